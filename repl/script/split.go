@@ -1,0 +1,144 @@
+// Package script is the .cog format: it splits source into entries, and reads
+// and writes saved sessions.
+package script
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Limits on source. An entry past one of them carries a Refusal.
+const (
+	MaxEntryBytes = 1 << 20
+	MaxNesting    = 200
+)
+
+// An Entry is one unit of input: Go source, or a line that starts with a colon.
+type Entry struct {
+	Source  string // whole lines, with no final line break
+	Line    int    // where Source starts, counting from 1
+	Above   string // the comment and blank lines since the previous entry, each with its line break
+	Refusal error  // set if the entry is past a limit; Source is then empty
+}
+
+// IsCommand reports whether the entry is a command such as ":help".
+func (e Entry) IsCommand() bool { return isCommand(e.Source) }
+
+func isCommand(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), ":") }
+
+// Split returns the entries of source. It only splits: text that can never
+// parse is an entry too.
+func Split(source string) []Entry {
+	entries, _ := split(source)
+	return entries
+}
+
+// split also returns the comment lines after the last entry.
+func split(source string) (entries []Entry, below string) {
+	var s Splitter
+	for line := range strings.Lines(source) {
+		if entry, ok := s.Feed(line); ok {
+			entries = append(entries, entry)
+		}
+	}
+	if entry, ok := s.Flush(); ok {
+		entries = append(entries, entry)
+	}
+	return entries, s.above.String()
+}
+
+// A Splitter finds entries in lines as they arrive. The zero value is ready.
+type Splitter struct {
+	line    int // lines fed so far
+	above   strings.Builder
+	pending []string
+	start   int // the line of pending[0]
+	size    int
+	shape   shape
+	header  Entry // the previous entry, if it may be a header that lost its block
+}
+
+// Pending reports whether an entry has begun and not ended.
+func (s *Splitter) Pending() bool { return s.size > 0 }
+
+// Depth is the number of brackets that the pending entry has open.
+func (s *Splitter) Depth() int { return len(s.shape.open) }
+
+// InText reports whether the next line continues a raw string or a comment.
+func (s *Splitter) InText() bool { return s.shape.closer != "" }
+
+// Feed takes the next line, with or without its line break, and returns the
+// entry that it ends, if any.
+func (s *Splitter) Feed(line string) (Entry, bool) {
+	line = strings.TrimRight(line, "\r\n")
+	if s.line++; s.line == 1 {
+		line = strings.TrimPrefix(line, "\uFEFF")
+		if strings.HasPrefix(line, "#!") {
+			s.above.WriteString(line + "\n")
+			return Entry{}, false
+		}
+	}
+	first := !s.Pending()
+	if first {
+		s.start = s.line
+	}
+	if s.size += len(line) + 1; s.size <= MaxEntryBytes {
+		s.pending = append(s.pending, line)
+	}
+	if first && isCommand(line) {
+		return s.Flush()
+	}
+	s.shape.scan(line)
+	switch {
+	case s.InText():
+		return Entry{}, false
+	case s.shape.empty():
+		for _, comment := range s.pending {
+			s.above.WriteString(comment + "\n")
+		}
+		s.Discard()
+		return Entry{}, false
+	case s.shape.complete(), first && !s.shape.inBlock() && s.failsAlone(line):
+		return s.Flush()
+	}
+	return Entry{}, false
+}
+
+func (s *Splitter) failsAlone(line string) bool {
+	return s.refusal() != nil || s.shape.brokenQuote || neverParses(line[s.shape.statementStart:])
+}
+
+// Flush ends the pending entry, complete or not, as the end of input does.
+func (s *Splitter) Flush() (Entry, bool) {
+	if !s.Pending() {
+		return Entry{}, false
+	}
+	entry := Entry{Line: s.start, Above: s.above.String(), Refusal: s.refusal()}
+	if entry.Refusal == nil {
+		entry.Source = strings.Join(s.pending, "\n")
+	}
+	// A block on the line after its "if" must fail with it, and not run unconditionally.
+	if s.shape.startsWithBlock() && s.header.Source != "" && entry.Refusal == nil && !parses(s.header.Source) {
+		entry = Entry{Source: s.header.Source + "\n" + entry.Above + entry.Source, Line: s.header.Line}
+	}
+	s.header = Entry{}
+	if s.shape.startsWithHeader() {
+		s.header = entry
+	}
+	s.above.Reset()
+	s.Discard()
+	return entry, true
+}
+
+// Discard drops the pending entry.
+func (s *Splitter) Discard() { s.pending, s.size, s.shape = nil, 0, shape{} }
+
+func (s *Splitter) refusal() error {
+	switch {
+	case s.size > MaxEntryBytes:
+		return fmt.Errorf("this entry is longer than the limit of %d MB; put data in a file and load it with the read package", MaxEntryBytes>>20)
+	case s.shape.tooDeep:
+		return fmt.Errorf("this entry nests brackets deeper than the limit of %d", MaxNesting)
+	}
+	return nil
+}
