@@ -1,0 +1,222 @@
+// Package column stores the cells of a table. Columns never change, so tables
+// share them freely.
+package column
+
+import (
+	"fmt"
+	"math"
+	"strings"
+)
+
+// A Kind is what a column's cells hold.
+type Kind int
+
+// The kinds of column.
+const (
+	Number Kind = iota
+	Text
+	Bool
+)
+
+// A Column is a named view of some cells.
+type Column struct {
+	Name  string
+	cells *cells
+	rows  []int32 // into cells, with -1 for a missing value; nil is every cell in order
+}
+
+// Cells from a file stay in their text form, which keeps "007" as it was
+// written and costs little more than the file did.
+type cells struct {
+	kind    Kind
+	numbers []float64 // if nil, texts holds the cells
+	texts   Texts
+	source  Source
+	// guessed marks text that may be numbers mixed with something else.
+	guessed bool
+}
+
+// A Source says where text cells came from and how they spell numbers.
+type Source struct {
+	Place    func(row int) string // such as "rt.csv:12"; may be nil
+	Notation Notation
+}
+
+// OfNumbers makes a column of numbers, in which NaN is missing. It keeps values.
+func OfNumbers(name string, values []float64) Column {
+	return Column{Name: name, cells: &cells{kind: Number, numbers: values}}
+}
+
+// OfTexts makes a column of text, in which "" is missing.
+func OfTexts(name string, texts Texts, source Source) Column {
+	return Column{Name: name, cells: &cells{kind: Text, texts: texts, source: source}}
+}
+
+// Kind is what the cells hold.
+func (c Column) Kind() Kind { return c.cells.kind }
+
+// Guessed reports whether the column is text only because some cell is no number.
+func (c Column) Guessed() bool { return c.cells.guessed }
+
+// Len is the number of rows.
+func (c Column) Len() int {
+	if c.rows != nil {
+		return len(c.rows)
+	}
+	return max(len(c.cells.numbers), c.cells.texts.Len())
+}
+
+// Named is c under another name.
+func (c Column) Named(name string) Column {
+	c.Name = name
+	return c
+}
+
+func (c Column) cell(row int) int {
+	if c.rows != nil {
+		return int(c.rows[row])
+	}
+	return row
+}
+
+// Missing reports whether a row has no value.
+func (c Column) Missing(row int) bool {
+	switch i := c.cell(row); {
+	case i < 0:
+		return true
+	case c.cells.numbers != nil:
+		return math.IsNaN(c.cells.numbers[i])
+	default:
+		return c.cells.texts.At(i) == ""
+	}
+}
+
+// Text spells a cell in full; a missing one is "".
+func (c Column) Text(row int) string {
+	switch i := c.cell(row); {
+	case i < 0:
+		return ""
+	case c.cells.numbers == nil:
+		return c.cells.texts.At(i)
+	default:
+		return spell(c.cells.kind, c.cells.numbers[i])
+	}
+}
+
+func spell(kind Kind, x float64) string {
+	switch {
+	case math.IsNaN(x):
+		return ""
+	case kind != Bool:
+		return Format(x)
+	case x != 0:
+		return "true"
+	}
+	return "false"
+}
+
+// Number is a cell as a number: NaN if it is missing, 1 and 0 for true and
+// false. It reports false for any other text.
+func (c Column) Number(row int) (float64, bool) {
+	i := c.cell(row)
+	switch {
+	case i < 0:
+		return math.NaN(), true
+	case c.cells.numbers != nil:
+		return c.cells.numbers[i], true
+	}
+	text := c.cells.texts.At(i)
+	if x, ok := c.cells.source.Notation.Parse(text); ok {
+		return x, true
+	}
+	if truth, ok := ParseBool(text); ok {
+		return boolNumber(truth), true
+	}
+	return math.NaN(), MeansNoNumber(text)
+}
+
+func boolNumber(truth bool) float64 {
+	if truth {
+		return 1
+	}
+	return 0
+}
+
+// Numbers returns a fresh slice of every cell's Number, or an error that
+// points to the first cell that has none.
+func (c Column) Numbers() ([]float64, error) {
+	values := make([]float64, c.Len())
+	for row := range values {
+		x, ok := c.Number(row)
+		if !ok {
+			return nil, c.NotNumber(row)
+		}
+		values[row] = x
+	}
+	return values, nil
+}
+
+// NotNumber explains why a row has no Number.
+func (c Column) NotNumber(row int) error {
+	return c.Unexpected(row, "a number"+c.cells.source.Notation.advice(c.Text(row)))
+}
+
+// Unexpected says where a cell is, what it holds and what it should.
+func (c Column) Unexpected(row int, expected string) error {
+	if c.Missing(row) {
+		return fmt.Errorf("%s: column %q has a missing value, expected %s", c.Place(row), c.Name, expected)
+	}
+	return fmt.Errorf("%s: column %q holds %s, expected %s", c.Place(row), c.Name, Quote(c.Text(row)), expected)
+}
+
+// Place is the file and line of a row, or else its index.
+func (c Column) Place(row int) string {
+	if i := c.cell(row); i >= 0 && c.cells.source.Place != nil {
+		return c.cells.source.Place(i)
+	}
+	return fmt.Sprintf("row %d", row)
+}
+
+// Quote quotes the start of a text for a message.
+func Quote(text string) string {
+	const longest = 60
+	if len(text) > longest {
+		text = strings.ToValidUTF8(text[:longest], "") + "…"
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// Take picks the same rows from every column. A row of -1 is missing.
+func Take(columns []Column, rows []int32) []Column {
+	if rows == nil {
+		rows = []int32{}
+	}
+	composed := map[*int32][]int32{} // columns that shared their rows still do
+	taken := make([]Column, len(columns))
+	for j, c := range columns {
+		taken[j] = Column{c.Name, c.cells, rows}
+		if len(c.rows) == 0 {
+			continue
+		}
+		through, ok := composed[&c.rows[0]]
+		if !ok {
+			through = make([]int32, len(rows))
+			for i, row := range rows {
+				through[i] = -1
+				if row >= 0 {
+					through[i] = c.rows[row]
+				}
+			}
+			composed[&c.rows[0]] = through
+		}
+		taken[j].rows = through
+	}
+	return taken
+}
+
+// Blank is a column of n missing values.
+func Blank(name string, n int) Column {
+	var b Builder
+	b.Pad(n)
+	return b.Column(name)
+}

@@ -1,0 +1,94 @@
+// Package save encodes values in the data formats that other programs read.
+package save
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cogpad/internal/suggest"
+	"cogpad/stdlib/table"
+)
+
+// An encoder need not check its writes: a bufio.Writer keeps the first error.
+type encoder func(w *bufio.Writer, value any) error
+
+var encoders = map[string]encoder{
+	".csv": tabular(delimited(',')),
+	".tsv": tabular(delimited('\t')),
+}
+
+// Extensions lists what Write understands, such as ".csv", in order.
+func Extensions() []string {
+	var extensions []string
+	for extension := range encoders {
+		extensions = append(extensions, extension)
+	}
+	slices.Sort(extensions)
+	return extensions
+}
+
+// Write encodes value in the format that name's extension stands for.
+func Write(w io.Writer, name string, value any) error {
+	extension := strings.ToLower(filepath.Ext(name))
+	encode, ok := encoders[extension]
+	if !ok {
+		return fmt.Errorf("the name must end in one of %s, or for a chart .png, .svg or .pdf%s",
+			strings.Join(Extensions(), ", "), suggest.Clause(extension, Extensions()))
+	}
+	buffered := bufio.NewWriter(w)
+	if err := encode(buffered, value); err != nil {
+		return err
+	}
+	return buffered.Flush()
+}
+
+// A sheet is a table laid out for writing.
+type sheet struct {
+	*table.Table
+	names []string
+	kinds []table.Kind
+}
+
+func tabular(write func(*bufio.Writer, sheet) error) encoder {
+	return func(w *bufio.Writer, value any) error {
+		t, err := table.From(value)
+		if err != nil {
+			return err
+		}
+		return write(w, newSheet(t))
+	}
+}
+
+func newSheet(t *table.Table) sheet {
+	s := sheet{Table: t, names: t.Columns()}
+	for _, name := range s.names {
+		kind, _ := t.Kind(name) // the name is the table's own
+		s.kinds = append(s.kinds, kind)
+	}
+	return s
+}
+
+// rows yields each row's cells as text, a block at a time, so that saving
+// takes little memory. The slice is reused.
+func (s sheet) rows(yield func(int, []string) bool) {
+	const block = 1024
+	cells, columns := make([]string, len(s.names)), make([][]string, len(s.names))
+	for start := 0; start < s.Len(); start += block {
+		part := s.Slice(start, start+block)
+		for j, name := range s.names {
+			columns[j], _ = part.Strings(name)
+		}
+		for i := range part.Len() {
+			for j := range cells {
+				cells[j] = columns[j][i]
+			}
+			if !yield(start+i, cells) {
+				return
+			}
+		}
+	}
+}
