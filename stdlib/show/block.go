@@ -1,0 +1,309 @@
+package show
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"cogpad/internal/escape"
+	"cogpad/internal/mirror"
+)
+
+const (
+	mostTextLines = 200
+	mostTextRunes = 20000
+	indent        = "  "
+)
+
+// top lays out a whole value. Text is left for the terminal to wrap.
+func (p *printer) top(v mirror.Value, width int) []string {
+	if lines, ok := p.table(v, width); ok {
+		return lines
+	}
+	if text, ok := ownText(v); ok {
+		return p.text(text)
+	}
+	if v.Kind() == reflect.String {
+		text := v.Data.String()
+		if len(text) < mostTextRunes && (!strings.ContainsAny(text, "\n\t") || strings.TrimSpace(text) == "") {
+			return []string{phrase(text)}
+		}
+		return p.text(text)
+	}
+	return p.block(v, width, 0)
+}
+
+func (p *printer) text(text string) []string {
+	end, runes, lines := len(text), 0, 0
+	for i, r := range text {
+		if runes++; runes > mostTextRunes || lines == mostTextLines {
+			end = i
+			break
+		}
+		if r == '\n' {
+			lines++
+		}
+	}
+	shown := strings.Split(escape.Text(strings.TrimSuffix(text[:end], "\n")), "\n")
+	if end < len(text) {
+		p.cut = true
+		shown = append(shown, p.faint("… "+count(utf8.RuneCountInString(text[end:]), "more character")))
+	}
+	return shown
+}
+
+// block lays v out on as many lines as it needs.
+func (p *printer) block(v mirror.Value, width, depth int) []string {
+	v = concrete(v)
+	if p.lines++; depth > mostDepth || p.lines > mostLines || width < leastWidth {
+		return []string{p.inline(v, width, 0)}
+	}
+	if lines, ok := p.table(v, width); ok {
+		return lines
+	}
+	if text, ok := ownText(v); ok {
+		lines := p.text(text)
+		for i, line := range lines {
+			lines[i] = p.clip(line, width)
+		}
+		p.lines += len(lines)
+		return lines
+	}
+	if m, ok := matrixOf(v); ok {
+		return p.matrix(m, width)
+	}
+	switch v.Kind() {
+	case reflect.String:
+		return []string{p.clip(phrase(p.shorten(v.Data.String(), width)), width)}
+	case reflect.Pointer, reflect.Struct, reflect.Map, reflect.Slice, reflect.Array:
+		if p.enter(v) {
+			lines := p.parts(v, width, depth)
+			if p.leave(); lines != nil {
+				return lines
+			}
+		}
+	}
+	return []string{p.inline(v, width, 0)}
+}
+
+// parts lays out a value by its parts, or returns nil if it has none.
+func (p *printer) parts(v mirror.Value, width, depth int) []string {
+	switch v.Kind() {
+	case reflect.Pointer:
+		if v.Elem().Kind() == reflect.Struct {
+			return p.block(v.Elem(), width, depth)
+		}
+		return p.block(v.Elem(), width, depth+1)
+	case reflect.Struct:
+		return p.members(promote(fields(v)), width, depth)
+	case reflect.Map:
+		return p.mapping(v, width, depth)
+	}
+	return p.list(v, width, depth)
+}
+
+// promote puts the fields of embedded structs in their place, where no names clash.
+func promote(members []member) []member {
+	var all []member
+	for i, m := range members {
+		if m.embedded && m.value.Kind() == reflect.Struct && !special(m.value) {
+			inner := promote(fields(m.value))
+			others := slices.Concat(all, members[i:])
+			if !slices.ContainsFunc(inner, func(a member) bool {
+				return slices.ContainsFunc(others, func(b member) bool { return a.name == b.name })
+			}) {
+				all = append(all, inner...)
+				continue
+			}
+		}
+		all = append(all, m)
+	}
+	return all
+}
+
+// members lists names beside their values. Neighbours that are structs of one
+// type share a table, so that they can be compared.
+func (p *printer) members(members []member, width, depth int) []string {
+	type entry struct {
+		name  string
+		lines []string
+	}
+	nameWidth := 0
+	for _, m := range members {
+		nameWidth = max(nameWidth, min(cells(m.name), width/2))
+	}
+	var entries []entry
+	for len(members) > 0 {
+		if n := alike(members); n > 1 {
+			if f, ok := p.records(members[:n], mostColumns); ok {
+				entries = append(entries, entry{lines: p.frame(f, width)})
+				members = members[n:]
+				continue
+			}
+		}
+		m := members[0]
+		members = members[1:]
+		name, room := p.clip(m.name, width/2), width-nameWidth-2
+		if line, ok := p.whole(m.value, room); ok {
+			entries = append(entries, entry{name, []string{line}})
+		} else {
+			entries = append(entries, entry{name, p.block(m.value, width-len(indent), depth+1)})
+		}
+	}
+	var lines []string
+	for i, e := range entries {
+		switch {
+		case e.name == "":
+			if i > 0 && entries[i-1].name != "" {
+				lines = append(lines, "")
+			}
+			if lines = append(lines, e.lines...); i < len(entries)-1 {
+				lines = append(lines, "")
+			}
+		case len(e.lines) == 1 && nameWidth+2+cells(e.lines[0]) <= width:
+			lines = append(lines, padRight(p.name(e.name), nameWidth)+"  "+e.lines[0])
+		default:
+			lines = append(lines, p.name(e.name))
+			for _, line := range e.lines {
+				lines = append(lines, strings.TrimRight(indent+line, " "))
+			}
+		}
+	}
+	return lines
+}
+
+// whole renders a small struct of atoms on one line, if all of it fits.
+func (p *printer) whole(v mirror.Value, room int) (string, bool) {
+	inner, ok := record(v)
+	if !ok || inner.Data.NumField() > 3 || slices.ContainsFunc(fields(inner), func(m member) bool { return !isAtom(m.value) }) {
+		return "", false
+	}
+	p.lines++
+	return p.uncut(func() string { return p.inline(v, room, 0) })
+}
+
+// uncut tries a rendering, and reports whether it left nothing out.
+func (p *printer) uncut(render func() string) (string, bool) {
+	before := p.cut
+	p.cut = false
+	line := render()
+	ok := !p.cut
+	p.cut = before
+	return line, ok
+}
+
+// alike counts the first members that are structs of one type, made of atoms.
+func alike(members []member) int {
+	first, _ := record(members[0].value)
+	for i, m := range members {
+		inner, ok := record(m.value)
+		if !ok || inner.Type != first.Type {
+			return i
+		}
+		if slices.ContainsFunc(flatten(inner, "", 0), func(m member) bool { return !isAtom(m.value) }) {
+			return i
+		}
+	}
+	return len(members)
+}
+
+func (p *printer) mapping(v mirror.Value, width, depth int) []string {
+	entries := v.Entries()
+	w := windowOn(len(entries))
+	members := make([]member, len(w.shown))
+	for i, at := range w.shown {
+		members[i] = member{name: p.cell(entries[at].Key, width/2), value: entries[at].Elem}
+	}
+	return p.collection(members, w, "key", width, depth)
+}
+
+func (p *printer) list(v mirror.Value, width, depth int) []string {
+	w := windowOn(v.Data.Len())
+	members := make([]member, len(w.shown))
+	atoms := true
+	for i, at := range w.shown {
+		members[i] = member{name: strconv.Itoa(at), value: v.Index(at)}
+		atoms = atoms && isAtom(members[i].value)
+	}
+	if !atoms {
+		return p.collection(members, w, "row", width, depth)
+	}
+	if line, ok := p.uncut(func() string { return p.composite(v, width) }); ok {
+		return []string{line}
+	}
+	return p.wrapped(v, width)
+}
+
+// collection lays out the elements of a map or list that a window shows.
+func (p *printer) collection(members []member, w window, noun string, width, depth int) []string {
+	if len(members) == 0 {
+		return nil
+	}
+	f, ok := p.records(members, mostColumns)
+	if !ok {
+		f, ok = p.rows(members, width)
+	}
+	if !ok {
+		f, ok = p.crossed(members)
+	}
+	if !ok {
+		f, ok = p.atoms(members, width)
+	}
+	if ok {
+		f.window, f.noun, f.numbered = w, noun, noun == "row"
+		return p.frame(f, width)
+	}
+	if noun == "row" {
+		for i := range members {
+			members[i].name = "[" + members[i].name + "]"
+		}
+	}
+	if w.whole() {
+		return p.members(members, width, depth)
+	}
+	p.cut = true
+	lines := p.members(members[:w.head], width, depth)
+	return append(lines, p.faint(fmt.Sprintf("… %s in all", count(w.total, noun))))
+}
+
+// wrapped lays a long list of atoms out in columns, each line led by the index of its first element.
+func (p *printer) wrapped(v mirror.Value, width int) []string {
+	const most, head, tail = 200, 60, 10
+	w := newWindow(v.Data.Len(), most, head, tail)
+	values := make([]mirror.Value, len(w.shown))
+	for i, at := range w.shown {
+		values[i] = v.Index(at)
+	}
+	indexWidth := len(strconv.Itoa(w.total - 1))
+	c := p.column("", values, width-indexWidth-2)
+	across := max((width-indexWidth)/(c.width()+2), 1)
+	if across > 5 {
+		across = min(across-across%5, 20)
+	}
+	if across == 1 && len(w.shown) > mostRows {
+		w = windowOn(w.total)
+		c.texts = append(c.texts[:w.head], c.texts[len(c.texts)-(len(w.shown)-w.head):]...)
+	}
+	var lines []string
+	for _, part := range [][2]int{{0, w.head}, {w.head, len(w.shown)}} {
+		for from := part[0]; from < part[1]; from += across {
+			if from == w.head {
+				lines = append(lines, padLeft(p.faint("⋮"), indexWidth))
+			}
+			line := padLeft(p.faint(strconv.Itoa(w.shown[from])), indexWidth)
+			for _, text := range c.texts[from:min(from+across, part[1])] {
+				line += "  " + c.pad(text, c.width())
+			}
+			lines = append(lines, strings.TrimRight(line, " "))
+		}
+	}
+	if !w.whole() {
+		p.cut = true
+		lines = append(lines, p.faint(w.summary("value")))
+	}
+	p.lines += len(lines)
+	return lines
+}
