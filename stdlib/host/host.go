@@ -9,6 +9,7 @@ import (
 	"context"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -17,6 +18,9 @@ import (
 type Config struct {
 	Dir            string    // the current folder; "" is the process's own
 	Allow          []string  // further folders that scripts may reach
+	WriteTo        string    // if set, takes all writes in place of those folders; made at the first write
+	HashReads      bool      // whether to note the files read, for TakeReads
+	Args           []string  // what scripts see as os.Args
 	Stdin          io.Reader // nil reads nothing
 	Stdout, Stderr io.Writer // nil discards
 	Seed           int       // seeds top-level rand functions
@@ -57,14 +61,28 @@ func New(config Config) (*Host, error) {
 // Close releases the host's folders.
 func (h *Host) Close() error { return h.files.close() }
 
+// Args is what a script sees as its command line.
+func (h *Host) Args() []string { return slices.Clone(h.config.Args) }
+
 // Stdin is what a script reads as standard input.
 func (h *Host) Stdin() io.Reader { return h.config.Stdin }
 
 // Stdout takes results.
-func (h *Host) Stdout() io.Writer { return h.config.Stdout }
+func (h *Host) Stdout() io.Writer { return belowProgress{h, h.config.Stdout} }
 
 // Stderr takes progress, warnings and errors.
-func (h *Host) Stderr() io.Writer { return h.config.Stderr }
+func (h *Host) Stderr() io.Writer { return belowProgress{h, h.config.Stderr} }
+
+// belowProgress keeps output from mixing with the progress bar.
+type belowProgress struct {
+	h *Host
+	w io.Writer
+}
+
+func (b belowProgress) Write(p []byte) (int, error) {
+	b.h.EraseProgress()
+	return b.w.Write(p)
+}
 
 // Context is the running entry's context.
 func (h *Host) Context() context.Context { return *h.entry.Load() }
