@@ -1,0 +1,49 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"github.com/pbnjay/memory"
+)
+
+const (
+	// LeastMemory is the smallest limit under which a worker can start and overflow its stack.
+	LeastMemory = 128_000_000
+	stackBytes  = 64 << 20
+)
+
+// DefaultMemory is half of the machine's.
+func DefaultMemory() uint64 { return max(memory.TotalMemory()/2, 4*LeastMemory) }
+
+// Confine limits this process, for good, to the given memory in bytes and,
+// where the system can enforce it, to the given folders, which must exist.
+func Confine(folders []string, limit uint64) error {
+	debug.SetMaxStack(stackBytes)
+	debug.SetMemoryLimit(int64(limit / 10 * 7)) // so that garbage is collected before the limit is met
+	go func() {
+		for range time.Tick(50 * time.Millisecond) {
+			enforceMemory(limit)
+		}
+	}()
+	time.Now().Zone() // loads the time zone while its file is in reach
+	return restrict(folders, limit)
+}
+
+// enforceMemory is the only limit on macOS and Windows. On Linux it catches the
+// single large mapping that RLIMIT_DATA notices only at the next one.
+func enforceMemory(limit uint64) {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
+	}
+	metrics.Read(samples)
+	if samples[0].Value.Uint64()-samples[1].Value.Uint64()-samples[2].Value.Uint64() > limit {
+		fmt.Fprintln(os.Stderr, "fatal error: out of memory")
+		os.Exit(2)
+	}
+}

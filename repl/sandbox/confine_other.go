@@ -1,0 +1,6 @@
+//go:build !linux
+
+package sandbox
+
+// restrict adds nothing here: the gateway and the memory watch are the confinement.
+func restrict([]string, uint64) error { return nil }
