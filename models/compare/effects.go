@@ -1,0 +1,155 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+)
+
+// A Regression is a least-squares line through the pairs' mean times. All of
+// it is NaN if the predictor is the same for every pair, or is undefined, as
+// Welford's term is for negative numbers.
+type Regression struct {
+	Slope     float64 // time per unit of the predictor
+	Intercept float64 // time where the predictor is 0
+	R2        float64 // the share of variance explained, from 0 to 1
+	SE        float64 // the slope's standard error, over pairs
+	P         float64 // two-sided, for a slope of 0, over pairs; see Bootstrap for participants
+}
+
+// Regressions holds five separate simple regressions of mean time, with L the
+// larger number of a pair and S the smaller.
+type Regressions struct {
+	Split       Regression // on L − S: the distance effect
+	Sum         Regression // on L + S: the size effect
+	Welford     Regression // on ln(L/(L − S))
+	Smaller     Regression // on S
+	Larger      Regression // on L
+	Pairs       int        // the points of each regression: unordered pairs
+	ErrorRate   float64    // over all trials
+	TimeoutRate float64    // over all trials; time-outs are in no mean
+}
+
+var predictors = []struct {
+	name  string
+	value func(Pair) float64
+	in    func(*Regressions) *Regression
+}{
+	{"Split", func(p Pair) float64 { return p.larger() - p.smaller() }, func(r *Regressions) *Regression { return &r.Split }},
+	{"Sum", func(p Pair) float64 { return p.Left + p.Right }, func(r *Regressions) *Regression { return &r.Sum }},
+	{"Welford", func(p Pair) float64 {
+		if p.smaller() < 0 {
+			return math.NaN()
+		}
+		return p.welford()
+	}, func(r *Regressions) *Regression { return &r.Welford }},
+	{"Smaller", Pair.smaller, func(r *Regressions) *Regression { return &r.Smaller }},
+	{"Larger", Pair.larger, func(r *Regressions) *Regression { return &r.Larger }},
+}
+
+// Effects regresses mean time on the usual predictors. It first pools all
+// trials of each unordered pair, over participants and conditions; see
+// EffectsByCondition and EffectsByParticipant to keep those apart.
+func Effects(cells []Cell) (Regressions, error) {
+	if err := checkCells(cells); err != nil {
+		return Regressions{}, err
+	}
+	g := pool(cells, Cell.ascending)
+	if len(g.keys) < 3 {
+		return Regressions{}, fmt.Errorf("a regression needs at least 3 different pairs, not counting their order; got %d", len(g.keys))
+	}
+	means := make([]float64, len(g.keys))
+	for i, pair := range g.keys {
+		if pair.Left == pair.Right {
+			return Regressions{}, fmt.Errorf("%s is a tie, for which Welford's term is infinite; leave ties out of the cells", pair.words())
+		}
+		if means[i] = g.values[i].summary().MeanRT; math.IsNaN(means[i]) {
+			return Regressions{}, fmt.Errorf("every trial of %s timed out, so it has no mean time to regress", pair.words())
+		}
+	}
+	if slices.Min(means) == slices.Max(means) {
+		return Regressions{}, fmt.Errorf("every pair's mean time is %v, so there is nothing to explain; for a model of accuracy alone, see compare.ByRatio", means[0])
+	}
+	var all tally
+	for _, c := range cells {
+		all.merge(c)
+	}
+	r := Regressions{Pairs: len(means), ErrorRate: all.summary().ErrorRate, TimeoutRate: all.summary().TimeoutRate}
+	for _, p := range predictors {
+		*p.in(&r) = regress(g.keys, p.value, means)
+	}
+	return r, nil
+}
+
+func regress(pairs []Pair, predictor func(Pair) float64, y []float64) Regression {
+	x := make([]float64, len(pairs))
+	for i, pair := range pairs {
+		x[i] = predictor(pair)
+	}
+	// Rounding can make a constant predictor vary in its last digits.
+	if lo, hi := slices.Min(x), slices.Max(x); !(hi-lo > 1e-10*max(hi, -lo)) {
+		nan := math.NaN()
+		return Regression{nan, nan, nan, nan, nan}
+	}
+	var r Regression
+	r.Intercept, r.Slope = stat.LinearRegression(x, y, nil, false)
+	r.R2 = min(1, max(0, stat.RSquared(x, y, nil, r.Intercept, r.Slope)))
+	freedom := float64(len(x) - 2)
+	r.SE = math.Sqrt((1 - r.R2) * stat.Variance(y, nil) / stat.Variance(x, nil) / freedom)
+	if r.SE > 0 {
+		r.P = 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(r.Slope)/r.SE)
+	}
+	return r
+}
+
+// An Effect is one regression within a group of cells.
+type Effect struct {
+	Participant string // empty if participants were pooled
+	Condition   string // may be empty
+	Predictor   string // "Split", "Sum", "Welford", "Smaller" or "Larger"
+	Regression         // over that group's pairs
+}
+
+// EffectsByCondition gives the Effects of each condition, a row for each predictor.
+func EffectsByCondition(cells []Cell) ([]Effect, error) {
+	return effectsBy(cells, func(c Cell) label { return label{condition: c.Condition} })
+}
+
+// EffectsByParticipant gives the Effects of each participant in each
+// condition, a row for each predictor.
+func EffectsByParticipant(cells []Cell) ([]Effect, error) {
+	return effectsBy(cells, func(c Cell) label { return label{participant: c.Participant, condition: c.Condition} })
+}
+
+func effectsBy(cells []Cell, key func(Cell) label) ([]Effect, error) {
+	if len(cells) == 0 {
+		return nil, errors.New("there are no cells to regress")
+	}
+	if err := checkCells(cells); err != nil {
+		return nil, err
+	}
+	var g groups[label, []Cell]
+	for _, c := range cells {
+		group := g.of(key(c))
+		*group = append(*group, c)
+	}
+	var effects []Effect
+	for i, l := range g.keys {
+		r, err := Effects(g.values[i])
+		if err != nil {
+			err = Condition{Name: l.condition}.explain(err)
+			if l.participant != "" {
+				err = fmt.Errorf("participant %q: %w", l.participant, err)
+			}
+			return nil, err
+		}
+		for _, p := range predictors {
+			effects = append(effects, Effect{l.participant, l.condition, p.name, *p.in(&r)})
+		}
+	}
+	return effects, nil
+}

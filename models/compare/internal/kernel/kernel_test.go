@@ -1,0 +1,139 @@
+package kernel
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+var paper = Dynamics{Tau: 0.01, Inhibition: 2.5, Noise: 0.01, Threshold: 0.5, Slope: 2, MaxCycles: 10_000}
+
+func randomTrials(rng *rand.Rand, count int, reach float32) []Trial {
+	signed := func() float32 { return 2*rng.Float32() - 1 }
+	trials := make([]Trial, count)
+	for i := range trials {
+		trials[i] = Trial{
+			Drive:      Nodes{reach * signed(), reach * signed()},
+			Activation: Nodes{signed() / 8, signed() / 8},
+			Stream:     NewStream(rng.Uint64(), rng.Uint64()),
+		}
+	}
+	return trials
+}
+
+func TestVectorsGiveThePortableBits(t *testing.T) {
+	if !hasVectors {
+		t.Skip("this processor has only the portable kernel")
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		d := Dynamics{
+			Tau:        rapid.Float32Range(0.0001, 1).Draw(t, "tau"),
+			Inhibition: rapid.Float32Range(0, 8).Draw(t, "inhibition"),
+			Noise:      rapid.SampledFrom([]float32{0, 0.01, 0.1, 1}).Draw(t, "noise"),
+			Threshold:  rapid.Float32Range(0.01, 2).Draw(t, "threshold"),
+			Slope:      rapid.Float32Range(0.1, 50).Draw(t, "slope"),
+			MaxCycles:  rapid.Int32Range(1, 200).Draw(t, "cycles"),
+		}
+		if rapid.Bool().Draw(t, "tabulated") {
+			d.Table, _ = d.Table.Cover(t.Context(), math.Atan, -3-d.Inhibition, 3)
+		}
+		want := randomTrials(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(0, 300).Draw(t, "trials"), 3)
+		got := slices.Clone(want)
+		if err := errors.Join(d.runPortable(t.Context(), want), d.Run(t.Context(), got)); err != nil {
+			t.Fatal(err)
+		}
+		for i := range want {
+			if got[i].Activation != want[i].Activation || got[i].Cycles != want[i].Cycles {
+				t.Fatalf("trial %d: vectors gave %+v, portable code %+v", i, got[i], want[i])
+			}
+		}
+	})
+}
+
+// The digest was recorded from the AVX2 code. It fails on any processor where
+// the compiler fuses an operation of the portable code.
+func TestBitsAreFixed(t *testing.T) {
+	trials := randomTrials(rand.New(rand.NewPCG(1, 2)), 500, 1)
+	for name, run := range map[string]func(context.Context, []Trial) error{"default": paper.Run, "portable": paper.runPortable} {
+		got := slices.Clone(trials)
+		if err := run(t.Context(), got); err != nil {
+			t.Fatal(err)
+		}
+		var digest uint32
+		for _, trial := range got {
+			digest = digest*31 + math.Float32bits(trial.Activation.Left) ^ math.Float32bits(trial.Activation.Right) + uint32(trial.Cycles)
+		}
+		if digest != 0x95b55c3d {
+			t.Errorf("the %s kernel's digest is %#x", name, digest)
+		}
+	}
+}
+
+func TestCancelledRunStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := paper.Run(ctx, make([]Trial, 100)); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSquashError(t *testing.T) {
+	worst := 0.0
+	for bits := math.Float32bits(1e-6); bits < math.Float32bits(100); bits += 101 {
+		x := math.Float32frombits(bits)
+		worst = max(worst, math.Abs(float64(paper.Squash(x))-(2/(1+math.Exp(-4*float64(x)))-1)))
+		if paper.Squash(-x) != -paper.Squash(x) {
+			t.Fatalf("σ is not odd at %v", x)
+		}
+	}
+	if worst > 4e-7 {
+		t.Errorf("σ is off by up to %v", worst)
+	}
+}
+
+func TestTableErrorAndGrowth(t *testing.T) {
+	calls := 0
+	f := func(x float64) float64 { calls++; return math.Tanh(2 * x) }
+	narrow, _ := (*Table)(nil).Cover(t.Context(), f, -1, 1)
+	wide, _ := narrow.Cover(t.Context(), f, -4, 2)
+	if want := 6*pointsPerUnit + 2; calls != want {
+		t.Errorf("%d calls, want one for each of %d points", calls, want)
+	}
+	for x := float32(-1); x <= 1; x += 0.0003 {
+		if wide.at(x) != narrow.at(x) || math.Abs(float64(wide.at(x))-f(float64(x))) > 2e-6 {
+			t.Fatalf("at %v the tables give %v and %v, want %v", x, narrow.at(x), wide.at(x), f(float64(x)))
+		}
+	}
+}
+
+func BenchmarkKernel(b *testing.B) {
+	tabulated := paper
+	tabulated.Table, _ = tabulated.Table.Cover(b.Context(), func(x float64) float64 { return math.Tanh(2 * x) }, -4, 2)
+	fresh := randomTrials(rand.New(rand.NewPCG(1, 2)), 8192, 0.6)
+	for i := range fresh {
+		fresh[i].Drive = Nodes{fresh[i].Drive.Left + 0.9, fresh[i].Drive.Right + 0.9}
+	}
+	for _, kernel := range []struct {
+		name string
+		run  func(context.Context, []Trial) error
+	}{{"default", paper.Run}, {"tabulated", tabulated.Run}, {"portable", paper.runPortable}} {
+		b.Run(kernel.name, func(b *testing.B) {
+			trials, cycles := slices.Clone(fresh), 0
+			for b.Loop() {
+				copy(trials, fresh)
+				if err := kernel.run(b.Context(), trials); err != nil {
+					b.Fatal(err)
+				}
+				for i := range trials {
+					cycles += int(trials[i].Cycles)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(cycles), "ns/cycle")
+		})
+	}
+}
