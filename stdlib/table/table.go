@@ -100,22 +100,26 @@ func (t *Table) position(name string) (int, error) {
 	if j, ok := t.index[name]; ok {
 		return j, nil
 	}
-	found := -1
-	for j, c := range t.columns {
-		if strings.EqualFold(c.Name, name) {
-			if found >= 0 {
-				return 0, fmt.Errorf("column %q could be %q or %q", name, t.columns[found].Name, c.Name)
-			}
-			found = j
-		}
-	}
-	if found >= 0 {
-		return found, nil
+	if same := t.alike(name); len(same) == 1 {
+		return same[0], nil
+	} else if len(same) > 1 {
+		return 0, fmt.Errorf("column %q could be %q or %q", name, t.columns[same[0]].Name, t.columns[same[1]].Name)
 	}
 	if clause := suggest.Clause(name, t.Columns()); clause != "" {
 		return 0, fmt.Errorf("no column %q%s", name, clause)
 	}
 	return 0, fmt.Errorf("no column %q; the table has %s", name, listed(t.Columns()))
+}
+
+// alike finds the columns that have a name in any letter case.
+func (t *Table) alike(name string) []int {
+	var found []int
+	for j, c := range t.columns {
+		if strings.EqualFold(c.Name, name) {
+			found = append(found, j)
+		}
+	}
+	return found
 }
 
 // listed quotes the first few of some names.

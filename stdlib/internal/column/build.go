@@ -17,6 +17,12 @@ type Texts struct {
 // Len is the number of strings.
 func (t Texts) Len() int { return len(t.ends) }
 
+// Blank reports whether every string is empty.
+func (t Texts) Blank() bool { return t.data == "" }
+
+// ContainsAny reports whether any string has one of the characters.
+func (t Texts) ContainsAny(characters string) bool { return strings.ContainsAny(t.data, characters) }
+
 // At is string i.
 func (t Texts) At(i int) string {
 	if i == 0 {

@@ -177,6 +177,14 @@ func (c Column) Place(row int) string {
 	return fmt.Sprintf("row %d", row)
 }
 
+// Source is the source for a column that is made from this one, row by row.
+func (c Column) Source() Source {
+	if c.cells.source.Place == nil {
+		return c.cells.source
+	}
+	return Source{c.Place, c.cells.source.Notation}
+}
+
 // Quote quotes the start of a text for a message.
 func Quote(text string) string {
 	const longest = 60

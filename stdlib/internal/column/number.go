@@ -34,8 +34,8 @@ const (
 )
 
 var (
-	groupedByComma = lazyPattern(`^[-+]?[1-9]\d{0,2}([, '’\x{a0}\x{202f}]\d{3})+(\.\d*)?$`)
-	groupedByPoint = lazyPattern(`^[-+]?[1-9]\d{0,2}([. '’\x{a0}\x{202f}]\d{3})+(,\d*)?$`)
+	groupedByComma = lazyPattern(`^[-+]?[1-9]\d{0,2}([,'’\x{a0}\x{202f}]\d{3})+(\.\d*)?$`)
+	groupedByPoint = lazyPattern(`^[-+]?[1-9]\d{0,2}([.'’\x{a0}\x{202f}]\d{3})+(,\d*)?$`)
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -84,7 +84,7 @@ func (n Notation) respell(text string) (string, float64, bool) {
 }
 
 func isGroupMark(r rune) bool {
-	return r == '.' || r == ' ' || r == '\'' || r == '’' || r == '\u00a0' || r == '\u202f'
+	return r == '.' || r == '\'' || r == '’' || r == '\u00a0' || r == '\u202f'
 }
 
 func without(text string, drop func(rune) bool) string {

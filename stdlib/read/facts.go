@@ -1,0 +1,60 @@
+package read
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"cogpad/models/relation"
+	"cogpad/stdlib/host"
+)
+
+// factsVersion is the newest notation that Facts reads; Save writes it in a comment.
+const factsVersion = 1
+
+// Facts reads facts in the notation of relation.Parse, such as loves(John, Mary),
+// or one case description of the Structure-Mapping Engine, (defdescription …).
+// In a description, an expression's :name stands for it wherever it is used,
+// and symbols are read in lower case, since Lisp ignores case. The limit is 64 MB.
+func Facts(h *host.Host, path string) ([]relation.Fact, error) { return Options{}.Facts(h, path) }
+
+// Facts is read.Facts with these options, of which only Encoding applies.
+func (o Options) Facts(h *host.Host, path string) ([]relation.Fact, error) {
+	in := o.input(h, path)
+	text, err := in.text(factsLimit)
+	if err != nil {
+		return nil, err
+	}
+	text = withoutFences(text)
+	var version int
+	if fmt.Sscanf(text[:min(len(text), 40)], "# cogpad facts %d", &version); version > factsVersion {
+		return nil, in.errorf("these facts are in format %d, from a newer cogpad; this one reads format %d", version, factsVersion)
+	}
+	parse := relation.Parse
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "(") || strings.HasPrefix(start, ";") || strings.HasPrefix(start, "#|") || in.extension() == ".dgr" {
+		parse = parseDescription
+	}
+	facts, err := parse(text)
+	var syntax *relation.SyntaxError
+	switch {
+	case errors.As(err, &syntax):
+		hint := ""
+		if !strings.Contains(text, "(") {
+			hint = "; for rows of subject, relation and object, use read.Triples"
+		}
+		return nil, fmt.Errorf("%s:%d:%d: %s%s", path, syntax.Line, syntax.Column, syntax.Message, hint)
+	case err != nil:
+		return nil, in.errorf("%w", err)
+	case len(facts) == 0:
+		return nil, in.errorf("the file has no facts")
+	}
+	return facts, nil
+}
+
+// withoutFences empties the first and last lines if they are fences.
+func withoutFences(text string) string {
+	if line, _ := cutLine(text); isFence(line) {
+		return strings.TrimSuffix(strings.TrimRight(text[len(line):], " \r\n"), "```")
+	}
+	return text
+}

@@ -1,0 +1,180 @@
+package read
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"cogpad/stdlib/internal/column"
+)
+
+// A keyedGrid takes rows whose cells come with their columns' names.
+type keyedGrid struct {
+	grid
+	index map[string]int
+}
+
+func (in input) newKeyedGrid() *keyedGrid { return &keyedGrid{grid{in: in}, map[string]int{}} }
+
+// put reports false if the row already has that cell.
+func (g *keyedGrid) put(name, cell string, literal bool) bool {
+	j, ok := g.index[name]
+	if !ok {
+		j, g.index[name] = len(g.names), len(g.names)
+		g.addColumn(name)
+	}
+	if g.cells[j].Len() == len(g.lines) {
+		return false
+	}
+	if len(g.lines)*len(g.names) <= mostCells { // beyond that, the next row is refused
+		g.set(j, cell, literal)
+	}
+	return true
+}
+
+// A member is one part of a JSON object or array, as written.
+type member struct {
+	name, value string
+	offset      int
+}
+
+// members lists the parts of a valid object or array in order, which decoding
+// into a map would lose.
+func members(whole member) []member {
+	decoder := json.NewDecoder(strings.NewReader(whole.value))
+	decoder.Token()
+	var parts []member
+	var value json.RawMessage
+	for decoder.More() {
+		var name string
+		if whole.value[0] == '{' {
+			token, _ := decoder.Token()
+			name, _ = token.(string)
+		}
+		if decoder.Decode(&value) != nil {
+			break
+		}
+		end := int(decoder.InputOffset())
+		parts = append(parts, member{name, whole.value[end-len(value) : end], whole.offset + end - len(value)})
+	}
+	return parts
+}
+
+func (m member) isObject() bool { return m.value[0] == '{' }
+func (m member) isArray() bool  { return m.value[0] == '[' }
+
+func (m member) holdsObjects() bool {
+	return m.isArray() && strings.HasPrefix(strings.TrimSpace(m.value[1:]), "{")
+}
+
+// cell leaves a nested object or array as its JSON text.
+func (m member) cell() string {
+	var text string
+	if m.value == "null" || m.value[0] == '"' && json.Unmarshal([]byte(m.value), &text) == nil {
+		return norm.NFC.String(text)
+	}
+	return m.value
+}
+
+// json reads a list of records, records one after another, an object that
+// holds one such list, or an object of columns.
+func (in input) json(text string) ([]column.Column, error) {
+	values, err := in.jsonValues(text)
+	if err != nil {
+		return nil, err
+	}
+	if len(values) == 1 && values[0].isObject() {
+		parts := members(values[0])
+		lists := slices.DeleteFunc(slices.Clone(parts), func(m member) bool { return !m.holdsObjects() })
+		switch {
+		case len(lists) > 1:
+			return nil, in.errorf("both %q and %q hold records; expected one list of them", lists[0].name, lists[1].name)
+		case len(lists) == 1:
+			values = lists
+		case len(parts) > 0 && !slices.ContainsFunc(parts, func(m member) bool { return !m.isArray() && !m.isObject() }):
+			return in.jsonColumns(parts, text)
+		}
+	}
+	g := in.newKeyedGrid()
+	line, counted := 1, 0
+	for _, value := range values {
+		rows := []member{value}
+		if value.isArray() {
+			rows = members(value)
+		}
+		for _, row := range rows {
+			line, counted = line+lineBreaks(text[counted:row.offset]), row.offset
+			if err := in.jsonRow(g, row, line); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return g.columns(0)
+}
+
+func (in input) jsonRow(g *keyedGrid, row member, line int) error {
+	if err := g.addRow(line); err != nil {
+		return err
+	}
+	if !row.isObject() && !row.isArray() {
+		g.put("Value", row.cell(), true)
+		return nil
+	}
+	for j, m := range members(row) {
+		if row.isArray() {
+			m.name = positional(j)
+		}
+		if !g.put(m.name, m.cell(), true) {
+			return in.errorAt(line, "this record has %s twice", column.Quote(m.name))
+		}
+	}
+	return nil
+}
+
+func (in input) jsonValues(text string) ([]member, error) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	var values []member
+	for {
+		var value json.RawMessage
+		var syntax *json.SyntaxError
+		switch err := decoder.Decode(&value); {
+		case err == io.EOF && len(values) == 0:
+			return nil, in.errorf("there is no table: the file is empty")
+		case err == io.EOF:
+			return values, nil
+		case errors.As(err, &syntax):
+			return nil, in.errorAt(1+lineBreaks(text[:min(int(syntax.Offset), len(text))]), "this is not valid JSON: %w", err)
+		case err != nil:
+			return nil, in.errorf("the JSON ends too soon; the file may have been cut short")
+		}
+		end := int(decoder.InputOffset())
+		values = append(values, member{value: text[end-len(value) : end], offset: end - len(value)})
+	}
+}
+
+func (in input) jsonColumns(parts []member, text string) ([]column.Column, error) {
+	g := &grid{in: in}
+	cells := make([][]member, len(parts))
+	for j, part := range parts {
+		g.addColumn(part.name)
+		cells[j] = members(part)
+		if !slices.EqualFunc(cells[j], cells[0], func(a, b member) bool { return a.name == b.name }) {
+			return nil, in.errorf("%q and %q do not have the same rows; expected a list of records, or columns of one length", parts[0].name, part.name)
+		}
+	}
+	line, counted := 1, 0
+	for i, lead := range cells[0] {
+		line, counted = line+lineBreaks(text[counted:lead.offset]), lead.offset
+		if err := g.addRow(line); err != nil {
+			return nil, err
+		}
+		for j := range cells {
+			g.set(j, cells[j][i].cell(), true)
+		}
+	}
+	return g.columns(0)
+}
