@@ -1,6 +1,10 @@
 package tensor
 
-import "fmt"
+import (
+	"fmt"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // Vectors gives each symbol a vector of the researcher's own, such as word
 // vectors from a file. All must have the same length.
@@ -13,4 +17,13 @@ func (v Vectors) String() string {
 		length = max(length, len(vector))
 	}
 	return fmt.Sprintf("%d vectors of length %d", len(v), length)
+}
+
+// Cosine is the similarity of two symbols' vectors, from −1 to 1.
+func (v Vectors) Cosine(a, b string) (float64, error) {
+	unit, err := Lookup(v).Vectors(a, b)
+	if err != nil {
+		return 0, err
+	}
+	return floats.Dot(unit[a], unit[b]), nil
 }

@@ -1,0 +1,103 @@
+package dense
+
+import "context"
+
+const (
+	leafSide     = 16      // transformed in registers
+	sparseBlock  = 1 << 10 // blocks up to this size are skipped if all zero
+	cellsPerPoll = 1 << 16
+)
+
+// Walsh applies the fast Walsh-Hadamard transform, in place and without the
+// factor 1/√side, along the axis with the given side (a power of two) and stride.
+func Walsh(ctx context.Context, data []float64, side, stride int) error {
+	for size := side * stride; len(data) > 0 && side > 1 && ctx.Err() == nil; data = data[size:] {
+		walsh(ctx, data[:size], side)
+	}
+	return ctx.Err()
+}
+
+// walsh works depth first, so that most passes are over a block in the cache.
+func walsh(ctx context.Context, block []float64, side int) {
+	if len(block) <= sparseBlock && len(block) > leafSide && allZero(block) {
+		return
+	}
+	radix := min(side, 8)
+	if side == len(block) && side > leafSide {
+		radix = min(side/leafSide, 8)
+	}
+	part := len(block) / radix
+	switch {
+	case side == len(block) && part == leafSide:
+		for start := 0; start < len(block); start += leafSide {
+			walsh16((*[leafSide]float64)(block[start:]))
+		}
+	case side > radix:
+		for start := 0; start < len(block) && (part < cellsPerPoll || ctx.Err() == nil); start += part {
+			walsh(ctx, block[start:start+part], side/radix)
+		}
+	}
+	for start := 0; start < part && (part < cellsPerPoll || ctx.Err() == nil); start += cellsPerPoll {
+		n := min(cellsPerPoll, part-start)
+		switch radix {
+		case 2:
+			butterfly2(block[start:], part, n)
+		case 4:
+			butterfly4(block[start:], part, n)
+		default:
+			butterfly8(block[start:], part, n)
+		}
+	}
+}
+
+func allZero(block []float64) bool {
+	for _, x := range block {
+		if x != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func walsh4(a, b, c, d float64) (float64, float64, float64, float64) {
+	a, b, c, d = a+b, a-b, c+d, c-d
+	return a + c, b + d, a - c, b - d
+}
+
+func walsh16(x *[leafSide]float64) {
+	a0, a1, a2, a3 := walsh4(x[0], x[1], x[2], x[3])
+	b0, b1, b2, b3 := walsh4(x[4], x[5], x[6], x[7])
+	c0, c1, c2, c3 := walsh4(x[8], x[9], x[10], x[11])
+	d0, d1, d2, d3 := walsh4(x[12], x[13], x[14], x[15])
+	x[0], x[4], x[8], x[12] = walsh4(a0, b0, c0, d0)
+	x[1], x[5], x[9], x[13] = walsh4(a1, b1, c1, d1)
+	x[2], x[6], x[10], x[14] = walsh4(a2, b2, c2, d2)
+	x[3], x[7], x[11], x[15] = walsh4(a3, b3, c3, d3)
+}
+
+// The butterflies combine the first n cells of rows that lie stride apart.
+
+func butterfly2(x []float64, stride, n int) {
+	a, b := x[:n], x[stride:][:n]
+	for i := range a {
+		a[i], b[i] = a[i]+b[i], a[i]-b[i]
+	}
+}
+
+func butterfly4(x []float64, stride, n int) {
+	a, b, c, d := x[:n], x[stride:][:n], x[2*stride:][:n], x[3*stride:][:n]
+	for i := range a {
+		a[i], b[i], c[i], d[i] = walsh4(a[i], b[i], c[i], d[i])
+	}
+}
+
+func butterfly8(x []float64, stride, n int) {
+	a, b, c, d := x[:n], x[stride:][:n], x[2*stride:][:n], x[3*stride:][:n]
+	e, f, g, h := x[4*stride:][:n], x[5*stride:][:n], x[6*stride:][:n], x[7*stride:][:n]
+	for i := range a {
+		p0, p1, p2, p3 := walsh4(a[i], b[i], c[i], d[i])
+		q0, q1, q2, q3 := walsh4(e[i], f[i], g[i], h[i])
+		a[i], b[i], c[i], d[i] = p0+q0, p1+q1, p2+q2, p3+q3
+		e[i], f[i], g[i], h[i] = p0-q0, p1-q1, p2-q2, p3-q3
+	}
+}

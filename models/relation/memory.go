@@ -1,0 +1,249 @@
+package relation
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"cogpad/models/internal/dense"
+	"cogpad/models/internal/ranking"
+	"cogpad/models/internal/vocab"
+	"cogpad/models/tensor"
+)
+
+// A Memory is a tensor product network that holds facts, made by Store.
+// Several goroutines may query it at once, while none changes it.
+type Memory struct {
+	relations, symbols *vocab.Vocabulary
+	chunks             chunkTable
+	tensors            map[int]*factored // by arity
+	arities            map[int][]int     // of each relation that has facts
+	weights            weightTally
+	cutoff             float64
+	cutoffSet          bool
+	damage             []Damage
+}
+
+// Options say how a memory represents its facts. The zero value is the usual one.
+type Options struct {
+	// Code gives the arguments their vectors. The default is tensor.Hadamard(0).
+	Code tensor.Code
+	// RelationCode gives the relation symbols theirs. The default is Code, or
+	// tensor.Hadamard(0) if Code has the researcher's own vectors.
+	RelationCode tensor.Code
+	// Cutoff is the score that an answer must exceed. Left at 0 it is half the
+	// least positive weight, so usually 0.5; Memory.SetCutoff can set a true 0.
+	// With math.Inf(-1) every candidate is an answer.
+	Cutoff float64
+	// Symbols and Relations get the first vectors, in order, whether or not a
+	// fact uses them. The rest follow in alphabetical order.
+	Symbols, Relations []string
+}
+
+// Store superposes facts in a new memory, on Hadamard vectors. Their order does
+// not matter. A fact that is listed twice is stored twice, and scores 2.
+func Store(facts []Fact) (*Memory, error) { return Options{}.Store(facts) }
+
+// Store superposes facts in a new memory.
+func (o Options) Store(facts []Fact) (*Memory, error) {
+	code, relationCode := vocab.Code(o.Code), vocab.Code(o.RelationCode)
+	if relationCode.Kind() == vocab.Unset && code.Kind() != vocab.Own {
+		relationCode = code
+	}
+	m := &Memory{chunks: newChunkTable(), tensors: map[int]*factored{}, arities: map[int][]int{}, weights: weightTally{counts: map[float64]int{}}}
+	var err error
+	if m.symbols, err = vocab.New(code, "symbol"); err != nil {
+		return nil, err
+	}
+	if m.relations, err = vocab.New(relationCode, "relation"); err != nil {
+		return nil, err
+	}
+	if o.Cutoff != 0 {
+		if err := m.SetCutoff(o.Cutoff); err != nil {
+			return nil, err
+		}
+	}
+	if err := errors.Join(declare(m.symbols, o.Symbols), declare(m.relations, o.Relations)); err != nil {
+		return nil, err
+	}
+	if err := m.Add(facts...); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func (m *Memory) ready() error {
+	if m == nil || m.symbols == nil {
+		return errors.New("the memory is nil or empty; make one with relation.Store")
+	}
+	return nil
+}
+
+// Clone returns a copy that can be changed without changing the original.
+func (m *Memory) Clone() *Memory {
+	if m.ready() != nil {
+		return nil
+	}
+	clone := *m
+	clone.relations, clone.symbols, clone.chunks = m.relations.Clone(), m.symbols.Clone(), m.chunks.clone()
+	clone.arities, clone.weights.counts, clone.damage = maps.Clone(m.arities), maps.Clone(m.weights.counts), slices.Clip(m.damage)
+	clone.tensors = make(map[int]*factored, len(m.tensors))
+	for arity, t := range m.tensors {
+		clone.tensors[arity] = t.clone()
+	}
+	return &clone
+}
+
+// Cutoff is the score that an answer must exceed.
+func (m *Memory) Cutoff() float64 {
+	if m.cutoffSet {
+		return m.cutoff
+	}
+	return m.weights.least() / 2
+}
+
+// SetCutoff sets the score that an answer must exceed.
+func (m *Memory) SetCutoff(cutoff float64) error {
+	if math.IsNaN(cutoff) {
+		return errors.New("the cut-off is NaN; expected a score, such as 0.5")
+	}
+	m.cutoff, m.cutoffSet = cutoff, true
+	return nil
+}
+
+// threshold is just above the cut-off, so that rounding never decides.
+func (m *Memory) threshold() float64 { return m.Cutoff() + ranking.Tolerance*m.weights.least() }
+
+// Symbols lists the argument symbols, in the order of their vectors.
+func (m *Memory) Symbols() []string {
+	if m.ready() != nil {
+		return nil
+	}
+	return m.symbols.Names()
+}
+
+// Relations lists the relation symbols, in the order of their vectors.
+func (m *Memory) Relations() []string {
+	if m.ready() != nil {
+		return nil
+	}
+	return m.relations.Names()
+}
+
+// Facts lists what was stored, with its weights. It is the experimenter's
+// record; Recall gives what the network can retrieve.
+func (m *Memory) Facts() []Fact {
+	if m.ready() != nil {
+		return nil
+	}
+	var facts []Fact
+	for _, t := range m.byArity() {
+		for term, weight := range t.weights {
+			if weight != 0 {
+				facts = append(facts, m.fact(t.term(term)).Weighted(weight))
+			}
+		}
+	}
+	return facts
+}
+
+// Units is the number of binding units that the facts have, less those deleted.
+func (m *Memory) Units() float64 {
+	units := 0.0
+	for _, t := range m.byArity() {
+		if t.scores != nil {
+			units += float64(t.survivors)
+		} else {
+			units += dense.Cells(m.sides(t.rank, (*vocab.Vocabulary).Length))
+		}
+	}
+	return units
+}
+
+// String gives the number of facts and the shape of each tensor.
+func (m *Memory) String() string {
+	if m.ready() != nil {
+		return "no memory"
+	}
+	count := 0
+	var shapes []string
+	for _, t := range m.byArity() {
+		for _, weight := range t.weights {
+			if weight != 0 {
+				count++
+			}
+		}
+		shapes = append(shapes, dense.Describe(m.sides(t.rank, (*vocab.Vocabulary).Length)))
+	}
+	text := fmt.Sprintf("memory of %s on %v", counted(count, "fact"), m.symbols.Code())
+	if len(shapes) > 0 {
+		text += ", in " + strings.Join(shapes, " and ") + " units"
+	}
+	if len(m.damage) > 0 {
+		text += fmt.Sprintf(" (damaged, %.0f left)", m.Units())
+	}
+	return text
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func (m *Memory) byArity() []*factored {
+	return slices.SortedFunc(maps.Values(m.tensors), func(a, b *factored) int { return a.rank - b.rank })
+}
+
+// space returns the vocabulary of an axis. Axis 0 is the relation's.
+func (m *Memory) space(axis int) *vocab.Vocabulary {
+	if axis == 0 {
+		return m.relations
+	}
+	return m.symbols
+}
+
+func (m *Memory) sides(rank int, measure func(*vocab.Vocabulary) int) []int {
+	sides := make([]int, rank)
+	for axis := range sides {
+		sides[axis] = measure(m.space(axis))
+	}
+	return sides
+}
+
+// A weightTally follows the least positive weight as facts come and go.
+type weightTally struct {
+	counts  map[float64]int
+	minimum float64 // 0 if there is none
+}
+
+func (w *weightTally) least() float64 {
+	if w.minimum == 0 {
+		return 1
+	}
+	return w.minimum
+}
+
+func (w *weightTally) replace(old, weight float64) {
+	if weight > 0 {
+		if w.counts[weight]++; w.minimum == 0 || weight < w.minimum {
+			w.minimum = weight
+		}
+	}
+	if old <= 0 {
+		return
+	}
+	if w.counts[old]--; w.counts[old] > 0 {
+		return
+	}
+	if delete(w.counts, old); old == w.minimum {
+		w.minimum = 0
+		if len(w.counts) > 0 {
+			w.minimum = slices.Min(slices.Collect(maps.Keys(w.counts)))
+		}
+	}
+}
