@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -15,8 +14,8 @@ import (
 
 const (
 	deepestNesting = 16
-	mostParts      = 100_000
-	mostCells      = 1 << 30
+	mostColumns    = 100_000
+	mostCells      = 250_000_000
 )
 
 // A node gathers what the rows hold in one place: cells, or further parts.
@@ -60,8 +59,8 @@ func flatten(rowType mirror.Type, n int, at func(int) mirror.Value) (*Table, err
 		if err := f.put(root, at(f.row), 0); err != nil {
 			return nil, err
 		}
-		if f.parts*n > mostCells {
-			return nil, fmt.Errorf("a table of %d rows and %d columns is too large; the limit is %d cells", n, f.parts, mostCells)
+		if err := checkSize(n, f.parts); err != nil {
+			return nil, err
 		}
 	}
 	t, err := f.table(n, root)
@@ -90,8 +89,8 @@ func (f *flattener) put(n *node, v mirror.Value, depth int) error {
 	if depth > deepestNesting {
 		return fmt.Errorf("cannot make a table: %s is nested more than %d deep, or holds itself", n.label, deepestNesting)
 	}
-	if f.parts > mostParts {
-		return fmt.Errorf("cannot make a table of more than %d columns", mostParts)
+	if f.parts > mostColumns {
+		return fmt.Errorf("cannot make a table of more than %d columns", mostColumns)
 	}
 	if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
 		if v.Data.IsNil() {
@@ -218,7 +217,7 @@ func (f *flattener) table(rows int, roots ...*node) (*Table, error) {
 	var walk func(n *node, brief, full string)
 	walk = func(n *node, brief, full string) {
 		parts := slices.Concat(n.ordered, n.items)
-		for _, key := range slices.SortedFunc(maps.Keys(n.byKey), compareText) {
+		for _, key := range sortedKeys(n.byKey) {
 			parts = append(parts, n.byKey[key])
 		}
 		full = dotted(full, n.label)

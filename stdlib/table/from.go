@@ -94,7 +94,7 @@ func fromMap(v mirror.Value) (*Table, error) {
 	keys, values := &node{label: "Key"}, &node{}
 	for row, entry := range entries {
 		f.row = row
-		if err := errors.Join(f.put(keys, entry.Key, 1), f.put(values, entry.Elem, 0)); err != nil {
+		if err := errors.Join(f.put(keys, entry.Key, 1), f.put(values, entry.Elem, 0), checkSize(len(entries), f.parts)); err != nil {
 			return nil, err
 		}
 	}

@@ -180,9 +180,7 @@ func (t *Table) Kind(name string) (Kind, error) {
 
 // Strings returns any column as text, with "" for a missing value. A number
 // from a file keeps its digits, so participant 007 is "007".
-func (t *Table) Strings(name string) ([]string, error) {
-	return cellsOf(t, name, func(c column.Column, row int) (string, error) { return c.Text(row), nil })
-}
+func (t *Table) Strings(name string) ([]string, error) { return cellsOf(t, name, textAt) }
 
 // Floats returns a column as numbers, with NaN for a missing value and 1 and 0
 // for true and false. Any other cell is an error that gives its file and line.
@@ -198,6 +196,8 @@ func (t *Table) Bools(name string) ([]bool, error) { return cellsOf(t, name, boo
 func (t *Table) Missing(name string) ([]bool, error) {
 	return cellsOf(t, name, func(c column.Column, row int) (bool, error) { return c.Missing(row), nil })
 }
+
+func textAt(c column.Column, row int) (string, error) { return c.Text(row), nil }
 
 func floatAt(c column.Column, row int) (float64, error) {
 	x, ok := c.Number(row)

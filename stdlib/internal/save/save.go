@@ -5,10 +5,14 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
+	"cogpad/internal/mirror"
 	"cogpad/internal/suggest"
 	"cogpad/stdlib/table"
 )
@@ -17,19 +21,18 @@ import (
 type encoder func(w *bufio.Writer, value any) error
 
 var encoders = map[string]encoder{
-	".csv": tabular(delimited(',')),
-	".tsv": tabular(delimited('\t')),
+	".csv":   tabular(delimited(',')),
+	".tsv":   tabular(delimited('\t')),
+	".xlsx":  tabular(writeWorkbook),
+	".md":    tabular(writeMarkdown),
+	".tex":   tabular(writeLaTeX),
+	".json":  writeJSON,
+	".npy":   writeNpy,
+	".facts": writeFacts,
 }
 
 // Extensions lists what Write understands, such as ".csv", in order.
-func Extensions() []string {
-	var extensions []string
-	for extension := range encoders {
-		extensions = append(extensions, extension)
-	}
-	slices.Sort(extensions)
-	return extensions
-}
+func Extensions() []string { return slices.Sorted(maps.Keys(encoders)) }
 
 // Write encodes value in the format that name's extension stands for.
 func Write(w io.Writer, name string, value any) error {
@@ -55,12 +58,28 @@ type sheet struct {
 
 func tabular(write func(*bufio.Writer, sheet) error) encoder {
 	return func(w *bufio.Writer, value any) error {
-		t, err := table.From(value)
+		t, err := tableOf(value)
 		if err != nil {
 			return err
 		}
 		return write(w, newSheet(t))
 	}
+}
+
+func tableOf(value any) (*table.Table, error) {
+	if facts, ok := factsOf(value); ok {
+		return factsTable(facts)
+	}
+	if a, ok := shapedArray(mirror.Of(value)); ok {
+		if len(a.shape) > 2 {
+			return nil, fmt.Errorf("an array of shape %v is no table; save it as .npy or .json", a.shape)
+		}
+		if len(a.shape) < 2 || len(a.values) == 0 {
+			return table.From(a.values)
+		}
+		return table.From(mat.NewDense(a.shape[0], a.shape[1], a.values))
+	}
+	return table.From(value)
 }
 
 func newSheet(t *table.Table) sheet {
