@@ -6,8 +6,10 @@ package lab
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"cogpad/internal/escape"
+	"cogpad/stdlib/chart"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/show"
 )
@@ -17,9 +19,40 @@ import (
 // functions. Numbers are rounded and long values are cut; fmt.Println prints
 // every digit, and Save writes every row.
 func Show(h *host.Host, values ...any) {
+	for {
+		at := slices.IndexFunc(values, func(value any) bool {
+			_, ok := chartOf(value)
+			return ok
+		})
+		if at < 0 {
+			showText(h, values)
+			return
+		}
+		if at > 0 {
+			showText(h, values[:at])
+		}
+		c, _ := chartOf(values[at])
+		if err := c.Show(h); err != nil {
+			fail(fmt.Errorf("cannot draw the chart: %w", err))
+		}
+		if values = values[at+1:]; len(values) == 0 {
+			return
+		}
+	}
+}
+
+func showText(h *host.Host, values []any) {
 	d := h.Display()
 	text := show.Options{Width: d.Width, Color: d.Color}.Text(values...)
 	h.Present(text, func() string { return show.Canonical(values...) })
+}
+
+func chartOf(value any) (chart.Chart, bool) {
+	if c, ok := value.(*chart.Chart); ok && c != nil {
+		return *c, true
+	}
+	c, ok := value.(chart.Chart)
+	return c, ok
 }
 
 // Check fails the entry, quoting claim, unless ok is true. It shows nothing otherwise.

@@ -3,6 +3,8 @@ package lab
 import (
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/save"
@@ -15,7 +17,12 @@ import (
 //
 //	Save("cells.csv", cells)
 func Save(h *host.Host, path string, value any) {
-	if err := h.Replace(path, func(w io.Writer) error { return save.Write(w, path, value) }); err != nil {
+	write := func(w io.Writer) error { return save.Write(w, path, value) }
+	if c, ok := chartOf(value); ok {
+		format := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+		write = func(w io.Writer) error { return c.Encode(h, w, format) }
+	}
+	if err := h.Replace(path, write); err != nil {
 		fail(fmt.Errorf("cannot save %q: %w", path, err))
 	}
 }

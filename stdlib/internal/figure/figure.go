@@ -1,0 +1,116 @@
+// Package figure describes what a chart holds, in the units of its data.
+// Package picture draws a Figure for print, and package sketch in text.
+package figure
+
+import "cogpad/stdlib/internal/digest"
+
+// A Figure is one or more plots in a grid.
+type Figure struct {
+	Title   string
+	Plots   []Plot
+	Columns int
+	Grey    bool
+}
+
+// A Plot is one or more panels that share their axes and legend.
+type Plot struct {
+	Letter, Title string
+	X, Y          Axis
+	Panels        []Panel
+	Columns       int
+	LegendTitle   string
+	Legend        []Key
+	Shades        *Axis     // the colour scale of a heat map, or nil
+	Rules         []float64 // heights of reference lines
+	Notes         []string  // what a caption must say, such as what the error bars are
+}
+
+// A Panel is one pair of axes.
+type Panel struct {
+	Title  string
+	Series []Series
+	Cells  []Cell
+}
+
+// A Mark is a way to draw points.
+type Mark int
+
+// The marks, in the order in which they are drawn.
+const (
+	Bins    Mark = iota // touching bars
+	Bars                // bars from zero
+	Cloud               // a small symbol for each observation
+	Curve               // a line
+	Joined              // a line through symbols
+	Symbols             // symbols alone
+)
+
+// A Series is points that are drawn alike.
+type Series struct {
+	Style
+	Points []Point
+}
+
+// A Style says how a series is drawn.
+type Style struct {
+	Mark   Mark
+	Look   Look
+	Dash   int  // 0 is solid
+	Hollow bool // whether symbols are outlines
+}
+
+// A Point is a value, and an interval around it unless Low and High are NaN.
+// A NaN for Y breaks a line.
+type Point struct {
+	X, Y      float64
+	Low, High float64
+	From, To  float64 // the edges of a bar or bin
+}
+
+// A Cell is a heat map's value at a level of each axis.
+type Cell struct {
+	X, Y  int
+	Value float64
+}
+
+// A Key is an entry of a legend.
+type Key struct {
+	Label  string
+	Styles []Style
+}
+
+// Feed adds f's data and words to a digest.
+func (f Figure) Feed(d *digest.Digest) {
+	floats := func(xs ...float64) {
+		for _, x := range xs {
+			d.Float(x)
+		}
+	}
+	texts := func(texts ...string) {
+		for _, text := range texts {
+			d.Text(text)
+		}
+	}
+	texts(f.Title)
+	for _, plot := range f.Plots {
+		texts(plot.Title, plot.X.Label, plot.Y.Label, plot.LegendTitle)
+		texts(plot.X.Levels...)
+		texts(plot.Y.Levels...)
+		floats(plot.Rules...)
+		for _, key := range plot.Legend {
+			texts(key.Label)
+		}
+		for _, panel := range plot.Panels {
+			texts(panel.Title)
+			for _, s := range panel.Series {
+				d.Int(int64(len(s.Points)))
+				for _, p := range s.Points {
+					floats(p.X, p.Y, p.Low, p.High)
+				}
+			}
+			for _, c := range panel.Cells {
+				floats(float64(c.X), float64(c.Y), c.Value)
+			}
+		}
+	}
+}
