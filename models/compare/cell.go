@@ -62,6 +62,14 @@ func (r ranks) of(name string) int {
 	return rank
 }
 
+func (r ranks) names() []string {
+	names := make([]string, len(r))
+	for name, rank := range r {
+		names[rank] = name
+	}
+	return names
+}
+
 type label struct {
 	participant, condition string
 	pair                   Pair

@@ -8,7 +8,7 @@
 // A Model answers one trial. Train makes the network of Zorzi and Butterworth
 // (1999); Welford, LinearANS, LogANS, Diffusion and PlaceCode are its rivals;
 // any type with a Respond method is another. Run and Simulate put a model
-// through a Design, and Columns.Import reads people's trials from a table.
+// through a Design, and Import reads people's trials from a table.
 // Either kind is summed up in Cells, which the analyses take.
 //
 // Each trial has its own random stream, from the seed, the participant, the

@@ -74,11 +74,8 @@ func Effects(cells []Cell) (Regressions, error) {
 	if slices.Min(means) == slices.Max(means) {
 		return Regressions{}, fmt.Errorf("every pair's mean time is %v, so there is nothing to explain; for a model of accuracy alone, see compare.ByRatio", means[0])
 	}
-	var all tally
-	for _, c := range cells {
-		all.merge(c)
-	}
-	r := Regressions{Pairs: len(means), ErrorRate: all.summary().ErrorRate, TimeoutRate: all.summary().TimeoutRate}
+	all := overall(cells)
+	r := Regressions{Pairs: len(means), ErrorRate: all.ErrorRate, TimeoutRate: all.TimeoutRate}
 	for _, p := range predictors {
 		*p.in(&r) = regress(g.keys, p.value, means)
 	}

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 )
@@ -80,9 +81,7 @@ func byLevel[R any](cells []Cell, predictor func(Pair) float64, row func(level, 
 	conditions := ranks{}
 	g := pool(cells, func(c Cell) level {
 		conditions.of(c.Condition)
-		// Rounded, so that 0.3 − 0.2 and 0.2 − 0.1 are one split.
-		value, _ := strconv.ParseFloat(strconv.FormatFloat(predictor(c.Pair), 'g', 10, 64), 64)
-		return level{c.Condition, value}
+		return level{c.Condition, roundedLevel(predictor(c.Pair))}
 	})
 	order := make([]int, len(g.keys))
 	for i := range order {
@@ -97,6 +96,23 @@ func byLevel[R any](cells []Cell, predictor func(Pair) float64, row func(level, 
 		rows[place] = row(g.keys[i], g.values[i].summary())
 	}
 	return rows
+}
+
+// roundedLevel makes 0.3 − 0.2 and 0.2 − 0.1 one split.
+func roundedLevel(x float64) float64 {
+	if x == math.Trunc(x) {
+		return x
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 10, 64), 64)
+	return rounded
+}
+
+func overall(cells []Cell) Summary {
+	var all tally
+	for _, c := range cells {
+		all.merge(c)
+	}
+	return all.summary()
 }
 
 // pool panics on a cell that cannot be.

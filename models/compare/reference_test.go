@@ -93,16 +93,18 @@ func TestEffectsOfReferenceMeans(t *testing.T) {
 	}
 }
 
+// The figures are from a separate double-precision program in Python, with
+// 30,000 trials for each unordered pair.
 func TestRivalEncodingsAtMatchedGain(t *testing.T) {
 	for _, c := range []struct {
 		name                              string
 		code                              magnitude.Encoding
 		rate, split, sum, welford, errors float64
 	}{
-		{"bar", magnitude.Bar(9), 0.0583, 39.7, 39.5, 72.4, 9.5},
-		{"logarithmic", magnitude.Logarithmic(9, 0.25), 0.0195, 29.0, 1.4, 23.6, 11.5},
-		{"scalar", magnitude.Scalar(9, 0.25), 0.0187, 33.5, 4.9, 33.2, 9.8},
-		{"one-hot", magnitude.OneHot(9), 0.1875, 55.8, 30.4, 88.9, 1.7},
+		{"bar", magnitude.Bar(9), 0.0583, 39.43, 40.23, 72.69, 9.52},
+		{"logarithmic", magnitude.Logarithmic(9, 0.25), 0.0195, 28.91, 1.28, 23.29, 11.52},
+		{"scalar", magnitude.Scalar(9, 0.25), 0.0187, 33.03, 4.59, 32.29, 9.81},
+		{"one-hot", magnitude.OneHot(9), 0.1875, 55.70, 30.09, 88.53, 1.80},
 	} {
 		p := must(MatchGain(changed(func(p *Params) { p.Encoding = c.code }), Paper(), digits))
 		near(t, c.name+" rate", p.Rate, c.rate, 0.00005)

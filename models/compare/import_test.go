@@ -1,0 +1,122 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// A textTable is lines of cells parted by semicolons, the first being the header.
+type textTable []string
+
+func (t textTable) Len() int { return len(t) - 1 }
+
+func (t textTable) Strings(name string) (cells []string, err error) {
+	column := slices.Index(strings.Split(t[0], ";"), name)
+	if column < 0 {
+		return nil, fmt.Errorf("no column %q", name)
+	}
+	for _, line := range t[1:] {
+		cells = append(cells, strings.Split(line, ";")[column])
+	}
+	return cells, nil
+}
+
+func (t textTable) Floats(name string) (numbers []float64, err error) {
+	cells, err := t.Strings(name)
+	for _, cell := range cells {
+		n := math.NaN()
+		if cell != "" && err == nil {
+			n, err = strconv.ParseFloat(cell, 64)
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers, err
+}
+
+func TestImportAccountsForEveryRow(t *testing.T) {
+	got := must(Import(textTable{
+		"who;block;hand;a;b;ok;rt",
+		"ann;1.0;L;2;7;1;1.001",
+		"ann;0;L;2;7;1;0.5",
+		"ann;1;L;;7;1;0.5",
+		"ann;1;L;7;7;1;0.5",
+		";1;L;2;7;1;0.5",
+		"ann;1;L;2;7;0;",
+		"ann;1;L;2;7;1;-1",
+		"ann;1;L;2;7;1;1.0009",
+		"ann;1;L;2;7;1;2.1",
+		"ann;1;L;2;7;0;1.5",
+		"bob ;01;R;9;1;1;2",
+	}, Columns{
+		Left: "a", Right: "b", Correct: "ok", RT: "rt", Unit: Seconds, Goal: Smaller, Participant: "who", Condition: "hand", CrossedWith: []string{"a"},
+		Where: map[string]string{"block": "1"}, MinRT: 1001, MaxRT: 2000, DropErrors: true,
+	}))
+	want := []Trial{{"ann", "L, 2", Smaller, Pair{2, 7}, Response{Left, 1001}}, {"bob", "R, 9", Smaller, Pair{9, 1}, Response{Right, 2000}}}
+	if !slices.Equal(got.Trials, want) {
+		t.Errorf("got %v, want %v", got.Trials, want)
+	}
+	for i, reason := range []string{`block is not "1"`, "a number is missing", "the numbers are equal", "who is missing", "no response",
+		"the time is negative or infinite", "faster than 1001 ms", "slower than 2000 ms", "a wrong response"} {
+		if want := (Drop{reason, 1, i + 1}); got.Dropped[i] != want {
+			t.Errorf("got %v, want %v", got.Dropped[i], want)
+		}
+	}
+}
+
+func TestImportReadsTheSameTrialFromEveryLayout(t *testing.T) {
+	table := textTable{"n;both;code;ok;bad;key;side;rt", "3;3 | 5;01;0;1;D;left;480"}
+	for _, c := range []Columns{
+		{Pair: "both", Correct: "ok"},
+		{Number: "n", Standard: 5, Error: "bad"},
+		{Number: "code", Recode: map[string]float64{"1": 3}, Standard: 5, Choice: "key", LeftKey: "d", RightKey: "k"},
+		{Pair: "both", Choice: "side"},
+	} {
+		c.RT = "rt"
+		if got := must(Import(table, c)).Trials; !slices.Equal(got, trialsOf(Pair{3, 5}, Left, 480)) {
+			t.Errorf("%+v gave %v", c, got)
+		}
+	}
+}
+
+func TestPairsInOneCell(t *testing.T) {
+	read := func(cell string) (Imported, error) {
+		return Import(textTable{"p;ok", cell + ";1"}, Columns{Pair: "p", Correct: "ok"})
+	}
+	for cell, want := range map[string]Pair{
+		"2 | 7": {2, 7}, "2-7": {2, 7}, "2 - 7": {2, 7}, "2–7": {2, 7}, "12_7": {12, 7}, "(2, 7)": {2, 7}, "2 vs. 7": {2, 7},
+		"2\u00a07": {2, 7}, "-2 | -7": {-2, -7}, "2 | −7": {2, -7}, "2.5/.75": {2.5, 0.75},
+	} {
+		if got, err := read(cell); err != nil || got.Trials[0].Pair != want {
+			t.Errorf("%q gave %v, %v", cell, got.Trials, err)
+		}
+	}
+	for _, cell := range []string{"27", "2.7", "2,5 | 7", "1/2 | 3/4", "two | 7"} {
+		refuses(t, "want two numbers", func() error { return errorOf(read(cell)) })
+	}
+}
+
+func TestBadImports(t *testing.T) {
+	table := textTable{"a;b;ok;s;ms;task", "2;7;1;0.5;500;test"}
+	for want, change := range map[string]func(*Columns){
+		"in one way":                    func(c *Columns) { c.Right = "" },
+		"one column for the outcome":    func(c *Columns) { c.Error = "ok" },
+		`no column "x"`:                 func(c *Columns) { c.Participant = "x" },
+		"read as milliseconds, most":    func(c *Columns) { c.RT = "s" },
+		"read as seconds, most":         func(c *Columns) { c.Unit = Seconds },
+		"look like seconds":             func(c *Columns) { c.RT, c.Unit, c.MinRT = "s", Seconds, 0.2 },
+		`did you mean "test"?`:          func(c *Columns) { c.Where = map[string]string{"task": "tset"} },
+		"has 7 in row 0":                func(c *Columns) { c.Correct = "b" },
+		`want the LeftKey "left"`:       func(c *Columns) { c.Correct, c.Choice = "", "task" },
+		"a key of Recode":               func(c *Columns) { c.Recode = map[string]float64{"2": 1} },
+		"set Standard":                  func(c *Columns) { c.Left, c.Right, c.Number = "", "", "a" },
+		"dropped 1: slower than 400 ms": func(c *Columns) { c.MaxRT = 400 },
+	} {
+		c := Columns{Left: "a", Right: "b", Correct: "ok", RT: "ms"}
+		change(&c)
+		refuses(t, want, func() error { return errorOf(Import(table, c)) })
+	}
+}
