@@ -15,9 +15,13 @@ func benchmarkCycles(b *testing.B, net *Network, design Design) {
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/(all.MeanRT*float64(all.Trials)), "ns/cycle")
 }
 
-// BenchmarkNetwork times all of Run on the paper's 72 pairs. Run it with -cpu 1,2.
+// BenchmarkNetwork times all of Run on the paper's 72 pairs.
 func BenchmarkNetwork(b *testing.B) {
-	benchmarkCycles(b, trained(Paper()), Design{Pairs: digits, Trials: 10_000, Seed: 1})
+	for _, cores := range []int{1, 2} {
+		b.Run(fmt.Sprint("cores=", cores), func(b *testing.B) {
+			benchmarkCycles(b, trained(Paper()), Design{Pairs: digits, Trials: 10_000, Seed: 1, Workers: cores})
+		})
+	}
 }
 
 func BenchmarkHooks(b *testing.B) {

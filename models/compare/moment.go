@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+
+	"cogpad/models/compare/internal/kernel"
 )
 
 // A Moment is what a hook sees of one cycle of one trial. A hook may change
@@ -62,8 +64,8 @@ func (n *Network) respond(ctx context.Context, pair Pair, rng *rand.Rand, watch 
 	if err != nil {
 		return Response{}, err
 	}
-	race, err := n.begin(pair, drive, rng)
-	if err != nil {
+	var race kernel.Trial
+	if err := n.begin(&race, pair, drive, rng); err != nil {
 		return Response{}, err
 	}
 	m := Moment{Pair: pair, Activation: double(race.Activation), net: n}

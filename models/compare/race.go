@@ -20,23 +20,24 @@ func (n *Network) Respond(pair Pair, rng *rand.Rand) Response {
 
 // begin sets a trial up. The noise is seeded first, so that adding a hook
 // leaves it as it was.
-func (n *Network) begin(pair Pair, drive Nodes, rng *rand.Rand) (kernel.Trial, error) {
-	race := kernel.Trial{Stream: kernel.NewStream(rng.Uint64(), rng.Uint64())}
+func (n *Network) begin(race *kernel.Trial, pair Pair, drive Nodes, rng *rand.Rand) error {
+	race.Stream.Seed(rng.Uint64(), rng.Uint64())
+	race.Activation, race.Cycles = kernel.Nodes{}, 0
 	if n.params.NoisyEncoding != nil {
 		var err error
 		if drive, err = n.noisyDrive(pair, rng); err != nil {
-			return race, fmt.Errorf("NoisyEncoding: %w", err)
+			return fmt.Errorf("NoisyEncoding: %w", err)
 		}
 	}
 	race.Drive = drive.single()
 	if n.params.Start != nil {
 		start := n.params.Start(pair, rng)
 		if !start.within(1) {
-			return race, fmt.Errorf("the Start hook gave %v and %v for %s; want activations from −1 to 1", start.Left, start.Right, pair.words())
+			return fmt.Errorf("the Start hook gave %v and %v for %s; want activations from −1 to 1", start.Left, start.Right, pair.words())
 		}
 		race.Activation = start.single()
 	}
-	return race, nil
+	return nil
 }
 
 func (n *Network) noisyDrive(pair Pair, rng *rand.Rand) (sum Nodes, err error) {
@@ -157,7 +158,7 @@ func (n *Network) lineUp(ctx context.Context, spans []span, trials int, w *works
 		}
 		drives.include(drive.single())
 		for i := range s.count {
-			if races[i], err = n.begin(s.pair, drive, w.stream.start(s.key, s.first+i)); err != nil {
+			if err := n.begin(&races[i], s.pair, drive, w.stream.start(s.key, s.first+i)); err != nil {
 				return drives, err
 			}
 			if n.params.hooksTrials() {

@@ -6,77 +6,100 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-type vector = reg.VecVirtual
+// A vector is one value for several groups of eight lanes: registers or memory.
+type vector []operand.Op
 
-// A generator writes vector instructions as expressions: each result gets a
-// fresh virtual register.
+// A generator writes vector instructions as expressions. It writes each one for
+// several groups of lanes in turn, so that no group waits on its own last result.
 type generator struct {
 	*build.Context
 	base   reg.Register // the lanes struct
-	cursor reg.Register // base, moved on to the current vector of lanes
+	cursor reg.Register // base, moved on to the current lanes
+	groups int
 }
 
-// eachVector repeats body for every eight lanes.
-func (g *generator) eachVector(label string, body func()) {
-	g.cursor = g.GP64()
+// stage repeats body over all lanes, for so many groups of eight at once as
+// its values leave registers for.
+func (g *generator) stage(label string, groups int, body func()) {
+	g.cursor, g.groups = g.GP64(), groups
 	end := g.GP64()
 	g.MOVQ(g.base, g.cursor)
-	g.LEAQ(operand.Mem{Base: g.base, Disp: laneCount / vectorLanes * vectorBytes}, end)
+	g.LEAQ(operand.Mem{Base: g.base, Disp: laneCount / groupLanes * groupBytes}, end)
 	g.Label(label)
 	body()
-	g.ADDQ(operand.U8(vectorBytes), g.cursor)
+	g.ADDQ(operand.U32(groups*groupBytes), g.cursor)
 	g.CMPQ(g.cursor, end)
 	g.JNE(operand.LabelRef(label))
 }
 
-func field(base reg.Register, offset string) operand.Mem {
-	return operand.Mem{Symbol: operand.Symbol{Name: offset}, Base: base}
-}
-
-func (g *generator) lane(name string) operand.Mem    { return field(g.cursor, "lanes_"+name) }
-func (g *generator) setting(name string) operand.Mem { return field(g.base, "lanes_"+name) }
-func (g *generator) constant(name string) operand.Mem {
-	return field(g.base, "lanes_fixed+fixed_"+name)
-}
-
-func (g *generator) load(from operand.Mem) vector {
-	v := g.YMM()
-	g.VMOVUPS(from, v)
+func (g *generator) each(value func(group int) operand.Op) vector {
+	v := make(vector, g.groups)
+	for i := range v {
+		v[i] = value(i)
+	}
 	return v
 }
 
-func (g *generator) store(lane string, v vector) { g.VMOVUPS(v, g.lane(lane)) }
-
-// do computes a op b. Go's assembler takes the operands in reverse.
-func (g *generator) do(op func(...operand.Op), a vector, b operand.Op) vector {
-	result := g.YMM()
-	op(b, a, result)
-	return result
+// compute gives each group a fresh register for emit to fill.
+func (g *generator) compute(emit func(group int, result operand.Op)) vector {
+	return g.each(func(i int) operand.Op {
+		result := g.YMM()
+		emit(i, result)
+		return result
+	})
 }
 
-func (g *generator) add(a vector, b operand.Op) vector { return g.do(g.VADDPS, a, b) }
-func (g *generator) sub(a vector, b operand.Op) vector { return g.do(g.VSUBPS, a, b) }
-func (g *generator) mul(a vector, b operand.Op) vector { return g.do(g.VMULPS, a, b) }
+func (g *generator) same(op operand.Op) vector { return g.each(func(int) operand.Op { return op }) }
 
-// These instructions have no masked forms, so avo gives them other signatures.
-func (g *generator) VPXOR(ops ...operand.Op) { g.Context.VPXOR(ops[0], ops[1], ops[2]) }
-func (g *generator) VPOR(ops ...operand.Op)  { g.Context.VPOR(ops[0], ops[1], ops[2]) }
-func (g *generator) VPAND(ops ...operand.Op) { g.Context.VPAND(ops[0], ops[1], ops[2]) }
-
-func (g *generator) zero() vector {
-	v := g.YMM()
-	g.VPXOR(v, v, v)
-	return v
+func field(base reg.Register, name string, index int) operand.Mem {
+	return operand.Mem{Symbol: operand.Symbol{Name: "lanes_" + name}, Base: base, Disp: index * groupBytes}
 }
 
-func (g *generator) toFloat(integers vector) vector {
-	v := g.YMM()
-	g.VCVTDQ2PS(integers, v)
-	return v
+func (g *generator) lane(name string) vector {
+	return g.each(func(i int) operand.Op { return field(g.cursor, name, i) })
+}
+
+func (g *generator) setting(name string) vector  { return g.same(field(g.base, name, 0)) }
+func (g *generator) constant(name string) vector { return g.coefficient(name, 0) }
+func (g *generator) bits(count uint8) vector     { return g.same(operand.U8(count)) }
+
+func (g *generator) coefficient(name string, power int) vector {
+	return g.same(field(g.base, "fixed+fixed_"+name, power))
+}
+
+type instruction func(...operand.Op)
+
+func (g *generator) apply(op instruction, v vector) vector {
+	return g.compute(func(i int, result operand.Op) { op(v[i], result) })
+}
+
+// do computes a op b, where only b may be memory. Go's assembler takes them in reverse.
+func (g *generator) do(op instruction, a, b vector) vector {
+	return g.compute(func(i int, result operand.Op) { op(b[i], a[i], result) })
+}
+
+func (g *generator) load(lane string) vector { return g.apply(g.VMOVUPS, g.lane(lane)) }
+
+func (g *generator) store(lane string, v vector) {
+	for i, to := range g.lane(lane) {
+		g.VMOVUPS(v[i], to)
+	}
+}
+
+func (g *generator) add(a, b vector) vector  { return g.do(g.VADDPS, a, b) }
+func (g *generator) sub(a, b vector) vector  { return g.do(g.VSUBPS, a, b) }
+func (g *generator) mul(a, b vector) vector  { return g.do(g.VMULPS, a, b) }
+func (g *generator) xor(a, b vector) vector  { return g.do(threeOperands(g.VPXOR), a, b) }
+func (g *generator) or(a, b vector) vector   { return g.do(threeOperands(g.VPOR), a, b) }
+func (g *generator) and(a, b vector) vector  { return g.do(threeOperands(g.VPAND), a, b) }
+func (g *generator) toFloat(v vector) vector { return g.apply(g.VCVTDQ2PS, v) }
+
+func threeOperands(op func(a, b, c operand.Op)) instruction {
+	return func(ops ...operand.Op) { op(ops[0], ops[1], ops[2]) }
 }
 
 func (g *generator) rotateLeft(v vector, by uint8) vector {
-	return g.do(g.VPOR, g.do(g.VPSLLD, v, operand.U8(by)), g.do(g.VPSRLD, v, operand.U8(32-by)))
+	return g.or(g.do(g.VPSLLD, v, g.bits(by)), g.do(g.VPSRLD, v, g.bits(32-by)))
 }
 
 func (g *generator) clamp(v vector, lo, hi string) vector {
@@ -85,19 +108,22 @@ func (g *generator) clamp(v vector, lo, hi string) vector {
 
 // polynomial evaluates the named coefficients, lowest first, by Horner's rule.
 func (g *generator) polynomial(x vector, name string, degree int) vector {
-	coefficient := func(i int) operand.Mem { return g.constant(name).Offset(i * vectorBytes) }
-	sum := g.add(g.mul(x, coefficient(degree)), coefficient(degree-1))
-	for i := degree - 2; i >= 0; i-- {
-		sum = g.add(g.mul(x, sum), coefficient(i))
+	sum := g.coefficient(name, degree)
+	for power := degree - 1; power >= 0; power-- {
+		sum = g.add(g.mul(x, sum), g.coefficient(name, power))
 	}
 	return sum
 }
 
-func (g *generator) gather(at operand.Mem) vector {
-	result, all := g.zero(), g.zero()
-	g.VPCMPEQD(all, all, all)
-	g.VGATHERDPS(all, at, result)
-	// A gather faults if two of its registers are one, so keep all three alive past it.
-	g.VPOR(at.Index, all, all)
-	return result
+// gather loads table[index+offset] in each lane.
+func (g *generator) gather(table reg.Register, index vector, offset int) vector {
+	return g.compute(func(i int, result operand.Op) {
+		all := g.YMM()
+		g.VPXOR(result, result, result)
+		g.VPXOR(all, all, all)
+		g.VPCMPEQD(all, all, all)
+		g.VGATHERDPS(all, operand.Mem{Base: table, Index: index[i].(reg.Register), Scale: 4, Disp: 4 * offset}, result)
+		// A gather faults if two of its registers are one, so keep all three alive past it.
+		g.VPOR(index[i], all, all)
+	})
 }

@@ -16,44 +16,82 @@ cycle:
 
 draw:
 	VMOVUPS lanes_s0+0(BX), Y0
-	VMOVUPS lanes_s1+0(BX), Y1
-	VMOVUPS lanes_s2+0(BX), Y2
-	VMOVUPS lanes_s3+0(BX), Y3
-	VPADDD  Y3, Y0, Y4
-	VPSLLD  $0x07, Y4, Y5
-	VPSRLD  $0x19, Y4, Y4
-	VPOR    Y4, Y5, Y4
-	VPADDD  Y0, Y4, Y4
-	VMOVUPS Y4, lanes_first+0(BX)
+	VMOVUPS lanes_s0+32(BX), Y1
+	VMOVUPS lanes_s1+0(BX), Y2
+	VMOVUPS lanes_s1+32(BX), Y3
+	VMOVUPS lanes_s2+0(BX), Y4
+	VMOVUPS lanes_s2+32(BX), Y5
+	VMOVUPS lanes_s3+0(BX), Y6
+	VMOVUPS lanes_s3+32(BX), Y7
+	VPADDD  Y6, Y0, Y8
+	VPADDD  Y7, Y1, Y9
+	VPSLLD  $0x07, Y8, Y10
+	VPSLLD  $0x07, Y9, Y11
+	VPSRLD  $0x19, Y8, Y8
+	VPSRLD  $0x19, Y9, Y9
+	VPOR    Y8, Y10, Y8
+	VPOR    Y9, Y11, Y9
+	VPADDD  Y0, Y8, Y8
+	VPADDD  Y1, Y9, Y9
+	VMOVUPS Y8, lanes_first+0(BX)
+	VMOVUPS Y9, lanes_first+32(BX)
+	VPXOR   Y0, Y4, Y4
+	VPXOR   Y1, Y5, Y5
+	VPXOR   Y2, Y6, Y6
+	VPXOR   Y3, Y7, Y7
+	VPXOR   Y6, Y0, Y0
+	VPXOR   Y7, Y1, Y1
+	VPXOR   Y4, Y2, Y8
+	VPXOR   Y5, Y3, Y9
+	VPSLLD  $0x09, Y2, Y2
+	VPSLLD  $0x09, Y3, Y3
+	VPXOR   Y2, Y4, Y2
+	VPXOR   Y3, Y5, Y3
+	VPSLLD  $0x0b, Y6, Y4
+	VPSLLD  $0x0b, Y7, Y5
+	VPSRLD  $0x15, Y6, Y6
+	VPSRLD  $0x15, Y7, Y7
+	VPOR    Y6, Y4, Y4
+	VPOR    Y7, Y5, Y5
+	VPADDD  Y4, Y0, Y6
+	VPADDD  Y5, Y1, Y7
+	VPSLLD  $0x07, Y6, Y10
+	VPSLLD  $0x07, Y7, Y11
+	VPSRLD  $0x19, Y6, Y6
+	VPSRLD  $0x19, Y7, Y7
+	VPOR    Y6, Y10, Y6
+	VPOR    Y7, Y11, Y7
+	VPADDD  Y0, Y6, Y6
+	VPADDD  Y1, Y7, Y7
+	VMOVUPS Y6, lanes_second+0(BX)
+	VMOVUPS Y7, lanes_second+32(BX)
 	VPXOR   Y0, Y2, Y2
 	VPXOR   Y1, Y3, Y3
-	VPXOR   Y3, Y0, Y0
-	VPXOR   Y2, Y1, Y4
-	VPSLLD  $0x09, Y1, Y1
-	VPXOR   Y1, Y2, Y1
-	VPSLLD  $0x0b, Y3, Y2
-	VPSRLD  $0x15, Y3, Y3
-	VPOR    Y3, Y2, Y2
-	VPADDD  Y2, Y0, Y3
-	VPSLLD  $0x07, Y3, Y5
-	VPSRLD  $0x19, Y3, Y3
-	VPOR    Y3, Y5, Y3
-	VPADDD  Y0, Y3, Y3
-	VMOVUPS Y3, lanes_second+0(BX)
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y4, Y2, Y2
-	VPXOR   Y2, Y0, Y0
-	VPXOR   Y1, Y4, Y3
-	VPSLLD  $0x09, Y4, Y4
-	VPXOR   Y4, Y1, Y1
-	VPSLLD  $0x0b, Y2, Y4
-	VPSRLD  $0x15, Y2, Y2
-	VPOR    Y2, Y4, Y2
+	VPXOR   Y8, Y4, Y4
+	VPXOR   Y9, Y5, Y5
+	VPXOR   Y4, Y0, Y0
+	VPXOR   Y5, Y1, Y1
+	VPXOR   Y2, Y8, Y6
+	VPXOR   Y3, Y9, Y7
+	VPSLLD  $0x09, Y8, Y8
+	VPSLLD  $0x09, Y9, Y9
+	VPXOR   Y8, Y2, Y2
+	VPXOR   Y9, Y3, Y3
+	VPSLLD  $0x0b, Y4, Y8
+	VPSLLD  $0x0b, Y5, Y9
+	VPSRLD  $0x15, Y4, Y4
+	VPSRLD  $0x15, Y5, Y5
+	VPOR    Y4, Y8, Y4
+	VPOR    Y5, Y9, Y5
 	VMOVUPS Y0, lanes_s0+0(BX)
-	VMOVUPS Y3, lanes_s1+0(BX)
-	VMOVUPS Y1, lanes_s2+0(BX)
-	VMOVUPS Y2, lanes_s3+0(BX)
-	ADDQ    $0x20, BX
+	VMOVUPS Y1, lanes_s0+32(BX)
+	VMOVUPS Y6, lanes_s1+0(BX)
+	VMOVUPS Y7, lanes_s1+32(BX)
+	VMOVUPS Y2, lanes_s2+0(BX)
+	VMOVUPS Y3, lanes_s2+32(BX)
+	VMOVUPS Y4, lanes_s3+0(BX)
+	VMOVUPS Y5, lanes_s3+32(BX)
+	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JNE     draw
 	MOVQ    AX, BX
@@ -61,37 +99,134 @@ draw:
 
 radius:
 	VMOVUPS   lanes_first+0(BX), Y0
+	VMOVUPS   lanes_first+32(BX), Y1
+	VMOVUPS   lanes_first+64(BX), Y2
+	VMOVUPS   lanes_first+96(BX), Y3
 	VPSRLD    $0x01, Y0, Y0
+	VPSRLD    $0x01, Y1, Y1
+	VPSRLD    $0x01, Y2, Y2
+	VPSRLD    $0x01, Y3, Y3
 	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y0, Y0
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y1, Y1
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y2, Y2
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y3, Y3
 	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VCVTDQ2PS Y3, Y3
 	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y0, Y0
-	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y0, Y1
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y1, Y1
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y2, Y2
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y3, Y3
+	VPSRAD    $0x17, Y0, Y4
+	VPSRAD    $0x17, Y1, Y5
+	VPSRAD    $0x17, Y2, Y6
+	VPSRAD    $0x17, Y3, Y7
+	VCVTDQ2PS Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y4, Y4
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y5, Y5
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y6, Y6
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_first+0(BX)
+	VMOVUPS   Y5, lanes_first+32(BX)
+	VMOVUPS   Y6, lanes_first+64(BX)
+	VMOVUPS   Y7, lanes_first+96(BX)
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y0, Y0
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y1, Y1
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y2, Y2
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y3, Y3
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y0, Y0
 	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y1, Y1
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y2, Y2
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y3, Y3
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y0, Y0
 	VSUBPS    lanes_fixed+fixed_one+0(AX), Y1, Y1
-	VMULPS    Y1, Y1, Y2
-	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y3, Y3
-	VMULPS    Y2, Y2, Y2
-	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y4, Y4
-	VMULPS    Y4, Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y4, Y4
-	VMULPS    Y4, Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y4, Y4
-	VMULPS    Y4, Y2, Y2
-	VADDPS    Y2, Y3, Y2
-	VPSRAD    $0x17, Y0, Y0
-	VCVTDQ2PS Y0, Y0
-	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y0, Y0
-	VMULPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y2, Y2
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y3, Y3
+	VMULPS    Y0, Y0, Y4
+	VMULPS    Y1, Y1, Y5
+	VMULPS    Y2, Y2, Y6
+	VMULPS    Y3, Y3, Y7
+	VMULPS    Y4, Y4, Y4
+	VMULPS    Y5, Y5, Y5
+	VMULPS    Y6, Y6, Y6
+	VMULPS    Y7, Y7, Y7
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y0, Y8
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y1, Y9
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y2, Y10
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y11, Y11
+	VMULPS    Y8, Y4, Y4
+	VMULPS    Y9, Y5, Y5
+	VMULPS    Y10, Y6, Y6
+	VMULPS    Y11, Y7, Y7
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y0, Y8
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y1, Y9
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y2, Y10
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y11, Y11
+	VADDPS    Y8, Y4, Y4
+	VADDPS    Y9, Y5, Y5
+	VADDPS    Y10, Y6, Y6
+	VADDPS    Y11, Y7, Y7
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y5, Y1, Y1
+	VMULPS    Y6, Y2, Y2
+	VMULPS    Y7, Y3, Y3
+	VADDPS    lanes_first+0(BX), Y0, Y0
+	VADDPS    lanes_first+32(BX), Y1, Y1
+	VADDPS    lanes_first+64(BX), Y2, Y2
+	VADDPS    lanes_first+96(BX), Y3, Y3
 	VSQRTPS   Y0, Y0
+	VSQRTPS   Y1, Y1
+	VSQRTPS   Y2, Y2
+	VSQRTPS   Y3, Y3
 	VMOVUPS   Y0, lanes_first+0(BX)
-	ADDQ      $0x20, BX
+	VMOVUPS   Y1, lanes_first+32(BX)
+	VMOVUPS   Y2, lanes_first+64(BX)
+	VMOVUPS   Y3, lanes_first+96(BX)
+	ADDQ      $0x00000080, BX
 	CMPQ      BX, SI
 	JNE       radius
 	MOVQ      AX, BX
@@ -99,124 +234,477 @@ radius:
 
 rotate:
 	VMOVUPS   lanes_second+0(BX), Y0
-	VMOVUPS   lanes_first+0(BX), Y1
-	VMULPS    lanes_noise+0(AX), Y1, Y1
-	VPSLLD    $0x1f, Y0, Y2
-	VPXOR     Y2, Y1, Y1
+	VMOVUPS   lanes_second+32(BX), Y1
+	VMOVUPS   lanes_second+64(BX), Y2
+	VMOVUPS   lanes_second+96(BX), Y3
+	VMOVUPS   lanes_first+0(BX), Y4
+	VMOVUPS   lanes_first+32(BX), Y5
+	VMOVUPS   lanes_first+64(BX), Y6
+	VMOVUPS   lanes_first+96(BX), Y7
+	VMULPS    lanes_noise+0(AX), Y4, Y4
+	VMULPS    lanes_noise+0(AX), Y5, Y5
+	VMULPS    lanes_noise+0(AX), Y6, Y6
+	VMULPS    lanes_noise+0(AX), Y7, Y7
+	VPSLLD    $0x1f, Y0, Y8
+	VPSLLD    $0x1f, Y1, Y9
+	VPSLLD    $0x1f, Y2, Y10
+	VPSLLD    $0x1f, Y3, Y11
+	VPXOR     Y8, Y4, Y4
+	VPXOR     Y9, Y5, Y5
+	VPXOR     Y10, Y6, Y6
+	VPXOR     Y11, Y7, Y7
 	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VCVTDQ2PS Y3, Y3
 	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y0, Y0
-	VMULPS    Y0, Y0, Y2
-	VMULPS    lanes_fixed+fixed_cos+128(AX), Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+96(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+64(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+32(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+0(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VMOVUPS   Y3, lanes_first+0(BX)
-	VMULPS    Y0, Y1, Y0
-	VMULPS    lanes_fixed+fixed_sin+128(AX), Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+96(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+64(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+32(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y1, Y1
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y2, Y2
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y3, Y3
+	VMULPS    Y0, Y4, Y8
+	VMULPS    Y1, Y5, Y9
+	VMULPS    Y2, Y6, Y10
+	VMULPS    Y3, Y7, Y11
+	VMULPS    Y0, Y0, Y0
+	VMULPS    Y1, Y1, Y1
+	VMULPS    Y2, Y2, Y2
+	VMULPS    Y3, Y3, Y3
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y0, Y12
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y1, Y13
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y2, Y14
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y15, Y15
+	VMULPS    Y12, Y4, Y4
+	VMULPS    Y13, Y5, Y5
+	VMULPS    Y14, Y6, Y6
+	VMULPS    Y15, Y7, Y7
+	VMOVUPS   Y4, lanes_first+0(BX)
+	VMOVUPS   Y5, lanes_first+32(BX)
+	VMOVUPS   Y6, lanes_first+64(BX)
+	VMOVUPS   Y7, lanes_first+96(BX)
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y0, Y4
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y1, Y5
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y2, Y6
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y4
+	VMULPS    Y5, Y1, Y5
+	VMULPS    Y6, Y2, Y6
+	VMULPS    Y7, Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y4
+	VMULPS    Y5, Y1, Y5
+	VMULPS    Y6, Y2, Y6
+	VMULPS    Y7, Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y5, Y1, Y1
+	VMULPS    Y6, Y2, Y2
+	VMULPS    Y7, Y3, Y3
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y0, Y0
 	VADDPS    lanes_fixed+fixed_sin+0(AX), Y1, Y1
-	VMULPS    Y1, Y0, Y0
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y2, Y2
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y3, Y3
+	VMULPS    Y0, Y8, Y0
+	VMULPS    Y1, Y9, Y1
+	VMULPS    Y2, Y10, Y2
+	VMULPS    Y3, Y11, Y3
 	VMOVUPS   Y0, lanes_second+0(BX)
-	ADDQ      $0x20, BX
+	VMOVUPS   Y1, lanes_second+32(BX)
+	VMOVUPS   Y2, lanes_second+64(BX)
+	VMOVUPS   Y3, lanes_second+96(BX)
+	ADDQ      $0x00000080, BX
 	CMPQ      BX, SI
 	JNE       rotate
-	XORQ      BX, BX
-	MOVQ      AX, SI
-	LEAQ      256(AX), DI
+	MOVQ      AX, BX
+	LEAQ      256(AX), SI
+
+squash:
+	VMOVUPS lanes_right+0(BX), Y0
+	VMOVUPS lanes_right+32(BX), Y1
+	VMOVUPS lanes_right+64(BX), Y2
+	VMOVUPS lanes_right+96(BX), Y3
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y0, Y0
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y1, Y1
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y2, Y2
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y3, Y3
+	VMULPS  lanes_inhibition+0(AX), Y0, Y0
+	VMULPS  lanes_inhibition+0(AX), Y1, Y1
+	VMULPS  lanes_inhibition+0(AX), Y2, Y2
+	VMULPS  lanes_inhibition+0(AX), Y3, Y3
+	VMOVUPS lanes_driveLeft+0(BX), Y4
+	VMOVUPS lanes_driveLeft+32(BX), Y5
+	VMOVUPS lanes_driveLeft+64(BX), Y6
+	VMOVUPS lanes_driveLeft+96(BX), Y7
+	VSUBPS  Y0, Y4, Y0
+	VSUBPS  Y1, Y5, Y1
+	VSUBPS  Y2, Y6, Y2
+	VSUBPS  Y3, Y7, Y3
+	VMULPS  lanes_slope+0(AX), Y0, Y0
+	VMULPS  lanes_slope+0(AX), Y1, Y1
+	VMULPS  lanes_slope+0(AX), Y2, Y2
+	VMULPS  lanes_slope+0(AX), Y3, Y3
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y0, Y0
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y1, Y1
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y2, Y2
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y3, Y3
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y0, Y0
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y1, Y1
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y2, Y2
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y3, Y3
+	VMULPS  Y0, Y0, Y4
+	VMULPS  Y1, Y1, Y5
+	VMULPS  Y2, Y2, Y6
+	VMULPS  Y3, Y3, Y7
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y4, Y8
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y5, Y9
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y6, Y10
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y11, Y11
+	VMULPS  Y8, Y0, Y0
+	VMULPS  Y9, Y1, Y1
+	VMULPS  Y10, Y2, Y2
+	VMULPS  Y11, Y3, Y3
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y4, Y8
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y5, Y9
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y6, Y10
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y4
+	VMULPS  Y9, Y5, Y5
+	VMULPS  Y10, Y6, Y6
+	VMULPS  Y11, Y7, Y7
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y4, Y4
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y5, Y5
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y6, Y6
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y7, Y7
+	VDIVPS  Y4, Y0, Y0
+	VDIVPS  Y5, Y1, Y1
+	VDIVPS  Y6, Y2, Y2
+	VDIVPS  Y7, Y3, Y3
+	VMOVUPS Y0, lanes_targetLeft+0(BX)
+	VMOVUPS Y1, lanes_targetLeft+32(BX)
+	VMOVUPS Y2, lanes_targetLeft+64(BX)
+	VMOVUPS Y3, lanes_targetLeft+96(BX)
+	VMOVUPS lanes_left+0(BX), Y0
+	VMOVUPS lanes_left+32(BX), Y1
+	VMOVUPS lanes_left+64(BX), Y2
+	VMOVUPS lanes_left+96(BX), Y3
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y0, Y0
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y1, Y1
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y2, Y2
+	VMAXPS  lanes_fixed+fixed_zero+0(AX), Y3, Y3
+	VMULPS  lanes_inhibition+0(AX), Y0, Y0
+	VMULPS  lanes_inhibition+0(AX), Y1, Y1
+	VMULPS  lanes_inhibition+0(AX), Y2, Y2
+	VMULPS  lanes_inhibition+0(AX), Y3, Y3
+	VMOVUPS lanes_driveRight+0(BX), Y4
+	VMOVUPS lanes_driveRight+32(BX), Y5
+	VMOVUPS lanes_driveRight+64(BX), Y6
+	VMOVUPS lanes_driveRight+96(BX), Y7
+	VSUBPS  Y0, Y4, Y0
+	VSUBPS  Y1, Y5, Y1
+	VSUBPS  Y2, Y6, Y2
+	VSUBPS  Y3, Y7, Y3
+	VMULPS  lanes_slope+0(AX), Y0, Y0
+	VMULPS  lanes_slope+0(AX), Y1, Y1
+	VMULPS  lanes_slope+0(AX), Y2, Y2
+	VMULPS  lanes_slope+0(AX), Y3, Y3
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y0, Y0
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y1, Y1
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y2, Y2
+	VMINPS  lanes_fixed+fixed_tanhMax+0(AX), Y3, Y3
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y0, Y0
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y1, Y1
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y2, Y2
+	VMAXPS  lanes_fixed+fixed_tanhMin+0(AX), Y3, Y3
+	VMULPS  Y0, Y0, Y4
+	VMULPS  Y1, Y1, Y5
+	VMULPS  Y2, Y2, Y6
+	VMULPS  Y3, Y3, Y7
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y4, Y8
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y5, Y9
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y6, Y10
+	VMULPS  lanes_fixed+fixed_tanhP+128(AX), Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+96(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+64(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+32(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhP+0(AX), Y11, Y11
+	VMULPS  Y8, Y0, Y0
+	VMULPS  Y9, Y1, Y1
+	VMULPS  Y10, Y2, Y2
+	VMULPS  Y11, Y3, Y3
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y4, Y8
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y5, Y9
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y6, Y10
+	VMULPS  lanes_fixed+fixed_tanhQ+128(AX), Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+96(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+64(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y8
+	VMULPS  Y9, Y5, Y9
+	VMULPS  Y10, Y6, Y10
+	VMULPS  Y11, Y7, Y11
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y8, Y8
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y9, Y9
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y10, Y10
+	VADDPS  lanes_fixed+fixed_tanhQ+32(AX), Y11, Y11
+	VMULPS  Y8, Y4, Y4
+	VMULPS  Y9, Y5, Y5
+	VMULPS  Y10, Y6, Y6
+	VMULPS  Y11, Y7, Y7
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y4, Y4
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y5, Y5
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y6, Y6
+	VADDPS  lanes_fixed+fixed_tanhQ+0(AX), Y7, Y7
+	VDIVPS  Y4, Y0, Y0
+	VDIVPS  Y5, Y1, Y1
+	VDIVPS  Y6, Y2, Y2
+	VDIVPS  Y7, Y3, Y3
+	VMOVUPS Y0, lanes_targetRight+0(BX)
+	VMOVUPS Y1, lanes_targetRight+32(BX)
+	VMOVUPS Y2, lanes_targetRight+64(BX)
+	VMOVUPS Y3, lanes_targetRight+96(BX)
+	ADDQ    $0x00000080, BX
+	CMPQ    BX, SI
+	JNE     squash
+	XORQ    BX, BX
+	MOVQ    AX, SI
+	LEAQ    256(AX), DI
 
 next:
 	VMOVUPS   lanes_left+0(SI), Y0
-	VMOVUPS   lanes_right+0(SI), Y1
-	VMOVUPS   lanes_driveLeft+0(SI), Y2
-	VPXOR     Y3, Y3, Y3
-	VMAXPS    Y3, Y1, Y3
-	VMULPS    lanes_inhibition+0(AX), Y3, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMULPS    lanes_slope+0(AX), Y2, Y2
-	VMINPS    lanes_fixed+fixed_tanhMax+0(AX), Y2, Y2
-	VMAXPS    lanes_fixed+fixed_tanhMin+0(AX), Y2, Y2
-	VMULPS    Y2, Y2, Y3
-	VMULPS    lanes_fixed+fixed_tanhP+128(AX), Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+96(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+64(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+32(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+0(AX), Y4, Y4
-	VMULPS    Y4, Y2, Y2
-	VMULPS    lanes_fixed+fixed_tanhQ+128(AX), Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+96(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+64(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+32(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y3
-	VADDPS    lanes_fixed+fixed_tanhQ+0(AX), Y3, Y3
-	VDIVPS    Y3, Y2, Y2
-	VADDPS    lanes_first+0(SI), Y0, Y3
-	VSUBPS    Y0, Y2, Y2
-	VMULPS    lanes_tau+0(AX), Y2, Y2
-	VADDPS    Y2, Y3, Y2
-	VMINPS    lanes_fixed+fixed_one+0(AX), Y2, Y2
-	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y2, Y2
-	VMOVUPS   lanes_driveRight+0(SI), Y3
-	VPXOR     Y4, Y4, Y4
-	VMAXPS    Y4, Y0, Y0
-	VMULPS    lanes_inhibition+0(AX), Y0, Y0
-	VSUBPS    Y0, Y3, Y0
-	VMULPS    lanes_slope+0(AX), Y0, Y0
-	VMINPS    lanes_fixed+fixed_tanhMax+0(AX), Y0, Y0
-	VMAXPS    lanes_fixed+fixed_tanhMin+0(AX), Y0, Y0
-	VMULPS    Y0, Y0, Y3
-	VMULPS    lanes_fixed+fixed_tanhP+128(AX), Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+96(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+64(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+32(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhP+0(AX), Y4, Y4
-	VMULPS    Y4, Y0, Y0
-	VMULPS    lanes_fixed+fixed_tanhQ+128(AX), Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+96(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+64(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y4
-	VADDPS    lanes_fixed+fixed_tanhQ+32(AX), Y4, Y4
-	VMULPS    Y4, Y3, Y3
-	VADDPS    lanes_fixed+fixed_tanhQ+0(AX), Y3, Y3
-	VDIVPS    Y3, Y0, Y0
-	VADDPS    lanes_second+0(SI), Y1, Y3
-	VSUBPS    Y1, Y0, Y0
-	VMULPS    lanes_tau+0(AX), Y0, Y0
-	VADDPS    Y0, Y3, Y0
+	VMOVUPS   lanes_left+32(SI), Y1
+	VMOVUPS   lanes_left+64(SI), Y2
+	VMOVUPS   lanes_left+96(SI), Y3
+	VMOVUPS   lanes_targetLeft+0(SI), Y4
+	VMOVUPS   lanes_targetLeft+32(SI), Y5
+	VMOVUPS   lanes_targetLeft+64(SI), Y6
+	VMOVUPS   lanes_targetLeft+96(SI), Y7
+	VSUBPS    Y0, Y4, Y4
+	VSUBPS    Y1, Y5, Y5
+	VSUBPS    Y2, Y6, Y6
+	VSUBPS    Y3, Y7, Y7
+	VMULPS    lanes_tau+0(AX), Y4, Y4
+	VMULPS    lanes_tau+0(AX), Y5, Y5
+	VMULPS    lanes_tau+0(AX), Y6, Y6
+	VMULPS    lanes_tau+0(AX), Y7, Y7
+	VADDPS    lanes_first+0(SI), Y0, Y0
+	VADDPS    lanes_first+32(SI), Y1, Y1
+	VADDPS    lanes_first+64(SI), Y2, Y2
+	VADDPS    lanes_first+96(SI), Y3, Y3
+	VADDPS    Y4, Y0, Y0
+	VADDPS    Y5, Y1, Y1
+	VADDPS    Y6, Y2, Y2
+	VADDPS    Y7, Y3, Y3
 	VMINPS    lanes_fixed+fixed_one+0(AX), Y0, Y0
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y1, Y1
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y2, Y2
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y3, Y3
 	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y0, Y0
-	VMOVUPS   Y2, lanes_left+0(SI)
-	VMOVUPS   Y0, lanes_right+0(SI)
-	VMOVUPS   lanes_cycles+0(SI), Y1
-	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y1, Y1
-	VMOVUPS   Y1, lanes_cycles+0(SI)
-	VSUBPS    Y0, Y2, Y0
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y1, Y1
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y2, Y2
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y3, Y3
+	VMOVUPS   Y0, lanes_left+0(SI)
+	VMOVUPS   Y1, lanes_left+32(SI)
+	VMOVUPS   Y2, lanes_left+64(SI)
+	VMOVUPS   Y3, lanes_left+96(SI)
+	VMOVUPS   lanes_right+0(SI), Y4
+	VMOVUPS   lanes_right+32(SI), Y5
+	VMOVUPS   lanes_right+64(SI), Y6
+	VMOVUPS   lanes_right+96(SI), Y7
+	VMOVUPS   lanes_targetRight+0(SI), Y8
+	VMOVUPS   lanes_targetRight+32(SI), Y9
+	VMOVUPS   lanes_targetRight+64(SI), Y10
+	VMOVUPS   lanes_targetRight+96(SI), Y11
+	VSUBPS    Y4, Y8, Y8
+	VSUBPS    Y5, Y9, Y9
+	VSUBPS    Y6, Y10, Y10
+	VSUBPS    Y7, Y11, Y11
+	VMULPS    lanes_tau+0(AX), Y8, Y8
+	VMULPS    lanes_tau+0(AX), Y9, Y9
+	VMULPS    lanes_tau+0(AX), Y10, Y10
+	VMULPS    lanes_tau+0(AX), Y11, Y11
+	VADDPS    lanes_second+0(SI), Y4, Y4
+	VADDPS    lanes_second+32(SI), Y5, Y5
+	VADDPS    lanes_second+64(SI), Y6, Y6
+	VADDPS    lanes_second+96(SI), Y7, Y7
+	VADDPS    Y8, Y4, Y4
+	VADDPS    Y9, Y5, Y5
+	VADDPS    Y10, Y6, Y6
+	VADDPS    Y11, Y7, Y7
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y4, Y4
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y5, Y5
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y6, Y6
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y7, Y7
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y4, Y4
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y5, Y5
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y6, Y6
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_right+0(SI)
+	VMOVUPS   Y5, lanes_right+32(SI)
+	VMOVUPS   Y6, lanes_right+64(SI)
+	VMOVUPS   Y7, lanes_right+96(SI)
+	VSUBPS    Y4, Y0, Y0
+	VSUBPS    Y5, Y1, Y1
+	VSUBPS    Y6, Y2, Y2
+	VSUBPS    Y7, Y3, Y3
 	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y0, Y0
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y1, Y1
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y2, Y2
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y3, Y3
 	VCMPPS    $0x0d, lanes_threshold+0(AX), Y0, Y0
-	VPCMPGTD  lanes_lastCycle+0(AX), Y1, Y1
-	VPOR      Y1, Y0, Y0
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y1, Y1
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y2, Y2
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y3, Y3
+	VMOVUPS   lanes_cycles+0(SI), Y4
+	VMOVUPS   lanes_cycles+32(SI), Y5
+	VMOVUPS   lanes_cycles+64(SI), Y6
+	VMOVUPS   lanes_cycles+96(SI), Y7
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y4, Y4
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y5, Y5
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y6, Y6
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_cycles+0(SI)
+	VMOVUPS   Y5, lanes_cycles+32(SI)
+	VMOVUPS   Y6, lanes_cycles+64(SI)
+	VMOVUPS   Y7, lanes_cycles+96(SI)
+	VPCMPGTD  lanes_lastCycle+0(AX), Y4, Y4
+	VPCMPGTD  lanes_lastCycle+0(AX), Y5, Y5
+	VPCMPGTD  lanes_lastCycle+0(AX), Y6, Y6
+	VPCMPGTD  lanes_lastCycle+0(AX), Y7, Y7
+	VPOR      Y4, Y0, Y0
+	VPOR      Y5, Y1, Y1
+	VPOR      Y6, Y2, Y2
+	VPOR      Y7, Y3, Y3
 	VMOVMSKPS Y0, R8
 	ORQ       R8, BX
 	RORQ      $0x08, BX
-	ADDQ      $0x20, SI
+	VMOVMSKPS Y1, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	VMOVMSKPS Y2, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	VMOVMSKPS Y3, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	ADDQ      $0x00000080, SI
 	CMPQ      SI, DI
 	JNE       next
 	ANDQ      CX, BX
@@ -242,44 +730,82 @@ cycle:
 
 draw:
 	VMOVUPS lanes_s0+0(BX), Y0
-	VMOVUPS lanes_s1+0(BX), Y1
-	VMOVUPS lanes_s2+0(BX), Y2
-	VMOVUPS lanes_s3+0(BX), Y3
-	VPADDD  Y3, Y0, Y4
-	VPSLLD  $0x07, Y4, Y5
-	VPSRLD  $0x19, Y4, Y4
-	VPOR    Y4, Y5, Y4
-	VPADDD  Y0, Y4, Y4
-	VMOVUPS Y4, lanes_first+0(BX)
+	VMOVUPS lanes_s0+32(BX), Y1
+	VMOVUPS lanes_s1+0(BX), Y2
+	VMOVUPS lanes_s1+32(BX), Y3
+	VMOVUPS lanes_s2+0(BX), Y4
+	VMOVUPS lanes_s2+32(BX), Y5
+	VMOVUPS lanes_s3+0(BX), Y6
+	VMOVUPS lanes_s3+32(BX), Y7
+	VPADDD  Y6, Y0, Y8
+	VPADDD  Y7, Y1, Y9
+	VPSLLD  $0x07, Y8, Y10
+	VPSLLD  $0x07, Y9, Y11
+	VPSRLD  $0x19, Y8, Y8
+	VPSRLD  $0x19, Y9, Y9
+	VPOR    Y8, Y10, Y8
+	VPOR    Y9, Y11, Y9
+	VPADDD  Y0, Y8, Y8
+	VPADDD  Y1, Y9, Y9
+	VMOVUPS Y8, lanes_first+0(BX)
+	VMOVUPS Y9, lanes_first+32(BX)
+	VPXOR   Y0, Y4, Y4
+	VPXOR   Y1, Y5, Y5
+	VPXOR   Y2, Y6, Y6
+	VPXOR   Y3, Y7, Y7
+	VPXOR   Y6, Y0, Y0
+	VPXOR   Y7, Y1, Y1
+	VPXOR   Y4, Y2, Y8
+	VPXOR   Y5, Y3, Y9
+	VPSLLD  $0x09, Y2, Y2
+	VPSLLD  $0x09, Y3, Y3
+	VPXOR   Y2, Y4, Y2
+	VPXOR   Y3, Y5, Y3
+	VPSLLD  $0x0b, Y6, Y4
+	VPSLLD  $0x0b, Y7, Y5
+	VPSRLD  $0x15, Y6, Y6
+	VPSRLD  $0x15, Y7, Y7
+	VPOR    Y6, Y4, Y4
+	VPOR    Y7, Y5, Y5
+	VPADDD  Y4, Y0, Y6
+	VPADDD  Y5, Y1, Y7
+	VPSLLD  $0x07, Y6, Y10
+	VPSLLD  $0x07, Y7, Y11
+	VPSRLD  $0x19, Y6, Y6
+	VPSRLD  $0x19, Y7, Y7
+	VPOR    Y6, Y10, Y6
+	VPOR    Y7, Y11, Y7
+	VPADDD  Y0, Y6, Y6
+	VPADDD  Y1, Y7, Y7
+	VMOVUPS Y6, lanes_second+0(BX)
+	VMOVUPS Y7, lanes_second+32(BX)
 	VPXOR   Y0, Y2, Y2
 	VPXOR   Y1, Y3, Y3
-	VPXOR   Y3, Y0, Y0
-	VPXOR   Y2, Y1, Y4
-	VPSLLD  $0x09, Y1, Y1
-	VPXOR   Y1, Y2, Y1
-	VPSLLD  $0x0b, Y3, Y2
-	VPSRLD  $0x15, Y3, Y3
-	VPOR    Y3, Y2, Y2
-	VPADDD  Y2, Y0, Y3
-	VPSLLD  $0x07, Y3, Y5
-	VPSRLD  $0x19, Y3, Y3
-	VPOR    Y3, Y5, Y3
-	VPADDD  Y0, Y3, Y3
-	VMOVUPS Y3, lanes_second+0(BX)
-	VPXOR   Y0, Y1, Y1
-	VPXOR   Y4, Y2, Y2
-	VPXOR   Y2, Y0, Y0
-	VPXOR   Y1, Y4, Y3
-	VPSLLD  $0x09, Y4, Y4
-	VPXOR   Y4, Y1, Y1
-	VPSLLD  $0x0b, Y2, Y4
-	VPSRLD  $0x15, Y2, Y2
-	VPOR    Y2, Y4, Y2
+	VPXOR   Y8, Y4, Y4
+	VPXOR   Y9, Y5, Y5
+	VPXOR   Y4, Y0, Y0
+	VPXOR   Y5, Y1, Y1
+	VPXOR   Y2, Y8, Y6
+	VPXOR   Y3, Y9, Y7
+	VPSLLD  $0x09, Y8, Y8
+	VPSLLD  $0x09, Y9, Y9
+	VPXOR   Y8, Y2, Y2
+	VPXOR   Y9, Y3, Y3
+	VPSLLD  $0x0b, Y4, Y8
+	VPSLLD  $0x0b, Y5, Y9
+	VPSRLD  $0x15, Y4, Y4
+	VPSRLD  $0x15, Y5, Y5
+	VPOR    Y4, Y8, Y4
+	VPOR    Y5, Y9, Y5
 	VMOVUPS Y0, lanes_s0+0(BX)
-	VMOVUPS Y3, lanes_s1+0(BX)
-	VMOVUPS Y1, lanes_s2+0(BX)
-	VMOVUPS Y2, lanes_s3+0(BX)
-	ADDQ    $0x20, BX
+	VMOVUPS Y1, lanes_s0+32(BX)
+	VMOVUPS Y6, lanes_s1+0(BX)
+	VMOVUPS Y7, lanes_s1+32(BX)
+	VMOVUPS Y2, lanes_s2+0(BX)
+	VMOVUPS Y3, lanes_s2+32(BX)
+	VMOVUPS Y4, lanes_s3+0(BX)
+	VMOVUPS Y5, lanes_s3+32(BX)
+	ADDQ    $0x00000040, BX
 	CMPQ    BX, SI
 	JNE     draw
 	MOVQ    AX, BX
@@ -287,37 +813,134 @@ draw:
 
 radius:
 	VMOVUPS   lanes_first+0(BX), Y0
+	VMOVUPS   lanes_first+32(BX), Y1
+	VMOVUPS   lanes_first+64(BX), Y2
+	VMOVUPS   lanes_first+96(BX), Y3
 	VPSRLD    $0x01, Y0, Y0
+	VPSRLD    $0x01, Y1, Y1
+	VPSRLD    $0x01, Y2, Y2
+	VPSRLD    $0x01, Y3, Y3
 	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y0, Y0
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y1, Y1
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y2, Y2
+	VPOR      lanes_fixed+fixed_lowBit+0(AX), Y3, Y3
 	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VCVTDQ2PS Y3, Y3
 	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y0, Y0
-	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y0, Y1
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y1, Y1
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y2, Y2
+	VPSUBD    lanes_fixed+fixed_rootHalf+0(AX), Y3, Y3
+	VPSRAD    $0x17, Y0, Y4
+	VPSRAD    $0x17, Y1, Y5
+	VPSRAD    $0x17, Y2, Y6
+	VPSRAD    $0x17, Y3, Y7
+	VCVTDQ2PS Y4, Y4
+	VCVTDQ2PS Y5, Y5
+	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y7, Y7
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y4, Y4
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y5, Y5
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y6, Y6
+	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_first+0(BX)
+	VMOVUPS   Y5, lanes_first+32(BX)
+	VMOVUPS   Y6, lanes_first+64(BX)
+	VMOVUPS   Y7, lanes_first+96(BX)
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y0, Y0
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y1, Y1
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y2, Y2
+	VPAND     lanes_fixed+fixed_mantissaMask+0(AX), Y3, Y3
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y0, Y0
 	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y1, Y1
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y2, Y2
+	VPADDD    lanes_fixed+fixed_mantissaBase+0(AX), Y3, Y3
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y0, Y0
 	VSUBPS    lanes_fixed+fixed_one+0(AX), Y1, Y1
-	VMULPS    Y1, Y1, Y2
-	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y3, Y3
-	VMULPS    Y2, Y2, Y2
-	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y4, Y4
-	VMULPS    Y4, Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y4, Y4
-	VMULPS    Y4, Y1, Y4
-	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y4, Y4
-	VMULPS    Y4, Y2, Y2
-	VADDPS    Y2, Y3, Y2
-	VPSRAD    $0x17, Y0, Y0
-	VCVTDQ2PS Y0, Y0
-	VMULPS    lanes_fixed+fixed_perOctave+0(AX), Y0, Y0
-	VMULPS    Y2, Y1, Y1
-	VADDPS    Y1, Y0, Y0
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y2, Y2
+	VSUBPS    lanes_fixed+fixed_one+0(AX), Y3, Y3
+	VMULPS    Y0, Y0, Y4
+	VMULPS    Y1, Y1, Y5
+	VMULPS    Y2, Y2, Y6
+	VMULPS    Y3, Y3, Y7
+	VMULPS    Y4, Y4, Y4
+	VMULPS    Y5, Y5, Y5
+	VMULPS    Y6, Y6, Y6
+	VMULPS    Y7, Y7, Y7
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y0, Y8
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y1, Y9
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y2, Y10
+	VMULPS    lanes_fixed+fixed_logHigh+96(AX), Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+64(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+32(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logHigh+0(AX), Y11, Y11
+	VMULPS    Y8, Y4, Y4
+	VMULPS    Y9, Y5, Y5
+	VMULPS    Y10, Y6, Y6
+	VMULPS    Y11, Y7, Y7
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y0, Y8
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y1, Y9
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y2, Y10
+	VMULPS    lanes_fixed+fixed_logLow+96(AX), Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+64(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+32(AX), Y11, Y11
+	VMULPS    Y8, Y0, Y8
+	VMULPS    Y9, Y1, Y9
+	VMULPS    Y10, Y2, Y10
+	VMULPS    Y11, Y3, Y11
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y8, Y8
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y9, Y9
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y10, Y10
+	VADDPS    lanes_fixed+fixed_logLow+0(AX), Y11, Y11
+	VADDPS    Y8, Y4, Y4
+	VADDPS    Y9, Y5, Y5
+	VADDPS    Y10, Y6, Y6
+	VADDPS    Y11, Y7, Y7
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y5, Y1, Y1
+	VMULPS    Y6, Y2, Y2
+	VMULPS    Y7, Y3, Y3
+	VADDPS    lanes_first+0(BX), Y0, Y0
+	VADDPS    lanes_first+32(BX), Y1, Y1
+	VADDPS    lanes_first+64(BX), Y2, Y2
+	VADDPS    lanes_first+96(BX), Y3, Y3
 	VSQRTPS   Y0, Y0
+	VSQRTPS   Y1, Y1
+	VSQRTPS   Y2, Y2
+	VSQRTPS   Y3, Y3
 	VMOVUPS   Y0, lanes_first+0(BX)
-	ADDQ      $0x20, BX
+	VMOVUPS   Y1, lanes_first+32(BX)
+	VMOVUPS   Y2, lanes_first+64(BX)
+	VMOVUPS   Y3, lanes_first+96(BX)
+	ADDQ      $0x00000080, BX
 	CMPQ      BX, SI
 	JNE       radius
 	MOVQ      AX, BX
@@ -325,124 +948,357 @@ radius:
 
 rotate:
 	VMOVUPS   lanes_second+0(BX), Y0
-	VMOVUPS   lanes_first+0(BX), Y1
-	VMULPS    lanes_noise+0(AX), Y1, Y1
-	VPSLLD    $0x1f, Y0, Y2
-	VPXOR     Y2, Y1, Y1
+	VMOVUPS   lanes_second+32(BX), Y1
+	VMOVUPS   lanes_second+64(BX), Y2
+	VMOVUPS   lanes_second+96(BX), Y3
+	VMOVUPS   lanes_first+0(BX), Y4
+	VMOVUPS   lanes_first+32(BX), Y5
+	VMOVUPS   lanes_first+64(BX), Y6
+	VMOVUPS   lanes_first+96(BX), Y7
+	VMULPS    lanes_noise+0(AX), Y4, Y4
+	VMULPS    lanes_noise+0(AX), Y5, Y5
+	VMULPS    lanes_noise+0(AX), Y6, Y6
+	VMULPS    lanes_noise+0(AX), Y7, Y7
+	VPSLLD    $0x1f, Y0, Y8
+	VPSLLD    $0x1f, Y1, Y9
+	VPSLLD    $0x1f, Y2, Y10
+	VPSLLD    $0x1f, Y3, Y11
+	VPXOR     Y8, Y4, Y4
+	VPXOR     Y9, Y5, Y5
+	VPXOR     Y10, Y6, Y6
+	VPXOR     Y11, Y7, Y7
 	VCVTDQ2PS Y0, Y0
+	VCVTDQ2PS Y1, Y1
+	VCVTDQ2PS Y2, Y2
+	VCVTDQ2PS Y3, Y3
 	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y0, Y0
-	VMULPS    Y0, Y0, Y2
-	VMULPS    lanes_fixed+fixed_cos+128(AX), Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+96(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+64(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+32(AX), Y3, Y3
-	VMULPS    Y3, Y2, Y3
-	VADDPS    lanes_fixed+fixed_cos+0(AX), Y3, Y3
-	VMULPS    Y3, Y1, Y3
-	VMOVUPS   Y3, lanes_first+0(BX)
-	VMULPS    Y0, Y1, Y0
-	VMULPS    lanes_fixed+fixed_sin+128(AX), Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+96(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+64(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
-	VADDPS    lanes_fixed+fixed_sin+32(AX), Y1, Y1
-	VMULPS    Y1, Y2, Y1
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y1, Y1
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y2, Y2
+	VMULPS    lanes_fixed+fixed_perTurn+0(AX), Y3, Y3
+	VMULPS    Y0, Y4, Y8
+	VMULPS    Y1, Y5, Y9
+	VMULPS    Y2, Y6, Y10
+	VMULPS    Y3, Y7, Y11
+	VMULPS    Y0, Y0, Y0
+	VMULPS    Y1, Y1, Y1
+	VMULPS    Y2, Y2, Y2
+	VMULPS    Y3, Y3, Y3
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y0, Y12
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y1, Y13
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y2, Y14
+	VMULPS    lanes_fixed+fixed_cos+128(AX), Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+96(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+64(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+32(AX), Y15, Y15
+	VMULPS    Y12, Y0, Y12
+	VMULPS    Y13, Y1, Y13
+	VMULPS    Y14, Y2, Y14
+	VMULPS    Y15, Y3, Y15
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y12, Y12
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y13, Y13
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y14, Y14
+	VADDPS    lanes_fixed+fixed_cos+0(AX), Y15, Y15
+	VMULPS    Y12, Y4, Y4
+	VMULPS    Y13, Y5, Y5
+	VMULPS    Y14, Y6, Y6
+	VMULPS    Y15, Y7, Y7
+	VMOVUPS   Y4, lanes_first+0(BX)
+	VMOVUPS   Y5, lanes_first+32(BX)
+	VMOVUPS   Y6, lanes_first+64(BX)
+	VMOVUPS   Y7, lanes_first+96(BX)
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y0, Y4
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y1, Y5
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y2, Y6
+	VMULPS    lanes_fixed+fixed_sin+128(AX), Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+96(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y4
+	VMULPS    Y5, Y1, Y5
+	VMULPS    Y6, Y2, Y6
+	VMULPS    Y7, Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+64(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y4
+	VMULPS    Y5, Y1, Y5
+	VMULPS    Y6, Y2, Y6
+	VMULPS    Y7, Y3, Y7
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y4, Y4
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y5, Y5
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y6, Y6
+	VADDPS    lanes_fixed+fixed_sin+32(AX), Y7, Y7
+	VMULPS    Y4, Y0, Y0
+	VMULPS    Y5, Y1, Y1
+	VMULPS    Y6, Y2, Y2
+	VMULPS    Y7, Y3, Y3
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y0, Y0
 	VADDPS    lanes_fixed+fixed_sin+0(AX), Y1, Y1
-	VMULPS    Y1, Y0, Y0
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y2, Y2
+	VADDPS    lanes_fixed+fixed_sin+0(AX), Y3, Y3
+	VMULPS    Y0, Y8, Y0
+	VMULPS    Y1, Y9, Y1
+	VMULPS    Y2, Y10, Y2
+	VMULPS    Y3, Y11, Y3
 	VMOVUPS   Y0, lanes_second+0(BX)
-	ADDQ      $0x20, BX
+	VMOVUPS   Y1, lanes_second+32(BX)
+	VMOVUPS   Y2, lanes_second+64(BX)
+	VMOVUPS   Y3, lanes_second+96(BX)
+	ADDQ      $0x00000080, BX
 	CMPQ      BX, SI
 	JNE       rotate
-	XORQ      BX, BX
-	MOVQ      AX, SI
-	LEAQ      256(AX), DI
+	MOVQ      AX, BX
+	LEAQ      256(AX), SI
+
+squash:
+	VMOVUPS    lanes_right+0(BX), Y0
+	VMOVUPS    lanes_right+32(BX), Y1
+	VMAXPS     lanes_fixed+fixed_zero+0(AX), Y0, Y0
+	VMAXPS     lanes_fixed+fixed_zero+0(AX), Y1, Y1
+	VMULPS     lanes_inhibition+0(AX), Y0, Y0
+	VMULPS     lanes_inhibition+0(AX), Y1, Y1
+	VMOVUPS    lanes_driveLeft+0(BX), Y2
+	VMOVUPS    lanes_driveLeft+32(BX), Y3
+	VSUBPS     Y0, Y2, Y0
+	VSUBPS     Y1, Y3, Y1
+	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y0, Y0
+	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y1, Y1
+	VROUNDPS   $0x09, Y0, Y2
+	VROUNDPS   $0x09, Y1, Y3
+	VCVTTPS2DQ Y2, Y4
+	VCVTTPS2DQ Y3, Y5
+	VPSUBD     lanes_tableFirst+0(AX), Y4, Y4
+	VPSUBD     lanes_tableFirst+0(AX), Y5, Y5
+	MOVQ       table+24(FP), DI
+	VPXOR      Y6, Y6, Y6
+	VPXOR      Y7, Y7, Y7
+	VPCMPEQD   Y7, Y7, Y7
+	VGATHERDPS Y7, (DI)(Y4*4), Y6
+	VPOR       Y4, Y7, Y7
+	VPXOR      Y7, Y7, Y7
+	VPXOR      Y8, Y8, Y8
+	VPCMPEQD   Y8, Y8, Y8
+	VGATHERDPS Y8, (DI)(Y5*4), Y7
+	VPOR       Y5, Y8, Y8
+	VPXOR      Y8, Y8, Y8
+	VPXOR      Y9, Y9, Y9
+	VPCMPEQD   Y9, Y9, Y9
+	VGATHERDPS Y9, 4(DI)(Y4*4), Y8
+	VPOR       Y4, Y9, Y9
+	VPXOR      Y4, Y4, Y4
+	VPXOR      Y9, Y9, Y9
+	VPCMPEQD   Y9, Y9, Y9
+	VGATHERDPS Y9, 4(DI)(Y5*4), Y4
+	VPOR       Y5, Y9, Y9
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VSUBPS     Y6, Y8, Y2
+	VSUBPS     Y7, Y4, Y3
+	VMULPS     Y2, Y0, Y0
+	VMULPS     Y3, Y1, Y1
+	VADDPS     Y0, Y6, Y0
+	VADDPS     Y1, Y7, Y1
+	VMOVUPS    Y0, lanes_targetLeft+0(BX)
+	VMOVUPS    Y1, lanes_targetLeft+32(BX)
+	VMOVUPS    lanes_left+0(BX), Y0
+	VMOVUPS    lanes_left+32(BX), Y1
+	VMAXPS     lanes_fixed+fixed_zero+0(AX), Y0, Y0
+	VMAXPS     lanes_fixed+fixed_zero+0(AX), Y1, Y1
+	VMULPS     lanes_inhibition+0(AX), Y0, Y0
+	VMULPS     lanes_inhibition+0(AX), Y1, Y1
+	VMOVUPS    lanes_driveRight+0(BX), Y2
+	VMOVUPS    lanes_driveRight+32(BX), Y3
+	VSUBPS     Y0, Y2, Y0
+	VSUBPS     Y1, Y3, Y1
+	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y0, Y0
+	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y1, Y1
+	VROUNDPS   $0x09, Y0, Y2
+	VROUNDPS   $0x09, Y1, Y3
+	VCVTTPS2DQ Y2, Y4
+	VCVTTPS2DQ Y3, Y5
+	VPSUBD     lanes_tableFirst+0(AX), Y4, Y4
+	VPSUBD     lanes_tableFirst+0(AX), Y5, Y5
+	MOVQ       table+24(FP), DI
+	VPXOR      Y6, Y6, Y6
+	VPXOR      Y7, Y7, Y7
+	VPCMPEQD   Y7, Y7, Y7
+	VGATHERDPS Y7, (DI)(Y4*4), Y6
+	VPOR       Y4, Y7, Y7
+	VPXOR      Y7, Y7, Y7
+	VPXOR      Y8, Y8, Y8
+	VPCMPEQD   Y8, Y8, Y8
+	VGATHERDPS Y8, (DI)(Y5*4), Y7
+	VPOR       Y5, Y8, Y8
+	VPXOR      Y8, Y8, Y8
+	VPXOR      Y9, Y9, Y9
+	VPCMPEQD   Y9, Y9, Y9
+	VGATHERDPS Y9, 4(DI)(Y4*4), Y8
+	VPOR       Y4, Y9, Y9
+	VPXOR      Y4, Y4, Y4
+	VPXOR      Y9, Y9, Y9
+	VPCMPEQD   Y9, Y9, Y9
+	VGATHERDPS Y9, 4(DI)(Y5*4), Y4
+	VPOR       Y5, Y9, Y9
+	VSUBPS     Y2, Y0, Y0
+	VSUBPS     Y3, Y1, Y1
+	VSUBPS     Y6, Y8, Y2
+	VSUBPS     Y7, Y4, Y3
+	VMULPS     Y2, Y0, Y0
+	VMULPS     Y3, Y1, Y1
+	VADDPS     Y0, Y6, Y0
+	VADDPS     Y1, Y7, Y1
+	VMOVUPS    Y0, lanes_targetRight+0(BX)
+	VMOVUPS    Y1, lanes_targetRight+32(BX)
+	ADDQ       $0x00000040, BX
+	CMPQ       BX, SI
+	JNE        squash
+	XORQ       BX, BX
+	MOVQ       AX, SI
+	LEAQ       256(AX), DI
 
 next:
-	VMOVUPS    lanes_left+0(SI), Y0
-	VMOVUPS    lanes_right+0(SI), Y1
-	VMOVUPS    lanes_driveLeft+0(SI), Y2
-	VPXOR      Y3, Y3, Y3
-	VMAXPS     Y3, Y1, Y3
-	VMULPS     lanes_inhibition+0(AX), Y3, Y3
-	VSUBPS     Y3, Y2, Y2
-	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y2, Y2
-	VROUNDPS   $0x09, Y2, Y3
-	VCVTTPS2DQ Y3, Y4
-	MOVQ       table+24(FP), R8
-	VPSUBD     lanes_tableFirst+0(AX), Y4, Y4
-	VPXOR      Y5, Y5, Y5
-	VPXOR      Y6, Y6, Y6
-	VPCMPEQD   Y6, Y6, Y6
-	VGATHERDPS Y6, (R8)(Y4*4), Y5
-	VPOR       Y4, Y6, Y6
-	VPXOR      Y6, Y6, Y6
-	VPXOR      Y7, Y7, Y7
-	VPCMPEQD   Y7, Y7, Y7
-	VGATHERDPS Y7, 4(R8)(Y4*4), Y6
-	VPOR       Y4, Y7, Y7
-	VSUBPS     Y3, Y2, Y2
-	VSUBPS     Y5, Y6, Y3
-	VMULPS     Y3, Y2, Y2
-	VADDPS     Y2, Y5, Y2
-	VADDPS     lanes_first+0(SI), Y0, Y3
-	VSUBPS     Y0, Y2, Y2
-	VMULPS     lanes_tau+0(AX), Y2, Y2
-	VADDPS     Y2, Y3, Y2
-	VMINPS     lanes_fixed+fixed_one+0(AX), Y2, Y2
-	VMAXPS     lanes_fixed+fixed_minusOne+0(AX), Y2, Y2
-	VMOVUPS    lanes_driveRight+0(SI), Y3
-	VPXOR      Y4, Y4, Y4
-	VMAXPS     Y4, Y0, Y0
-	VMULPS     lanes_inhibition+0(AX), Y0, Y0
-	VSUBPS     Y0, Y3, Y0
-	VMULPS     lanes_fixed+fixed_pointsPerUnit+0(AX), Y0, Y0
-	VROUNDPS   $0x09, Y0, Y3
-	VCVTTPS2DQ Y3, Y4
-	MOVQ       table+24(FP), R8
-	VPSUBD     lanes_tableFirst+0(AX), Y4, Y4
-	VPXOR      Y5, Y5, Y5
-	VPXOR      Y6, Y6, Y6
-	VPCMPEQD   Y6, Y6, Y6
-	VGATHERDPS Y6, (R8)(Y4*4), Y5
-	VPOR       Y4, Y6, Y6
-	VPXOR      Y6, Y6, Y6
-	VPXOR      Y7, Y7, Y7
-	VPCMPEQD   Y7, Y7, Y7
-	VGATHERDPS Y7, 4(R8)(Y4*4), Y6
-	VPOR       Y4, Y7, Y7
-	VSUBPS     Y3, Y0, Y0
-	VSUBPS     Y5, Y6, Y3
-	VMULPS     Y3, Y0, Y0
-	VADDPS     Y0, Y5, Y0
-	VADDPS     lanes_second+0(SI), Y1, Y3
-	VSUBPS     Y1, Y0, Y0
-	VMULPS     lanes_tau+0(AX), Y0, Y0
-	VADDPS     Y0, Y3, Y0
-	VMINPS     lanes_fixed+fixed_one+0(AX), Y0, Y0
-	VMAXPS     lanes_fixed+fixed_minusOne+0(AX), Y0, Y0
-	VMOVUPS    Y2, lanes_left+0(SI)
-	VMOVUPS    Y0, lanes_right+0(SI)
-	VMOVUPS    lanes_cycles+0(SI), Y1
-	VPADDD     lanes_fixed+fixed_lowBit+0(AX), Y1, Y1
-	VMOVUPS    Y1, lanes_cycles+0(SI)
-	VSUBPS     Y0, Y2, Y0
-	VPAND      lanes_fixed+fixed_magnitude+0(AX), Y0, Y0
-	VCMPPS     $0x0d, lanes_threshold+0(AX), Y0, Y0
-	VPCMPGTD   lanes_lastCycle+0(AX), Y1, Y1
-	VPOR       Y1, Y0, Y0
-	VMOVMSKPS  Y0, R8
-	ORQ        R8, BX
-	RORQ       $0x08, BX
-	ADDQ       $0x20, SI
-	CMPQ       SI, DI
-	JNE        next
-	ANDQ       CX, BX
-	JNZ        done
-	DECQ       DX
-	JNZ        cycle
+	VMOVUPS   lanes_left+0(SI), Y0
+	VMOVUPS   lanes_left+32(SI), Y1
+	VMOVUPS   lanes_left+64(SI), Y2
+	VMOVUPS   lanes_left+96(SI), Y3
+	VMOVUPS   lanes_targetLeft+0(SI), Y4
+	VMOVUPS   lanes_targetLeft+32(SI), Y5
+	VMOVUPS   lanes_targetLeft+64(SI), Y6
+	VMOVUPS   lanes_targetLeft+96(SI), Y7
+	VSUBPS    Y0, Y4, Y4
+	VSUBPS    Y1, Y5, Y5
+	VSUBPS    Y2, Y6, Y6
+	VSUBPS    Y3, Y7, Y7
+	VMULPS    lanes_tau+0(AX), Y4, Y4
+	VMULPS    lanes_tau+0(AX), Y5, Y5
+	VMULPS    lanes_tau+0(AX), Y6, Y6
+	VMULPS    lanes_tau+0(AX), Y7, Y7
+	VADDPS    lanes_first+0(SI), Y0, Y0
+	VADDPS    lanes_first+32(SI), Y1, Y1
+	VADDPS    lanes_first+64(SI), Y2, Y2
+	VADDPS    lanes_first+96(SI), Y3, Y3
+	VADDPS    Y4, Y0, Y0
+	VADDPS    Y5, Y1, Y1
+	VADDPS    Y6, Y2, Y2
+	VADDPS    Y7, Y3, Y3
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y0, Y0
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y1, Y1
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y2, Y2
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y3, Y3
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y0, Y0
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y1, Y1
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y2, Y2
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y3, Y3
+	VMOVUPS   Y0, lanes_left+0(SI)
+	VMOVUPS   Y1, lanes_left+32(SI)
+	VMOVUPS   Y2, lanes_left+64(SI)
+	VMOVUPS   Y3, lanes_left+96(SI)
+	VMOVUPS   lanes_right+0(SI), Y4
+	VMOVUPS   lanes_right+32(SI), Y5
+	VMOVUPS   lanes_right+64(SI), Y6
+	VMOVUPS   lanes_right+96(SI), Y7
+	VMOVUPS   lanes_targetRight+0(SI), Y8
+	VMOVUPS   lanes_targetRight+32(SI), Y9
+	VMOVUPS   lanes_targetRight+64(SI), Y10
+	VMOVUPS   lanes_targetRight+96(SI), Y11
+	VSUBPS    Y4, Y8, Y8
+	VSUBPS    Y5, Y9, Y9
+	VSUBPS    Y6, Y10, Y10
+	VSUBPS    Y7, Y11, Y11
+	VMULPS    lanes_tau+0(AX), Y8, Y8
+	VMULPS    lanes_tau+0(AX), Y9, Y9
+	VMULPS    lanes_tau+0(AX), Y10, Y10
+	VMULPS    lanes_tau+0(AX), Y11, Y11
+	VADDPS    lanes_second+0(SI), Y4, Y4
+	VADDPS    lanes_second+32(SI), Y5, Y5
+	VADDPS    lanes_second+64(SI), Y6, Y6
+	VADDPS    lanes_second+96(SI), Y7, Y7
+	VADDPS    Y8, Y4, Y4
+	VADDPS    Y9, Y5, Y5
+	VADDPS    Y10, Y6, Y6
+	VADDPS    Y11, Y7, Y7
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y4, Y4
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y5, Y5
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y6, Y6
+	VMINPS    lanes_fixed+fixed_one+0(AX), Y7, Y7
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y4, Y4
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y5, Y5
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y6, Y6
+	VMAXPS    lanes_fixed+fixed_minusOne+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_right+0(SI)
+	VMOVUPS   Y5, lanes_right+32(SI)
+	VMOVUPS   Y6, lanes_right+64(SI)
+	VMOVUPS   Y7, lanes_right+96(SI)
+	VSUBPS    Y4, Y0, Y0
+	VSUBPS    Y5, Y1, Y1
+	VSUBPS    Y6, Y2, Y2
+	VSUBPS    Y7, Y3, Y3
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y0, Y0
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y1, Y1
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y2, Y2
+	VPAND     lanes_fixed+fixed_magnitude+0(AX), Y3, Y3
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y0, Y0
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y1, Y1
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y2, Y2
+	VCMPPS    $0x0d, lanes_threshold+0(AX), Y3, Y3
+	VMOVUPS   lanes_cycles+0(SI), Y4
+	VMOVUPS   lanes_cycles+32(SI), Y5
+	VMOVUPS   lanes_cycles+64(SI), Y6
+	VMOVUPS   lanes_cycles+96(SI), Y7
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y4, Y4
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y5, Y5
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y6, Y6
+	VPADDD    lanes_fixed+fixed_lowBit+0(AX), Y7, Y7
+	VMOVUPS   Y4, lanes_cycles+0(SI)
+	VMOVUPS   Y5, lanes_cycles+32(SI)
+	VMOVUPS   Y6, lanes_cycles+64(SI)
+	VMOVUPS   Y7, lanes_cycles+96(SI)
+	VPCMPGTD  lanes_lastCycle+0(AX), Y4, Y4
+	VPCMPGTD  lanes_lastCycle+0(AX), Y5, Y5
+	VPCMPGTD  lanes_lastCycle+0(AX), Y6, Y6
+	VPCMPGTD  lanes_lastCycle+0(AX), Y7, Y7
+	VPOR      Y4, Y0, Y0
+	VPOR      Y5, Y1, Y1
+	VPOR      Y6, Y2, Y2
+	VPOR      Y7, Y3, Y3
+	VMOVMSKPS Y0, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	VMOVMSKPS Y1, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	VMOVMSKPS Y2, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	VMOVMSKPS Y3, R8
+	ORQ       R8, BX
+	RORQ      $0x08, BX
+	ADDQ      $0x00000080, SI
+	CMPQ      SI, DI
+	JNE       next
+	ANDQ      CX, BX
+	JNZ       done
+	DECQ      DX
+	JNZ       cycle
 
 done:
 	MOVQ BX, ended+32(FP)

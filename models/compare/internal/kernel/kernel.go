@@ -64,33 +64,24 @@ func (d *Dynamics) Decided(activation Nodes) bool {
 	return gap >= d.Threshold || -gap >= d.Threshold
 }
 
-// Finish cycles a trial, at least once, until it is decided or out of time.
-func (d *Dynamics) Finish(t *Trial) {
+func (d *Dynamics) ended(t *Trial) bool { return d.Decided(t.Activation) || t.Cycles >= d.MaxCycles }
+
+// finish cycles a trial, at least once, until it is decided or out of time.
+func (d *Dynamics) finish(t *Trial) {
 	for {
 		t.Activation = d.Next(t.Drive, t.Activation, t.Stream.Normals(d.Noise))
-		t.Cycles++
-		if d.Decided(t.Activation) || t.Cycles >= d.MaxCycles {
+		if t.Cycles++; d.ended(t) {
 			return
 		}
 	}
 }
 
-// Run leaves in every trial the Activation and Cycles that Finish would.
+// Run cycles every trial to its end, and leaves there its Activation and Cycles.
 func (d *Dynamics) Run(ctx context.Context, trials []Trial) error {
 	if hasVectors {
 		return d.runLanes(ctx, trials)
 	}
 	return d.runPortable(ctx, trials)
-}
-
-func (d *Dynamics) runPortable(ctx context.Context, trials []Trial) error {
-	for i := range trials {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		d.Finish(&trials[i])
-	}
-	return nil
 }
 
 func rectify(x float32) float32 {

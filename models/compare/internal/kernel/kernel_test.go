@@ -20,16 +20,13 @@ func randomTrials(rng *rand.Rand, count int, reach float32) []Trial {
 		trials[i] = Trial{
 			Drive:      Nodes{reach * signed(), reach * signed()},
 			Activation: Nodes{signed() / 8, signed() / 8},
-			Stream:     NewStream(rng.Uint64(), rng.Uint64()),
 		}
+		trials[i].Stream.Seed(rng.Uint64(), rng.Uint64())
 	}
 	return trials
 }
 
-func TestVectorsGiveThePortableBits(t *testing.T) {
-	if !hasVectors {
-		t.Skip("this processor has only the portable kernel")
-	}
+func TestEveryKernelGivesTheSameBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := Dynamics{
 			Tau:        rapid.Float32Range(0.0001, 1).Draw(t, "tau"),
@@ -43,13 +40,16 @@ func TestVectorsGiveThePortableBits(t *testing.T) {
 			d.Table, _ = d.Table.Cover(t.Context(), math.Atan, -3-d.Inhibition, 3)
 		}
 		want := randomTrials(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(0, 300).Draw(t, "trials"), 3)
-		got := slices.Clone(want)
-		if err := errors.Join(d.runPortable(t.Context(), want), d.Run(t.Context(), got)); err != nil {
+		fastest, portable := slices.Clone(want), slices.Clone(want)
+		if err := errors.Join(d.Run(t.Context(), fastest), d.runPortable(t.Context(), portable)); err != nil {
 			t.Fatal(err)
 		}
 		for i := range want {
-			if got[i].Activation != want[i].Activation || got[i].Cycles != want[i].Cycles {
-				t.Fatalf("trial %d: vectors gave %+v, portable code %+v", i, got[i], want[i])
+			d.finish(&want[i])
+			for _, got := range []Trial{fastest[i], portable[i]} {
+				if got.Activation != want[i].Activation || got.Cycles != want[i].Cycles {
+					t.Fatalf("trial %d: the fastest kernel gave %+v, the portable one %+v, and the trial alone %+v", i, fastest[i], portable[i], want[i])
+				}
 			}
 		}
 	})

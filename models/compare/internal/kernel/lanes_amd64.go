@@ -15,8 +15,6 @@ const (
 	laneCount = 64
 	// fewLanes is how many busy lanes are quicker to finish one at a time.
 	fewLanes = 3
-	// cyclesPerPoll bounds the time between looks at the context.
-	cyclesPerPoll = 4096
 )
 
 type (
@@ -32,7 +30,8 @@ type lanes struct {
 	cycles                             [laneCount]int32
 
 	// What one stage of a cycle leaves for the next.
-	first, second [laneCount]uint32
+	first, second           [laneCount]uint32
+	targetLeft, targetRight [laneCount]float32
 
 	tau, inhibition, noise, threshold, slope floats
 	lastCycle, tableFirst                    words
@@ -41,10 +40,10 @@ type lanes struct {
 
 // fixed holds the constants of the portable code, each repeated across a vector.
 type fixed struct {
-	one, minusOne, tanhMax, tanhMin, perOctave, perTurn, pointsPerUnit floats
-	lowBit, magnitude, rootHalf, mantissaMask, mantissaBase            words
-	tanhP, tanhQ, sin, cos                                             [5]floats
-	logLow, logHigh                                                    [4]floats
+	zero, one, minusOne, tanhMax, tanhMin, perOctave, perTurn, pointsPerUnit floats
+	lowBit, magnitude, rootHalf, mantissaMask, mantissaBase                  words
+	tanhP, tanhQ, sin, cos                                                   [5]floats
+	logLow, logHigh                                                          [4]floats
 }
 
 var constants = fixed{
@@ -122,7 +121,7 @@ func (d *Dynamics) runLanes(ctx context.Context, trials []Trial) error {
 		t := held[lane]
 		l.store(lane, t)
 		t.Stream = Stream{l.s0[lane], l.s1[lane], l.s2[lane], l.s3[lane]}
-		d.Finish(t)
+		d.finish(t)
 	}
 	return nil
 }

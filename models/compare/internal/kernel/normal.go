@@ -8,10 +8,10 @@ import (
 // A Stream is one trial's noise: Blackman and Vigna's xoshiro128++ generator.
 type Stream [4]uint32
 
-// NewStream starts a stream from 128 random bits.
-func NewStream(a, b uint64) Stream {
+// Seed starts the stream from 128 random bits.
+func (s *Stream) Seed(a, b uint64) {
 	// The one state that the generator cannot leave is all zeros.
-	return Stream{uint32(a) | 1, uint32(a >> 32), uint32(b), uint32(b >> 32)}
+	s[0], s[1], s[2], s[3] = uint32(a)|1, uint32(a>>32), uint32(b), uint32(b>>32)
 }
 
 func (s *Stream) next() uint32 {

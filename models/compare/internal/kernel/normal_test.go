@@ -38,7 +38,8 @@ func TestBoxMullerError(t *testing.T) {
 
 func TestNormalMomentsAndTails(t *testing.T) {
 	const n = 8_000_000
-	s := NewStream(0x1234567890abcdef, 0xfedcba0987654321)
+	var s Stream
+	s.Seed(0x1234567890abcdef, 0xfedcba0987654321)
 	var powers [4]float64
 	var beyond [2][7]float64 // by sign, and by whole standard deviations
 	for range n / 2 {
@@ -72,7 +73,7 @@ func TestLanesAreIndependent(t *testing.T) {
 	for range rounds {
 		var trials [lanes]Trial
 		for i := range trials {
-			trials[i].Stream = NewStream(rng.Uint64(), rng.Uint64())
+			trials[i].Stream.Seed(rng.Uint64(), rng.Uint64())
 		}
 		if err := d.Run(t.Context(), trials[:]); err != nil {
 			t.Fatal(err)
@@ -93,7 +94,8 @@ func TestLanesAreIndependent(t *testing.T) {
 
 func TestDrawsAreUncorrelated(t *testing.T) {
 	const n = 200_000
-	s := NewStream(5, 6)
+	var s Stream
+	s.Seed(5, 6)
 	var draws, squares []float64
 	for range n / 2 {
 		z := s.Normals(1)
