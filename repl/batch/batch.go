@@ -1,0 +1,163 @@
+// Package batch loads whole scripts, and runs, replays and saves them.
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"cogpad/internal/suggest"
+	"cogpad/repl"
+	"cogpad/repl/sandbox"
+	"cogpad/repl/script"
+	"cogpad/scripts"
+	"cogpad/stdlib/host"
+)
+
+// A Script is a file of entries, or a package main program.
+type Script struct {
+	script.File        // empty for a program
+	Path        string // as messages name it
+	Source      string
+	Program     bool
+	Shipped     bool
+}
+
+// Load reads the script in a file or, if there is no such file, the shipped script of that name.
+func Load(name string) (Script, error) {
+	s := Script{Path: name}
+	var err error
+	if info, statErr := os.Stat(name); statErr == nil && !info.IsDir() {
+		s.Source, err = script.ReadSource(name)
+	} else if shipped, ok := scripts.Find(strings.TrimSuffix(name, ".cog")); ok {
+		s.Path, s.Source, s.Shipped = shipped.Name+".cog", shipped.Source, true
+	} else if statErr == nil {
+		err = fmt.Errorf("%s is a folder, not a script", name)
+	} else if err = statErr; errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no file or example named %q%s", name, suggestion(name))
+	}
+	if err != nil {
+		return Script{}, err
+	}
+	if s.Program = repl.IsProgram(s.Source); s.Program {
+		return s, nil
+	}
+	if s.File, err = script.Parse(s.Source); err != nil {
+		return Script{}, fmt.Errorf("%s: %w", s.Path, err)
+	}
+	for _, step := range s.Steps {
+		switch {
+		case step.Refusal != nil:
+			return Script{}, fmt.Errorf("%s:%d: %w", s.Path, step.Line, step.Refusal)
+		case step.IsCommand():
+			return Script{}, fmt.Errorf("%s:%d: %s is a command of the prompt, and a script holds only Go", s.Path, step.Line, sandbox.Quote(step.Source))
+		}
+	}
+	return s, nil
+}
+
+func suggestion(name string) string {
+	if _, err := os.Stat(name + ".cog"); err == nil {
+		return fmt.Sprintf("; did you mean %q?", name+".cog")
+	}
+	var names []string
+	files, _ := os.ReadDir(filepath.Dir(name))
+	for _, file := range files {
+		names = append(names, filepath.Join(filepath.Dir(name), file.Name()))
+	}
+	for _, shipped := range scripts.List() {
+		names = append(names, shipped.Name)
+	}
+	return suggest.Clause(name, names)
+}
+
+// Entry returns one of the script's steps as the interpreter takes it.
+func (s Script) Entry(step script.Step) repl.Entry {
+	return repl.Entry{Source: step.Source, File: s.Path, Line: step.Line}
+}
+
+// Whole returns a program as the interpreter takes it.
+func (s Script) Whole() repl.Entry { return repl.Entry{Source: s.Source, File: s.Path, Line: 1} }
+
+// Check type-checks the script without running it, and returns its calls of Param.
+func (s Script) Check(session *sandbox.Session) ([]repl.Parameter, error) {
+	if s.Program {
+		return session.CheckProgram(s.Whole())
+	}
+	var entries []repl.Entry
+	for _, step := range s.Steps {
+		if step.Result.Error == "" { // one that fails declares nothing
+			entries = append(entries, s.Entry(step))
+		}
+	}
+	return session.Check(entries)
+}
+
+// CheckParams refuses given values that no call of Param asks for, or that do not fit its type.
+func CheckParams(given map[string]string, parameters []repl.Parameter) error {
+	var names []string
+	for _, parameter := range parameters {
+		names = append(names, parameter.Name)
+		if text, ok := given[parameter.Name]; ok {
+			if _, err := host.CheckParam(parameter.Name, text, parameter.Type); err != nil {
+				return err
+			}
+		}
+	}
+	if slices.Contains(names, "") {
+		return nil // a name is computed, so only a run can tell
+	}
+	slices.Sort(names)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		switch {
+		case len(names) == 0:
+			return fmt.Errorf("unknown parameter %q: the script never calls Param", name)
+		case !slices.Contains(names, name):
+			return fmt.Errorf("unknown parameter %q: the script has %s%s", name, strings.Join(slices.Compact(slices.Clone(names)), ", "), suggest.Clause(name, names))
+		}
+	}
+	return nil
+}
+
+// Run runs the script up to its first error. An entry recorded as failing must
+// fail again, which is noted on stderr.
+func (s Script) Run(session *sandbox.Session, stderr io.Writer) error {
+	if s.Program {
+		_, err := session.RunProgram(s.Whole())
+		return err
+	}
+	for _, step := range s.Steps {
+		record, err := session.Eval(s.Entry(step), step.Above)
+		switch expected := step.Result.Error != ""; {
+		case expected && err == nil:
+			return fmt.Errorf("%s:%d: %s is recorded as failing, but did not fail; if that is right, delete the \"// Error:\" comment below it",
+				s.Path, step.Line, sandbox.Quote(step.Source))
+		case expected && recordable(err):
+			fmt.Fprintf(stderr, "%s:%d: failed, as recorded: %s\n", s.Path, step.Line, record.Result.Error)
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
+
+// recordable reports whether an entry's outcome is of a kind that saved files hold.
+func recordable(err error) bool {
+	failure, ok := errors.AsType[*repl.Error](err)
+	return err == nil || ok && (failure.Cause == repl.Failed || failure.Cause == repl.Exited)
+}
+
+// Examples returns the name and summary of each shipped script.
+func Examples() [][]string {
+	var rows [][]string
+	for _, shipped := range scripts.List() {
+		rows = append(rows, []string{shipped.Name, shipped.Summary})
+	}
+	return rows
+}

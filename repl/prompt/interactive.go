@@ -1,0 +1,126 @@
+package prompt
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/peterh/liner"
+
+	"cogpad/repl"
+	"cogpad/repl/journal"
+	"cogpad/repl/sandbox"
+	"cogpad/repl/script"
+)
+
+const (
+	firstPrompt = "» "
+	nextPrompt  = "… "
+	// patience is the longest restoration that starts without being asked for.
+	patience = 5 * time.Second
+)
+
+const banner = `cogpad %s: Go, with models of number comparison and relations loaded. Try:
+  compare.Pairs(1, 3)     a value, shown as a table
+  :doc compare.Run        what a name does (Tab completes)
+  :examples               the papers' replications
+:help lists the commands. Ctrl-C stops an entry, and Ctrl-D leaves.
+`
+
+// Interactive runs the prompt on the process's terminal, until the user leaves.
+func Interactive(config Config) error {
+	t := openTerminal()
+	defer t.close()
+	config.Restore, config.Patience = true, patience
+	config.Stdout, config.Stderr = t.watch(config.Stdout), t.watch(config.Stderr)
+	p, err := open(config)
+	if err != nil {
+		return err
+	}
+	defer p.session.Close()
+	p.terminal = t
+	t.start(loadHistory(config.StateDir), p.complete)
+
+	p.notef(banner, config.Version)
+	offered := p.offer()
+	if err := p.converse(); err != nil {
+		return err
+	}
+	offered.Dismiss()
+	p.config.Journal.Finish()
+	return nil
+}
+
+// offer tells of work that an earlier session here was cut off from.
+func (p *prompt) offer() journal.Past {
+	p.config.Journal.Prune()
+	for past := range p.config.Journal.Earlier() {
+		if !past.Unfinished() {
+			break
+		}
+		if past.Saved {
+			past.Dismiss()
+			continue
+		}
+		p.notef("\nA session in this folder was left unfinished %s, with %s. Type :restore to bring it back.",
+			humanize.Time(past.Ended), sandbox.Entries(len(past.Records)))
+		return past
+	}
+	return journal.Past{}
+}
+
+// converse returns nil only if the user chose to leave.
+func (p *prompt) converse() error {
+	t := p.terminal
+	journalWorks := true
+	for {
+		label := firstPrompt
+		if p.splitter.Pending() {
+			label = nextPrompt
+		}
+		text, err := t.readLine(label)
+		switch {
+		case errors.Is(err, liner.ErrPromptAborted), err == io.EOF && p.splitter.Pending():
+			t.endEntry() // what was typed can be recalled
+			p.splitter.Discard()
+			continue
+		case err == io.EOF:
+			return nil
+		case err != nil:
+			return err
+		}
+		for line := range strings.SplitSeq(text, "\n") { // a recalled entry has several
+			t.typed = append(t.typed, line)
+			entry, ok := p.feed(line)
+			if !p.splitter.Pending() {
+				t.endEntry()
+			}
+			if ok && p.answer(entry) == errQuit {
+				return nil
+			}
+		}
+		if err := p.config.Journal.Err(); err != nil && journalWorks {
+			journalWorks = false
+			p.notef("warning: no journal can be kept, so :save your work before you close the terminal: %v", err)
+		}
+	}
+}
+
+func (p *prompt) answer(entry script.Entry) error {
+	err := p.do(entry)
+	if err == errQuit {
+		return err
+	}
+	if wasInterrupted(err) {
+		p.terminal.dropTypeahead()
+	}
+	p.carryOn(err)
+	return nil
+}
+
+func wasInterrupted(err error) bool {
+	failure, ok := errors.AsType[*repl.Error](err)
+	return ok && failure.Cause == repl.Interrupted
+}

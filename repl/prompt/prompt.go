@@ -1,0 +1,167 @@
+// Package prompt reads entries and commands from a terminal, a pipe or a
+// string, and gives them to a sandboxed session.
+package prompt
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"cogpad/internal/escape"
+	"cogpad/repl"
+	"cogpad/repl/journal"
+	"cogpad/repl/sandbox"
+	"cogpad/repl/script"
+)
+
+// Config describes a prompt.
+type Config struct {
+	sandbox.Config
+	StateDir string // holds the history and the journals; "" keeps neither
+	Version  string
+}
+
+// ErrFailed says that an entry of piped input failed, and has been reported.
+var ErrFailed = errors.New("an entry failed")
+
+var errQuit = errors.New("quit")
+
+type prompt struct {
+	config   Config
+	session  *sandbox.Session
+	terminal *terminal // nil unless a person is typing
+	splitter script.Splitter
+	timed    bool   // whether the pending entry came after :time
+	last     string // the latest entry, whether or not it compiled
+	saved    savedFile
+	adopted  bool // whether the journal holds an earlier session's work
+}
+
+func open(config Config) (*prompt, error) {
+	config.Record = true
+	if config.StateDir != "" {
+		config.Journal = journal.New(filepath.Join(config.StateDir, "journals"), config.Dir)
+	}
+	session, err := sandbox.New(config.Config)
+	return &prompt{config: config, session: session}, err
+}
+
+// Code runs the entries and commands in source, up to the first error.
+func Code(config Config, source string) error {
+	config.StateDir = ""
+	p, err := open(config)
+	if err != nil {
+		return err
+	}
+	defer p.session.Close()
+	for line := range strings.Lines(source) {
+		if entry, ok := p.feed(line); ok && err == nil {
+			err = p.do(entry)
+		}
+	}
+	if entry, ok := p.splitter.Flush(); ok && err == nil {
+		err = p.do(entry)
+	}
+	if err == errQuit {
+		return nil
+	}
+	return err
+}
+
+var timeCommand = regexp.MustCompile(`^\s*:time\s+[^\s:]`)
+
+// feed gives a line to the splitter. What follows :time is an entry, and so may have further lines.
+func (p *prompt) feed(line string) (script.Entry, bool) {
+	if !p.splitter.Pending() {
+		if p.timed = timeCommand.MatchString(line); p.timed {
+			line = strings.TrimLeft(strings.Replace(line, ":time", "", 1), " \t")
+		}
+	}
+	return p.splitter.Feed(line)
+}
+
+// do runs an entry or a command.
+func (p *prompt) do(entry script.Entry) error {
+	switch {
+	case entry.Refusal != nil:
+		return fmt.Errorf("line %d: %w", entry.Line, entry.Refusal)
+	case entry.IsCommand():
+		return p.command(entry.Source)
+	case p.terminal != nil:
+		entry.Line = 1
+	}
+	return p.eval(entry)
+}
+
+func (p *prompt) eval(entry script.Entry) error {
+	p.last = entry.Source
+	record, err := p.session.Eval(repl.Entry{Source: entry.Source, Line: entry.Line}, script.Comments(entry.Above))
+	failure, _ := errors.AsType[*repl.Error](err)
+	if failure != nil && failure.Cause == repl.Rejected {
+		if hint := commandHint(entry.Source); hint != "" {
+			return errors.New(hint)
+		}
+	} else if p.timed {
+		p.terminal.freshLine()
+		p.printf("took %v\n", threeDigits(record.Took))
+	}
+	return err
+}
+
+func threeDigits(d time.Duration) time.Duration {
+	unit := time.Duration(1)
+	for d/unit >= 1000 {
+		unit *= 10
+	}
+	return d.Round(unit)
+}
+
+// commandHint answers what people type at other prompts to leave or to get help.
+func commandHint(source string) string {
+	source = strings.TrimSpace(source)
+	switch strings.TrimSuffix(source, "()") {
+	case "exit", "quit", "q":
+		if source != "q" {
+			return "To leave, type :quit or press Ctrl-D."
+		}
+	case "help", "?":
+		return "Commands start with a colon: type :help."
+	case "ls", "dir", "who", "whos":
+		if source != "dir" {
+			return "To list what you have declared, type :vars."
+		}
+	}
+	if match := helpRequest.FindStringSubmatch(source); match != nil {
+		return "For documentation, type :doc " + strings.Join(match[1:], "")
+	}
+	return ""
+}
+
+var helpRequest = regexp.MustCompile(`^(?:\?\s*([\w.]+)|([\w.]+)\?|help\(([\w.]+)\))$`)
+
+// carryOn reports an entry's failure, and restores the session if the worker died of it.
+func (p *prompt) carryOn(err error) {
+	p.terminal.freshLine()
+	if err == nil {
+		return
+	}
+	p.notef("%s", err)
+	if _, died := errors.AsType[*sandbox.Death](err); died {
+		if err := p.session.Recover(); err != nil {
+			p.notef("%s", err)
+		}
+	}
+}
+
+func (p *prompt) printf(format string, args ...any) {
+	io.WriteString(p.config.Stdout, escape.Text(fmt.Sprintf(format, args...)))
+}
+
+// notef writes a message on standard error.
+func (p *prompt) notef(format string, args ...any) {
+	fmt.Fprintln(p.config.Stderr, escape.Text(strings.TrimRight(fmt.Sprintf(format, args...), "\n")))
+}
