@@ -82,6 +82,9 @@ func (b *batch) answer(ctx context.Context, w *workspace) error {
 // and batches are delivered in order.
 func (p *plan) inParallel(ctx context.Context, size int, deliver func(*batch)) error {
 	ring := make([]batch, 4*p.workers)
+	for i := range ring {
+		ring[i].done = make(chan struct{}, 1)
+	}
 	queue := make(chan *batch, len(ring))
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
@@ -113,7 +116,6 @@ func (p *plan) inParallel(ctx context.Context, size int, deliver func(*batch)) e
 		}
 		if i < batches {
 			p.fill(b, i*size, size)
-			b.done = make(chan struct{})
 			queue <- b
 		}
 	}
@@ -121,8 +123,10 @@ func (p *plan) inParallel(ctx context.Context, size int, deliver func(*batch)) e
 }
 
 func (b *batch) work(ctx context.Context, w *workspace) {
-	defer close(b.done)
-	defer func() { b.panicked = recover() }()
+	defer func() {
+		b.panicked = recover()
+		b.done <- struct{}{}
+	}()
 	if b.err = ctx.Err(); b.err == nil {
 		b.err = b.answer(ctx, w)
 	}

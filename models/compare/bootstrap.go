@@ -41,7 +41,8 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 		return nil, err
 	}
 	// Each cell's place among the pooled ones is looked up once, not once a resample.
-	pooled, conditions := newCellTallies(0), ranks{}
+	var pooled groups[label, tally]
+	conditions := ranks{}
 	places := make([]int, len(cells))
 	for i, c := range cells {
 		key := label{condition: c.Condition, pair: c.ascending()}
@@ -56,7 +57,7 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 				pooled.values[places[i]].merge(cells[i])
 			}
 		}
-		all := slices.DeleteFunc(pooled.cells(), func(c Cell) bool { return c.Trials == 0 })
+		all := slices.DeleteFunc(cellsOf(pooled), func(c Cell) bool { return c.Trials == 0 })
 		within := make([][]Cell, len(conditions))
 		for _, c := range all {
 			within[conditions[c.Condition]] = append(within[conditions[c.Condition]], c)

@@ -24,14 +24,14 @@ type Cell struct {
 // Errors count towards the mean times: pass Correct(trials) to leave them out.
 // It panics on a trial that cannot be, such as a response whose RT is NaN.
 func Summarize(trials []Trial) []Cell {
-	tallies := newCellTallies(0)
+	var tallies groups[label, tally]
 	for i, t := range trials {
 		if err := t.check(); err != nil {
 			panic(fmt.Errorf("trials[%d]: %w", i, err))
 		}
 		tallies.of(label{t.Participant, t.Condition, t.Pair}).add(t.Response, t.Goal.Answer(t.Pair))
 	}
-	cells := tallies.cells()
+	cells := cellsOf(tallies)
 	sortCells(cells)
 	return cells
 }
@@ -96,19 +96,10 @@ func (g *groups[K, V]) of(key K) *V {
 	return &g.values[i]
 }
 
-type cellTallies struct{ groups[label, tally] }
+func cellsOf(g groups[label, tally]) []Cell { return rowsOf(g, label.cell) }
 
-func newCellTallies(capacity int) *cellTallies {
-	return &cellTallies{groups[label, tally]{make(map[label]int, capacity), make([]label, 0, capacity), make([]tally, 0, capacity)}}
-}
-
-func (g *cellTallies) cells() []Cell {
-	cells := make([]Cell, len(g.keys))
-	for i, key := range g.keys {
-		s := g.values[i].summary()
-		cells[i] = Cell{key.participant, key.condition, key.pair, s.Trials, s.MeanRT, s.SDRT, s.ErrorRate, s.TimeoutRate}
-	}
-	return cells
+func (l label) cell(s Summary) Cell {
+	return Cell{l.participant, l.condition, l.pair, s.Trials, s.MeanRT, s.SDRT, s.ErrorRate, s.TimeoutRate}
 }
 
 // A Summary sums up a group of trials, as a Cell does.

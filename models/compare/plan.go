@@ -12,6 +12,7 @@ import (
 type plan struct {
 	rows    []row
 	trials  int // in each row
+	cells   int
 	workers int
 }
 
@@ -20,6 +21,7 @@ type row struct {
 	*session
 	pair Pair
 	key  streamKey
+	cell int // shared by a session's listings of one pair
 }
 
 // A session is one participant's turn at one condition.
@@ -74,9 +76,10 @@ func newPlan(ctx context.Context, model Model, d Design) (*plan, error) {
 		participants = []string{""}
 	}
 	p.rows = make([]row, 0, pairs*len(participants))
-	occurrences := make(map[Pair]int, pairs)
+	type listing struct{ occurrences, lastRow int32 }
+	listed := make(map[Pair]listing, pairs)
 	for _, participant := range participants {
-		clear(occurrences)
+		clear(listed)
 		key := participantKey(d.Seed, participant)
 		for i, c := range conditions {
 			s := &session{participant, c.Name, c.Goal, engines[i]}
@@ -84,8 +87,15 @@ func newPlan(ctx context.Context, model Model, d Design) (*plan, error) {
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
-				p.rows = append(p.rows, row{s, pair, key.withPair(pair, occurrences[pair])})
-				occurrences[pair]++
+				before := listed[pair]
+				listed[pair] = listing{before.occurrences + 1, int32(len(p.rows))}
+				cell := p.cells
+				if before.occurrences > 0 && p.rows[before.lastRow].session == s {
+					cell = p.rows[before.lastRow].cell
+				} else {
+					p.cells++
+				}
+				p.rows = append(p.rows, row{s, pair, key.withPair(pair, int(before.occurrences)), cell})
 			}
 		}
 	}

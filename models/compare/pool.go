@@ -11,7 +11,7 @@ import (
 // returns a Cell for each condition and pair, with the smaller number on the
 // left. Like all pooling here, it weights every trial equally.
 func ByPair(cells []Cell) []Cell {
-	pooled := (&cellTallies{pool(cells, func(c Cell) label { return label{"", c.Condition, c.ascending()} })}).cells()
+	pooled := cellsOf(pool(cells, func(c Cell) label { return label{"", c.Condition, c.ascending()} }))
 	sortCells(pooled)
 	return pooled
 }

@@ -17,10 +17,10 @@ func Run(ctx context.Context, model Model, design Design) ([]Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	cells := newCellTallies(len(p.rows))
+	tallies := make([]tally, p.cells)
 	timeouts := 0
 	err = p.execute(ctx, func(s span, responses []Response) {
-		t, answer := cells.of(label{s.participant, s.condition, s.pair}), s.goal.Answer(s.pair)
+		t, answer := &tallies[s.cell], s.goal.Answer(s.pair)
 		before := t.timeouts
 		for _, r := range responses {
 			t.add(r, answer)
@@ -31,7 +31,11 @@ func Run(ctx context.Context, model Model, design Design) ([]Cell, error) {
 		return nil, err
 	}
 	warnOfTimeouts(ctx, timeouts, p.total())
-	return cells.cells(), nil
+	cells := make([]Cell, p.cells)
+	for _, r := range p.rows {
+		cells[r.cell] = label{r.participant, r.condition, r.pair}.cell(tallies[r.cell].summary())
+	}
+	return cells, nil
 }
 
 // Simulate is Run, but returns the trials themselves, up to 20 million.

@@ -115,6 +115,14 @@ func TestConditionsHaveTheirOwnPairsModelAndGoal(t *testing.T) {
 	}
 }
 
+func TestAPairListedTwiceMakesOneCell(t *testing.T) {
+	design := Design{Pairs: []Pair{{1, 2}, {1, 3}, {1, 2}}, Trials: 3, Participants: Numbered(2), Conditions: []Condition{{Name: "a"}, {Name: "b"}}}
+	cells := must(Run(t.Context(), uniform, design))
+	if len(cells) != 8 || cells[6].Trials != 6 || !slices.Equal(cells, Summarize(must(Simulate(t.Context(), uniform, design)))) {
+		t.Errorf("got %v", cells)
+	}
+}
+
 func TestTimeoutsAndTiesAreReported(t *testing.T) {
 	ctx, warned := listening()
 	cells := must(Run(ctx, trained(changed(func(p *Params) { p.Noise = 0 })), Design{Pairs: []Pair{{4, 4}, {1, 9}}, Trials: 5}))

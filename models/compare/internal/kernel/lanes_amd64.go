@@ -78,7 +78,8 @@ func (d *Dynamics) runLanes(ctx context.Context, trials []Trial) error {
 	if len(trials) <= fewLanes {
 		return d.runPortable(ctx, trials)
 	}
-	l := d.newLanes()
+	var memory laneMemory
+	l := d.newLanes(&memory)
 	var (
 		held [laneCount]*Trial
 		busy uint64
@@ -126,11 +127,14 @@ func (d *Dynamics) runLanes(ctx context.Context, trials []Trial) error {
 	return nil
 }
 
-func (d *Dynamics) newLanes() *lanes {
-	// A vector that straddles two cache lines takes twice as long to load.
-	const line = 64
-	memory := new([unsafe.Sizeof(lanes{}) + line]byte)
-	l := (*lanes)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(memory))%line]))
+const cacheLine = 64
+
+// laneMemory has room to align the lanes: a vector that straddles two cache
+// lines takes twice as long to load.
+type laneMemory [unsafe.Sizeof(lanes{}) + cacheLine]byte
+
+func (d *Dynamics) newLanes(memory *laneMemory) *lanes {
+	l := (*lanes)(unsafe.Pointer(&memory[-uintptr(unsafe.Pointer(memory))%cacheLine]))
 	l.fixed = constants
 	l.tau, l.inhibition, l.noise = spread(d.Tau), spread(d.Inhibition), spread(d.Noise)
 	l.threshold, l.slope = spread(d.Threshold), spread(d.Slope)
