@@ -10,8 +10,8 @@ import (
 const (
 	// fullBatch is long enough to keep the kernel's lanes busy, and fits in cache.
 	fullBatch = 8192
-	// scriptBatch lets a slow model report progress.
-	scriptBatch = 256
+	// slowBatch lets any other model share the cores and report progress.
+	slowBatch = 256
 )
 
 // A batch is a stretch of a run that one goroutine answers.
@@ -26,8 +26,8 @@ type batch struct {
 // execute answers every trial, and hands them to take in the design's order.
 func (p *plan) execute(ctx context.Context, take func(span, []Response)) error {
 	size := fullBatch
-	if _, ok := p.rows[0].engine.(*oneByOne); ok && p.rows[0].engine.callsScript() {
-		size = scriptBatch
+	if _, ok := p.rows[0].engine.(*oneByOne); ok {
+		size = slowBatch
 	}
 	finished := 0
 	deliver := func(b *batch) {

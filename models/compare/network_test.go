@@ -132,6 +132,10 @@ func TestPlaceCodeOwesItsSizeEffectToFrequency(t *testing.T) {
 	if skewed.Sum.Slope < 1 || skewed.Split.Slope > -1 || math.Abs(even.Sum.Slope) > 0.15 {
 		t.Errorf("size slopes %v and, with even frequencies, %v", skewed.Sum.Slope, even.Sum.Slope)
 	}
+	wide := must(Run(t.Context(), must(Train(PlaceCode(50), Pairs(1, 50))), Design{Pairs: Pairs(1, 50), Trials: 1}))
+	if e := must(Effects(wide)); e.Sum.Slope <= 0 || e.ErrorRate > 0.15 {
+		t.Errorf("on 1 to 50 the size slope is %v, with errors on %v", e.Sum.Slope, e.ErrorRate)
+	}
 	near(t, "matched peak", trained(must(MatchGain(p, Paper(), digits))).PeakDrive(), 1.5, 1e-12)
 }
 

@@ -117,16 +117,16 @@ func PaperUpTo(largest int) Params {
 // PlaceCode returns a rival network for the numbers 1 to largest, after Verguts,
 // Fias and Stevens (2005), "A model of exact small-number representation". Its
 // number line is linear, with constant variability (magnitude.Place); Crossed
-// links are learnt by the Delta rule, with frequencies exp(−0.2·n), so that any
-// size effect comes from experience. The response nodes are Paper's and the
-// settings are ours: it is no replication. It panics unless largest is from 2 to 200.
+// links are learnt by the Delta rule, with frequencies exp(−1.8·n/largest), so
+// that any size effect comes from experience. The response nodes are Paper's and
+// the settings are ours: it is no replication. It panics unless largest is 2 to 200.
 func PlaceCode(largest int) Params {
 	if largest < 2 || largest > maxDeltaUnits {
 		panic(fmt.Errorf("compare.PlaceCode was given %d as the largest number; want 2 to %d", largest, maxDeltaUnits))
 	}
 	p := Paper()
 	p.Encoding, p.Links, p.Rule = magnitude.Place(largest), Crossed, Delta
-	p.Frequency = func(n float64) float64 { return math.Exp(-0.2 * n) }
+	p.Frequency = func(n float64) float64 { return math.Exp(-1.8 * n / float64(largest)) }
 	p.Rate, p.Epochs = 0.02, 100
 	return p
 }

@@ -47,7 +47,15 @@ func Simulate(ctx context.Context, model Model, design Design) ([]Trial, error) 
 	if p.total() > maxKeptTrials {
 		return nil, fmt.Errorf("the design has %d trials, and compare.Simulate keeps at most %d; compare.Run sums up any number", p.total(), maxKeptTrials)
 	}
-	trials := make([]Trial, 0, p.total())
+	// Allocating a gigabyte can take seconds, which an interrupt should not wait for.
+	allocated := make(chan []Trial, 1)
+	go func() { allocated <- make([]Trial, 0, p.total()) }()
+	var trials []Trial
+	select {
+	case trials = <-allocated:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	timeouts := 0
 	err = p.execute(ctx, func(s span, responses []Response) {
 		for _, r := range responses {

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"math"
 	"slices"
 
 	"cogpad/models/compare"
@@ -107,4 +108,23 @@ func closedFormsOf(model compare.Model) closedForms {
 		return closedForms{accuracy: m.Accuracy}
 	}
 	return closedForms{}
+}
+
+// forecast fills in what the forms can tell of a pair, and NaN for the rest.
+func (c closedForms) forecast(pair compare.Pair, f *forecast) (err error) {
+	// The forms panic with an error on parameters that are out of range.
+	defer func() {
+		if r := recover(); r != nil {
+			err = r.(error)
+		}
+	}()
+	f.shares, f.meanRT = [2]float64{math.NaN(), math.NaN()}, math.NaN()
+	if c.accuracy != nil {
+		accuracy := c.accuracy(pair)
+		f.shares = [2]float64{accuracy, 1 - accuracy}
+	}
+	if c.meanRT != nil {
+		f.meanRT = c.meanRT(pair)
+	}
+	return nil
 }

@@ -212,6 +212,7 @@ func TestBadFits(t *testing.T) {
 	for want, err := range map[string]error{
 		`did you mean "drift"?`:     errorOf(Run(ctx, Diffusion(compare.Log).With(Fixed("drfit", 1)), trials)),
 		"has the bounds 2 and 1":    errorOf(Run(ctx, own(2, 1, power), trials)),
+		"parameter Bound is -1":     errorOf(Run(ctx, Diffusion(compare.Log).With(Fixed("bound", -1)), trials)),
 		"no Build function":         errorOf(Run(ctx, Model{}, trials)),
 		"first with: never":         errorOf(Run(ctx, failing, trials)),
 		"no responses":              errorOf(Run(ctx, Welford(), nil)),

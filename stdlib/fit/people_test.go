@@ -1,11 +1,14 @@
 package fit
 
 import (
+	"math"
 	"testing"
 
 	"cogpad/models/compare"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/read"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // people imports a file of real trials, which are not ours to ship.
@@ -64,5 +67,24 @@ func TestPeoplesConditions(t *testing.T) {
 	}
 	if len(rows) != 3 {
 		t.Errorf("got %v", rows)
+	}
+}
+
+func TestTheUnfittedNetworkLosesToWelford(t *testing.T) {
+	net := must(compare.Train(compare.Paper(), digits))
+	for file, c := range map[string]struct {
+		columns compare.Columns
+		want    float64
+	}{"digit_pairs.csv": {digitPairs, 0.66}, "against_five.txt": {againstFive, 0.40}} {
+		c.columns.Condition = ""
+		design := compare.Design{Trials: 50_000}
+		var observed, predicted []float64
+		for _, cell := range compare.ByPair(compare.Summarize(compare.Correct(people(t, file, c.columns).Trials))) {
+			design.Pairs, observed = append(design.Pairs, cell.Pair), append(observed, cell.MeanRT)
+		}
+		for _, cell := range must(compare.Run(t.Context(), net, design)) {
+			predicted = append(predicted, cell.MeanRT)
+		}
+		near(t, file, math.Pow(stat.Correlation(observed, predicted, nil), 2), c.want, 0.01)
 	}
 }

@@ -86,21 +86,10 @@ func (p *problem) predictGroups(ctx context.Context, model compare.Model, values
 	case target == Quantiles || target != Likelihood && forms.accuracy == nil:
 		return p.simulate(ctx, model, groups, forecasts, s)
 	}
-	if forms.accuracy != nil {
-		// One trial turns values that the closed forms would panic on into an error.
-		if _, err := p.trials(ctx, model, groups, sampling{trials: 1}); err != nil {
-			return err
-		}
-	}
 	for i := range groups {
 		g, f := &groups[i], &forecasts[i]
-		f.shares, f.meanRT = [2]float64{math.NaN(), math.NaN()}, math.NaN()
-		if forms.accuracy != nil {
-			accuracy := forms.accuracy(g.pair)
-			f.shares = [2]float64{accuracy, 1 - accuracy}
-		}
-		if forms.meanRT != nil {
-			f.meanRT = forms.meanRT(g.pair)
+		if err := forms.forecast(g.pair, f); err != nil {
+			return err
 		}
 		if target != Likelihood {
 			continue
