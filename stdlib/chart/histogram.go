@@ -16,7 +16,8 @@ const (
 
 // binEdges chooses the bins that all of a plot's histograms share.
 func (b *builder) binEdges(samples [][]sample) ([]float64, error) {
-	var xs []float64
+	var xs []float64 // as the axis spaces them
+	least, most := math.Inf(1), math.Inf(-1)
 	width, histograms, whole := 0.0, 0, !b.x.log
 	for i, l := range b.layers {
 		if l.kind != histogram {
@@ -28,6 +29,7 @@ func (b *builder) binEdges(samples [][]sample) ([]float64, error) {
 			for _, r := range s.rows {
 				if !b.x.fixed || r.x >= min(b.x.from, b.x.to) && r.x <= max(b.x.from, b.x.to) {
 					xs, whole = append(xs, b.x.forward(r.x)), whole && r.x == math.Trunc(r.x)
+					least, most = min(least, r.x), max(most, r.x)
 				} else {
 					b.outside++
 				}
@@ -50,16 +52,28 @@ func (b *builder) binEdges(samples [][]sample) ([]float64, error) {
 			width, shift = 1, -0.5 // a bin for each whole number, centred on it
 		}
 	}
-	first := math.Floor(figure.Tidy((low - shift) / width))
-	bins := math.Floor(figure.Tidy((high-shift)/width)) - first + 1
-	if !(bins <= mostBins) || tooClose(high, high+width) {
+	first := math.Floor((low-shift)/width) - 1 // a spare bin at each end allows for rounding
+	bins := math.Floor((high-shift)/width) - first + 2
+	if !(bins <= mostBins+2) || tooClose(high, high+width) {
 		return nil, fmt.Errorf("bins %v wide are too narrow for values from %v to %v; the limit is %d bins", width, b.x.back(low), b.x.back(high), mostBins)
 	}
 	edges := make([]float64, int(bins)+1)
 	for i := range edges {
 		edges[i] = figure.Tidy(b.x.back((first+float64(i))*width + shift))
 	}
-	return edges, nil
+	if !finite(edges[len(edges)-1] - edges[0]) {
+		return nil, errTooWide
+	}
+	return edges[binOf(least, edges) : binOf(most, edges)+2], nil
+}
+
+// binOf finds a value's bin. One within rounding error of an edge counts as on it.
+func binOf(x float64, edges []float64) int {
+	i, onEdge := slices.BinarySearch(edges, x+1e-13*math.Abs(x))
+	if onEdge {
+		return i
+	}
+	return i - 1
 }
 
 // usualWidth is the round number nearest the width of Freedman and Diaconis, or
@@ -77,18 +91,13 @@ func usualWidth(xs []float64, histograms int) float64 {
 	return figure.RoundStep(max(width/1.5, (high-low)/usualBins))
 }
 
-// count puts rows in bins. A value within rounding error of an edge counts as on it.
 func count(rows []row, edges []float64) []figure.Point {
 	bins := make([]figure.Point, len(edges)-1)
 	for i := range bins {
 		bins[i] = figure.Point{X: (edges[i] + edges[i+1]) / 2, From: edges[i], To: edges[i+1], Low: math.NaN(), High: math.NaN()}
 	}
 	for _, r := range rows {
-		i, onEdge := slices.BinarySearch(edges, r.x)
-		if !onEdge && (i == len(edges) || edges[i]-r.x > 1e-12*math.Abs(r.x) || figure.Tidy(r.x) < edges[i] && i > 0) {
-			i--
-		}
-		if i >= 0 && i < len(bins) {
+		if i := binOf(r.x, edges); i >= 0 && i < len(bins) {
 			bins[i].Y++
 		}
 	}

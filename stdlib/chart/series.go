@@ -60,7 +60,7 @@ func (b *builder) series(l layer, s sample, edges []float64) ([]figure.Series, e
 
 // means averages the rows at each x.
 func (b *builder) means(l layer, rows []row) ([]figure.Point, error) {
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.x, b.x) })
+	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.x, b.x) })
 	var all []figure.Point
 	for len(rows) > 0 {
 		n := 1
@@ -89,14 +89,18 @@ func observations(rows []row, perUnit bool) []float64 {
 		if math.IsNaN(r.y) {
 			continue
 		}
+		if !perUnit {
+			ys = append(ys, r.y)
+			continue
+		}
 		i, seen := place[r.unit]
-		if !seen || !perUnit {
+		if !seen {
 			i, place[r.unit], ys, counts = len(ys), len(ys), append(ys, 0), append(counts, 0)
 		}
 		ys[i], counts[i] = ys[i]+r.y, counts[i]+1
 	}
-	for i := range ys {
-		ys[i] /= counts[i]
+	for i, n := range counts {
+		ys[i] /= n
 	}
 	return ys
 }

@@ -117,6 +117,11 @@ func (p *plot) titleHeight() float64 {
 	return p.heading.leading() + float64(max(len(p.title)-1, 0))*p.axis.leading() + 2
 }
 
+// yDepth is how far the vertical axis's ticks and label reach.
+func (p *plot) yDepth() float64 {
+	return float64(len(p.yLabel))*p.axis.leading() + p.small.size/2 + p.yTicks.depth + 2 + tickLength
+}
+
 func (p *plot) measure() {
 	gap := p.small.size / 2
 	inner, panel := p.outer.inside(p.margins), p.panel(0)
@@ -129,12 +134,15 @@ func (p *plot) measure() {
 		p.panelTitleLines = max(p.panelTitleLines, len(p.small.wrap(each.Title, panel.width())))
 	}
 	m := margins{
-		left:   float64(len(p.yLabel))*p.axis.leading() + gap + p.yTicks.depth + 2 + tickLength,
+		left:   p.yDepth(),
 		bottom: float64(len(p.xLabel))*p.axis.leading() + gap + p.xTicks.depth + 2 + tickLength,
 		right:  max(p.xTicks.after, gap),
 		top:    p.titleHeight() + p.legendHeight() + max(p.panelTitleHeight(), gap),
 	}
 	m.left = max(m.left, p.xTicks.before)
+	if p.legend != nil && p.panelTitleLines > 0 {
+		m.top += gap
+	}
 	if p.Shades != nil {
 		p.shadeTicks = p.upward(*p.Shades, inner.height())
 		m.right = 2*p.small.size + tickLength + 2 + p.shadeTicks.depth
@@ -153,7 +161,7 @@ func (p *plot) draw() {
 	p.drawLegend(inner.left, p.outer.top-p.titleHeight())
 	below := inner.bottom - tickLength - 2 - p.xTicks.depth - p.small.size/2 - p.axis.size/2
 	label{face: p.axis, x: inner.midX(), y: below, align: centred}.drawLines(p, p.xLabel)
-	label{face: p.axis, x: p.outer.left + p.axis.size/2, y: inner.midY(), align: centred, angle: math.Pi / 2}.drawLines(p, p.yLabel)
+	label{face: p.axis, x: inner.left - p.yDepth() + p.axis.size/2, y: inner.midY(), align: centred, angle: math.Pi / 2}.drawLines(p, p.yLabel)
 	for i, content := range p.Panels {
 		area := panel{p.painter, p.panel(i), p.X, p.Y}
 		lines := p.small.wrap(content.Title, area.width())

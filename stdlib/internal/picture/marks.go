@@ -80,6 +80,9 @@ func (p panel) drawSeries(all []figure.Series) {
 		case figure.Cloud:
 			p.drawWhiskers(s, pen{color: ink, width: 0.5})
 			crowding := min(max(math.Log10(float64(observations))-1.5, 0)/2.5, 1)
+			if slices.ContainsFunc(all, func(s figure.Series) bool { return s.Mark > figure.Curve }) {
+				crowding = max(crowding, 0.7) // to let the means stand out
+			}
 			p.drawSymbols(s, symbolRadius*(0.9-0.5*crowding), 0.85-0.6*crowding)
 		case figure.Curve, figure.Joined, figure.Symbols:
 			if s.Mark == figure.Curve || s.Mark == figure.Joined && len(s.Points) > mostWhiskers {

@@ -85,7 +85,11 @@ func (s *sketcher) legend(p figure.Plot) {
 	for _, key := range p.Legend {
 		sample := ""
 		for _, style := range key.Styles {
-			sample += s.tint(s.sample(style), style.Look)
+			if next := s.tint(s.sample(style), style.Look); strings.Contains(next, sample) {
+				sample = next
+			} else if !strings.Contains(sample, next) {
+				sample += next
+			}
 		}
 		if entry := sample + " " + key.Label; line == "" {
 			line = entry
