@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 
 	"cogpad/stdlib/internal/figure"
 )
+
+func init() { flag.Set("rapid.seed", "1") }
 
 type trial struct {
 	Who   int

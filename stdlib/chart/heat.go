@@ -80,7 +80,7 @@ func (b *builder) heatMap() error {
 func (b *builder) fitShades(shades *figure.Axis) error {
 	low, high := shades.Min, shades.Max
 	switch {
-	case !finite(2 * (high - low)):
+	case !finite(mostCells * max(-low, high)): // text adds cells up
 		return errTooWide
 	case b.shades.fixed:
 		shades.Min, shades.Max = b.shades.from, b.shades.to

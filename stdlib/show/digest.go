@@ -10,7 +10,7 @@ import (
 // feed adds every part of values that could be shown. It keeps its own stack,
 // since a linked list can be far deeper than a goroutine's stack allows.
 func feed(d *digest.Digest, values []any) {
-	f := feeder{Digest: d, seen: map[reference]int{}}
+	f := feeder{Digest: d, seen: map[reference]int{}, plain: map[mirror.Type][]int{}}
 	f.push(len(values), func(i int) mirror.Value { return mirror.Of(values[i]) })
 	for len(f.stack) > 0 {
 		top := &f.stack[len(f.stack)-1]
@@ -26,6 +26,9 @@ type feeder struct {
 	*digest.Digest
 	stack []pending
 	seen  map[reference]int
+	// plain holds the types that no method speaks for, and which fields they show.
+	// Asking for each of a million rows would take seconds.
+	plain map[mirror.Type][]int
 }
 
 type pending struct {
@@ -44,12 +47,19 @@ func (f *feeder) add(v mirror.Value) {
 		f.Text("nil")
 		return
 	}
-	if f.table(v) {
-		return
-	}
-	if text, ok := ownText(v); ok {
-		f.Text(text)
-		return
+	shown, plain := f.plain[v.Type]
+	if !plain {
+		if f.special(v) {
+			return
+		}
+		if v.Kind() == reflect.Struct {
+			for _, m := range fields(v) {
+				shown = append(shown, m.index)
+			}
+		}
+		if v.Kind() != reflect.Pointer || !v.Data.IsNil() { // nil hides a type's methods
+			f.plain[v.Type] = shown
+		}
 	}
 	switch data := v.Data; {
 	case data.CanInt():
@@ -61,6 +71,8 @@ func (f *feeder) add(v mirror.Value) {
 	case data.CanComplex():
 		f.Float(real(data.Complex()))
 		f.Float(imag(data.Complex()))
+	case v.Kind() == reflect.Struct:
+		f.push(len(shown), func(i int) mirror.Value { return v.Field(shown[i]) })
 	case v.Kind() == reflect.String:
 		f.Text(data.String())
 	case v.Kind() == reflect.Bool && data.Bool():
@@ -72,16 +84,28 @@ func (f *feeder) add(v mirror.Value) {
 	}
 }
 
-func (f *feeder) composite(v mirror.Value) {
-	if m, ok := matrixOf(v); ok {
+// special adds v if it is shown by its methods.
+func (f *feeder) special(v mirror.Value) bool {
+	if f.table(v) {
+		return true
+	}
+	if text, ok := ownText(v); ok {
+		f.Text(text)
+		return true
+	}
+	m, ok := matrixOf(v)
+	if ok {
 		f.Int(int64(m.rows))
 		for i := range m.rows {
 			for j := range m.columns {
 				f.Float(m.at(i, j))
 			}
 		}
-		return
 	}
+	return ok
+}
+
+func (f *feeder) composite(v mirror.Value) {
 	if ref, refers := referenceTo(v); refers {
 		if order, again := f.seen[ref]; again {
 			f.Text("again")
@@ -95,9 +119,6 @@ func (f *feeder) composite(v mirror.Value) {
 		f.push(1, func(int) mirror.Value { return v.Elem() })
 	case reflect.Slice, reflect.Array:
 		f.push(v.Data.Len(), v.Index)
-	case reflect.Struct:
-		members := fields(v)
-		f.push(len(members), func(i int) mirror.Value { return members[i].value })
 	case reflect.Map:
 		entries := v.Entries()
 		f.push(2*len(entries), func(i int) mirror.Value {

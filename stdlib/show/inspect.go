@@ -50,6 +50,7 @@ type member struct {
 	name     string
 	value    mirror.Value
 	embedded bool
+	index    int // of a struct's field
 }
 
 // fields lists what a script can read of a struct: all of its own, and the
@@ -58,7 +59,7 @@ func fields(v mirror.Value) []member {
 	var members []member
 	for i, f := range v.Type.Fields() {
 		if f.Name != "_" && (f.Exported || v.Type.Declared != nil || f.Embedded && f.Type.Kind() == reflect.Struct) {
-			members = append(members, member{f.Name, v.Field(i), f.Embedded})
+			members = append(members, member{f.Name, v.Field(i), f.Embedded, i})
 		}
 	}
 	return members

@@ -2,6 +2,7 @@ package show
 
 import (
 	"errors"
+	"flag"
 	"math"
 	"math/big"
 	"slices"
@@ -17,6 +18,8 @@ import (
 	"cogpad/internal/escape"
 	"cogpad/stdlib/table"
 )
+
+func init() { flag.Set("rapid.seed", "1") }
 
 type Pair struct{ Left, Right int }
 

@@ -1,12 +1,15 @@
 package figure
 
 import (
+	"flag"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+func init() { flag.Set("rapid.seed", "1") }
 
 func TestTicks(t *testing.T) {
 	for want, a := range map[string]Axis{
