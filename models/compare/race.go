@@ -95,18 +95,18 @@ func (n *Network) newEngine(ctx context.Context, c Condition) (engine, error) {
 		}
 	}
 	if saturated > 0 {
-		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on whatever the inhibition, so trials stall. Its peak drive is %.4g and the paper's 1.5; rescale it with compare.MatchGain(p, compare.Paper(), pairs)", saturated, len(c.Pairs), n.peak)
+		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. Its peak drive is %.4g and the paper's 1.5; rescale it with compare.MatchGain(p, compare.Paper(), pairs)", saturated, len(c.Pairs), n.peak)
 	}
 	_, err := n.dynamicsFor(ctx, drives.lo, drives.hi, 1)
 	return networkEngine{n}, err
 }
 
 // saturated reports whether even a fully active rival leaves the weaker node
-// above 0.95, so that the drives hardly matter.
+// within half a threshold of the ceiling, so that only noise can end the trial.
 func (n *Network) saturated(drive Nodes) bool {
 	p := &n.params
-	weaker := min(drive.Left, drive.Right) - p.Inhibition
-	return p.Squash == nil && !p.hooksCycles() && p.Steepness/2*weaker > math.Atanh(0.95)
+	weaker := math.Tanh(p.Steepness / 2 * (min(drive.Left, drive.Right) - p.Inhibition))
+	return p.Squash == nil && p.Update == nil && p.Stop == nil && weaker > 1-p.Threshold/2
 }
 
 func (p *Params) hooksCycles() bool { return p.Input != nil || p.Update != nil || p.Stop != nil }
