@@ -49,6 +49,9 @@ func Import(t Table, c Columns) (Imported, error) {
 	if t == nil {
 		return Imported{}, errors.New("the table is nil; want one from read.Table")
 	}
+	if t.Len() == 0 {
+		return Imported{}, errors.New("the table has no rows")
+	}
 	if err := c.check(); err != nil {
 		return Imported{}, err
 	}
@@ -115,6 +118,11 @@ func (s *sieve) filter() error {
 			levels := slices.Compact(slices.Sorted(slices.Values(cells)))
 			return fmt.Errorf("no row has %q in column %q%s", want, name,
 				cmp.Or(suggest.Clause(want, levels), fmt.Sprintf("; its values include %q", levels[:min(len(levels), 8)])))
+		}
+		for _, row := range s.rows {
+			if !matches(cells[row]) && sameCell(strings.TrimRight(cells[row], ". "), want) {
+				return badCell(name, row, cells[row], fmt.Sprintf("one spelling of %q, to know whether Where means that row; mend the cell, or pick the rows with the table's own Where", want))
+			}
 		}
 		s.drop(fmt.Sprintf("%s is not %q", name, want), func(row int) bool { return !matches(cells[row]) })
 	}

@@ -120,3 +120,11 @@ func TestBadImports(t *testing.T) {
 		refuses(t, want, func() error { return errorOf(Import(table, c)) })
 	}
 }
+
+func TestWhereRefusesASecondSpelling(t *testing.T) {
+	for _, cell := range []string{"Test", "test."} {
+		refuses(t, `want one spelling of "test"`, func() error {
+			return errorOf(Import(textTable{"p;ok;task", "2|7;1;test", "2|7;1;" + cell}, Columns{Pair: "p", Correct: "ok", Where: map[string]string{"task": "test"}}))
+		})
+	}
+}
