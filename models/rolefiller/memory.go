@@ -1,0 +1,221 @@
+// Package rolefiller has the rivals of the tensor memory: representations that
+// bind each argument to a role, such as lover or loved, and not to the other
+// arguments. They answer the same Score and Ask as a relation.Memory.
+//
+// Wilson, Halford and Phillips object that once loves(John, Mary) and
+// loves(Tom, Wendy) are added together, nothing says whom John loves. That is
+// true of TensorSum and ConvolutionSum, and not of Bound and Separate.
+package rolefiller
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"cogpad/models/internal/dense"
+	"cogpad/models/relation"
+)
+
+// A Scheme is a way to bind and combine facts. In each, a role belongs to one
+// place of one relation, and a nested fact is a filler like any symbol.
+type Scheme int
+
+const (
+	// TensorSum adds role ⊗ filler over every place of every fact, on orthonormal
+	// vectors, after Smolensky. A fact scores the strength of its weakest binding,
+	// which is our reading and the most selective one.
+	TensorSum Scheme = iota
+	// ConvolutionSum is the same sum with role ⊛ filler, by circular convolution,
+	// after Plate. It has a fixed number of units, and is noisy.
+	ConvolutionSum
+	// Bound convolves a fact's relation and arguments into one vector, and adds
+	// those. Each place has its own vectors, which keeps the order of arguments.
+	// It is the rival's best form: a compressed tensor, with noise of about
+	// √(facts/units) in a score.
+	Bound
+	// Separate keeps one ConvolutionSum vector for each fact and never adds them,
+	// so its units grow with the facts. A fact scores its best match among them.
+	Separate
+)
+
+// String names the scheme.
+func (s Scheme) String() string {
+	if s < TensorSum || s > Separate {
+		return fmt.Sprintf("Scheme(%d)", int(s))
+	}
+	return [...]string{"TensorSum", "ConvolutionSum", "Bound", "Separate"}[s]
+}
+
+// Options choose a rival. The zero value is the one that the paper criticises.
+type Options struct {
+	// Scheme is TensorSum, the default, ConvolutionSum, Bound or Separate.
+	Scheme Scheme
+	// Length is the number of units in a convolved vector, from 2 to 65,536. The
+	// default is 1,024. TensorSum takes as many as it needs.
+	Length int
+	// Seed picks the vectors to convolve. They are random and unitary, so that
+	// unbinding one binding is exact.
+	Seed int
+	// Cutoff is the score that an answer must exceed. Left at 0 it is half the
+	// least positive weight, so usually 0.5.
+	Cutoff float64
+}
+
+// A Memory holds facts by role-filler binding. It is a relation.Retriever.
+type Memory struct {
+	options Options
+	// names holds the same symbols with no facts, to check queries as the
+	// tensor memory does.
+	names     *relation.Memory
+	fillers   map[string]relation.Term
+	relations map[string][]int // the arities of each
+	trace     trace
+	facts     int
+}
+
+// A trace is the stored vector or vectors.
+type trace interface {
+	add(t tuple, weight float64)
+	score(t tuple) float64
+	units() int
+	// cost is the number of multiplications in scoring a tuple of the given arity.
+	cost(arity int) int
+}
+
+// A tuple is a fact by the names of its vectors.
+type tuple struct {
+	relation string
+	fillers  []string
+}
+
+func tupleOf(f relation.Fact) tuple {
+	t := tuple{relation: f.Relation, fillers: make([]string, len(f.Args))}
+	for i, arg := range f.Args {
+		t.fillers[i] = fillerName(arg)
+	}
+	return t
+}
+
+// fillerName keeps the symbol "a(b)" apart from the fact a(b).
+func fillerName(t relation.Term) string {
+	if t.Fact != nil {
+		return "fact " + t.String()
+	}
+	return "symbol " + t.Symbol
+}
+
+type role struct {
+	relation     string
+	arity, place int
+}
+
+func (t tuple) role(place int) role { return role{t.relation, len(t.fillers), place} }
+
+// Store holds facts in the flat sum of role ⊗ filler bindings.
+func Store(facts []relation.Fact) (*Memory, error) { return Options{}.Store(facts) }
+
+// Store holds facts, of one or more arguments, by the chosen scheme.
+func (o Options) Store(facts []relation.Fact) (*Memory, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	checked, err := relation.Options{Cutoff: o.Cutoff}.Store(facts)
+	if err != nil {
+		return nil, err
+	}
+	o.Cutoff, facts = checked.Cutoff(), checked.Facts()
+	m := &Memory{options: o, names: checked, fillers: map[string]relation.Term{}, relations: map[string][]int{}, facts: len(facts)}
+	if err := errors.Join(checked.Remove(facts...), checked.SetCutoff(1)); err != nil {
+		return nil, err
+	}
+	for _, symbol := range checked.Symbols() {
+		m.fillers[fillerName(relation.Term{Symbol: symbol})] = relation.Term{Symbol: symbol}
+	}
+	widest := 0
+	for _, fact := range facts {
+		if len(fact.Args) == 0 {
+			return nil, fmt.Errorf("%v has no argument to bind to a role", fact)
+		}
+		if !slices.Contains(m.relations[fact.Relation], len(fact.Args)) {
+			m.relations[fact.Relation] = append(m.relations[fact.Relation], len(fact.Args))
+		}
+		for _, arg := range fact.Args {
+			m.fillers[fillerName(arg)] = arg
+		}
+		widest = max(widest, len(fact.Args))
+	}
+	if m.trace, err = m.newTrace(widest); err != nil {
+		return nil, err
+	}
+	for _, fact := range facts {
+		m.trace.add(tupleOf(fact), fact.Weight())
+	}
+	return m, nil
+}
+
+func (o *Options) validate() error {
+	const defaultLength, maxLength = 1024, 1 << 16
+	switch {
+	case o.Scheme < TensorSum || o.Scheme > Separate:
+		return fmt.Errorf("got %v; expected rolefiller.TensorSum, ConvolutionSum, Bound or Separate", o.Scheme)
+	case o.Scheme == TensorSum && o.Length != 0:
+		return errors.New("TensorSum takes as many units as it needs; leave Length at 0, or choose another Scheme")
+	case o.Length == 0:
+		o.Length = defaultLength
+	case o.Length < 2 || o.Length > maxLength:
+		return fmt.Errorf("got a Length of %d; expected 2 to %d units", o.Length, maxLength)
+	}
+	return nil
+}
+
+func (m *Memory) newTrace(widest int) (trace, error) {
+	fillers := slices.Sorted(maps.Keys(m.fillers))
+	var roles []role
+	for name, arities := range m.relations {
+		for _, arity := range arities {
+			for place := range arity {
+				roles = append(roles, role{name, arity, place})
+			}
+		}
+	}
+	if m.options.Scheme == TensorSum {
+		if _, err := dense.Size([]int{len(roles), len(fillers)}); err != nil {
+			return nil, fmt.Errorf("too many roles and fillers: %w", err)
+		}
+		return newTensorSum(roles, fillers), nil
+	}
+	vectors := len(roles) + len(fillers)*widest
+	if work := float64(m.options.Length) * float64(drawCost*vectors+m.facts*widest); work > maxWork {
+		return nil, fmt.Errorf("%d facts over %d symbols in %d units take about %.2g operations; the limit is %.2g, so use fewer facts or units",
+			m.facts, len(fillers), m.options.Length, work, maxWork)
+	}
+	return newConvolved(m.options, roles, fillers, widest), nil
+}
+
+// maxWork keeps calls short, since they cannot be interrupted.
+const maxWork = 2e8
+
+// Units is the number of units that hold the facts.
+func (m *Memory) Units() float64 {
+	if m.ready() != nil {
+		return math.NaN()
+	}
+	return float64(m.trace.units())
+}
+
+// String names the scheme and counts the facts and units.
+func (m *Memory) String() string {
+	if m.ready() != nil {
+		return "no memory"
+	}
+	return fmt.Sprintf("%v memory of %d facts in %d units", m.options.Scheme, m.facts, m.trace.units())
+}
+
+func (m *Memory) ready() error {
+	if m == nil || m.trace == nil {
+		return errors.New("the memory is nil or empty; make one with rolefiller.Store")
+	}
+	return nil
+}
