@@ -57,7 +57,14 @@ func (in input) notations(texts []column.Texts, separator byte) []column.Notatio
 	notations := make([]column.Notation, len(texts))
 	if in.Decimal != "" || separator == 0 {
 		for j := range notations {
-			notations[j] = map[string]column.Notation{"": column.Point, ".": column.Grouped, ",": column.Comma}[in.Decimal]
+			switch {
+			case in.Decimal == ".":
+				notations[j] = column.Grouped
+			case separator != 0:
+				notations[j] = column.Comma
+			case in.Decimal == "," || texts[j].ContainsAny(",") && countMarks(texts[j]).fractions:
+				notations[j] = column.Either // numbers stored as numbers still have points
+			}
 		}
 		return notations
 	}

@@ -76,14 +76,16 @@ func pad(p *column.Packer, n int) {
 	}
 }
 
-// reserve makes room for about so many rows, like those so far.
-func (g *grid) reserve(rows int) {
+// reserve makes room for about so many rows, like those so far, from a file of that size.
+func (g *grid) reserve(rows, bytes int) {
 	more := min(rows, mostCells/len(g.cells)) - len(g.lines)
 	if more <= 0 {
 		return
 	}
 	for _, p := range g.cells {
-		p.Reserve(more, 0)
+		size := min(p.Texts().Size()*more/len(g.lines), bytes)
+		p.Reserve(more, size+size/4)
+		bytes -= size
 	}
 	g.lines = slices.Grow(g.lines, more)
 }
@@ -108,7 +110,7 @@ func (g *grid) columns(separator byte) ([]column.Column, error) {
 		width--
 	}
 	if n := len(g.in.Names); n > 0 && n != width {
-		return nil, g.in.errorf("Names has %d names, but the table has %d columns", n, width)
+		return nil, g.in.errorf("Names has %s, but the table has %s", column.Counted(n, "name"), column.Counted(width, "column"))
 	}
 	var columns []column.Column
 	names := g.uniqueNames()

@@ -121,13 +121,14 @@ func distinct(cells []string) int {
 func (in input) top(s survey) (int, error) {
 	start := max(slices.IndexFunc(s.rows, s.spans), 0)
 	widest := distinct(s.rows[start].cells)
-	for i := start + 1; i < len(s.rows) && i-start <= len(s.rows)-i+2; i++ {
+	usual, _ := usualWidth(s.rows[len(s.rows)/2:])
+	for i := start + 1; !in.NoHeader && i < len(s.rows) && i-start <= len(s.rows)-i+2; i++ {
 		r, above := s.rows[i], s.rows[start:i]
 		wider := distinct(r.cells) > widest
 		unlike := !slices.ContainsFunc(above, func(a *record) bool { return len(a.cells) == len(r.cells) || len(a.cells)+1 == len(r.cells) })
 		words, _ := s.overNumbers(r)
 		apart := r.afterGap && (words > 0 || r.extent() != above[0].extent())
-		if (wider && (words > 0 || above[0].extent() < r.extent()) || unlike && words > 0 || apart) &&
+		if (wider && (words > 0 || above[0].extent() < r.extent() && len(r.cells) == usual && len(s.rows[len(s.rows)-1].cells) == usual) || unlike && words > 0 || apart) &&
 			!slices.Equal(r.cells, above[0].cells) && !isQualtrics(above[0], s.rows[start+1:]) && s.heads(i) {
 			if r.extent() == above[0].extent() && !wider && s.isData(above[len(above)-1]) {
 				return 0, in.errorAt(r.line, "a second table seems to start here; say which line has the names, with read.Options{Header: %d} or {Header: %d}", above[0].line, r.line)
@@ -154,6 +155,8 @@ func (in input) isHeader(s survey, i int) (bool, error) {
 	r := s.rows[i]
 	words, values := s.overNumbers(r)
 	switch {
+	case s.quotesItsValues(i):
+		return true, nil
 	case len(s.rows) == i+1:
 		return !slices.ContainsFunc(r.cells, isValue) || !slices.Contains(r.quoted, false), nil
 	case values == 0 && words > 0, words > values:
@@ -162,8 +165,6 @@ func (in input) isHeader(s survey, i int) (bool, error) {
 		return !s.recurs(i) && !slices.ContainsFunc(r.cells, func(cell string) bool { return cell != "" && column.MeansNoNumber(cell) }), nil
 	case values == 0:
 		return s.repeated(i) < 2, nil
-	case s.quotesNumbers(r) && !s.quotesNumbers(s.rows[len(s.rows)-1]):
-		return true, nil
 	}
 	labels, rising, counts := numberedColumns(r)
 	switch {
@@ -186,14 +187,25 @@ func (s survey) repeated(i int) int {
 	return n
 }
 
-func (s survey) quotesNumbers(r *record) bool {
-	for j, cell := range r.cells {
-		if j < len(s.numeric) && s.numeric[j] && isValue(cell) && !r.quoted[j] {
+// quotesItsValues reports whether row i has quotes round all that would
+// otherwise be data, such as "1" or "NA", where the rows below it have none.
+func (s survey) quotesItsValues(i int) bool {
+	quotes := false
+	for j, cell := range s.rows[i].cells {
+		if cell == "" || isWord(cell) {
+			continue
+		}
+		// A comma needs its quotes, so they then say nothing.
+		quotedValue := func(r *record) bool { return isValue(r.cell(j)) && r.quoted[j] && !strings.Contains(r.cells[j], ",") }
+		if !s.rows[i].quoted[j] || strings.Contains(cell, ",") || s.isNumeric(j) && slices.ContainsFunc(s.rows[i+1:], quotedValue) {
 			return false
 		}
+		quotes = true
 	}
-	return true
+	return quotes
 }
+
+func (s survey) isNumeric(j int) bool { return j < len(s.numeric) && s.numeric[j] }
 
 // numberedColumns looks for a header such as subject,100,200,400: labels, then
 // numbers that rise, or even count up in ones from 0 or 1.
@@ -227,18 +239,21 @@ func isImportIDs(r *record) bool {
 
 // isUnits reports whether a row gives units, such as ms or (s), over the numbers.
 func (s survey) isUnits(r *record) bool {
-	units := 0
+	words, _ := s.overNumbers(r)
+	units, dashes := 0, words > 0 && len(r.cells) > 1
 	for j, cell := range r.cells {
 		bracketed := len(cell) > 2 && strings.Contains("([", cell[:1]) && strings.Contains(")]", cell[len(cell)-1:])
 		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz", "years"}, strings.ToLower(cell))
 		switch {
 		case isValue(cell):
 			return false
-		case j < len(s.numeric) && s.numeric[j] && isWord(cell) && (known || bracketed && !strings.ContainsAny(cell, "0123456789")):
+		case s.isNumeric(j) && isWord(cell) && (known || bracketed && !strings.ContainsAny(cell, "0123456789")):
 			units++
+		case cell != "-" && cell != "":
+			dashes = false
 		}
 	}
-	return units > 0
+	return units > 0 || dashes
 }
 
 // hasRowNames reports whether every row starts with a name that the header

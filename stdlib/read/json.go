@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,7 @@ func (m member) cell() string {
 // json reads a list of records, records one after another, an object that
 // holds one such list, or an object of columns.
 func (in input) json(text string) ([]column.Column, error) {
+	text = quoteNonFinite(withoutFences(text))
 	values, err := in.jsonValues(text)
 	if err != nil {
 		return nil, err
@@ -114,6 +116,22 @@ func (in input) json(text string) ([]column.Column, error) {
 		}
 	}
 	return g.columns(0)
+}
+
+// quoteNonFinite mends the bare NaN and Infinity that Python's json module writes.
+func quoteNonFinite(text string) string {
+	if !strings.Contains(text, "NaN") && !strings.Contains(text, "Infinity") {
+		return text
+	}
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|-?Infinity`).ReplaceAllStringFunc(text, func(token string) string {
+		switch token[0] {
+		case '"':
+			return token
+		case 'N':
+			return "null"
+		}
+		return `"` + token + `"`
+	})
 }
 
 func (in input) jsonRow(g *keyedGrid, row member, line int) error {

@@ -32,7 +32,7 @@ type Options struct {
 	// Text lists columns to keep as text, just as they are written: 1.10 is
 	// then a label and None a word.
 	Text []string
-	// Sheet names the sheet of a workbook. The default is the first with data.
+	// Sheet names the sheet of a workbook. The default is the first with a table.
 	Sheet string
 	// Words makes Vectors stop after so many words. 0 reads them all.
 	Words int

@@ -12,8 +12,8 @@ type sheet struct {
 	rows records
 	// separator is 0 for a workbook, whose rows end at their last value.
 	separator byte
-	// lines is about how many rows to expect.
-	lines int
+	// lines and bytes are about how many rows, and how much text, to expect.
+	lines, bytes int
 }
 
 // columns finds the table in a sheet and reads it.
@@ -32,7 +32,10 @@ func (in input) columns(s sheet) ([]column.Column, error) {
 	for j := range l.width {
 		name := ""
 		if j < len(l.names) {
-			name = column.Unguard(trim(l.names[j]))
+			name = trim(l.names[j])
+		}
+		if s.separator != 0 {
+			name = column.Unguard(name)
 		}
 		g.addColumn(name)
 	}
@@ -86,7 +89,7 @@ func (in input) fill(g *grid, s sheet, l layout) error {
 			g.set(j, cell, r.quoted[j] && !l.quotesAll)
 		}
 		if lastLead = r.cells[0]; len(g.lines) == 1024 {
-			g.reserve(s.lines)
+			g.reserve(s.lines, s.bytes)
 		}
 	}
 	if short == 1 {
@@ -108,7 +111,7 @@ func (l layout) isAside(r *record) bool {
 		spreadsheetError := lead == "#N/A" || lead == "#NV" || lead == strings.ToUpper(lead) && strings.ContainsAny(lead[len(lead)-1:], "!?")
 		return len(r.cells) != l.width || lead == "#" || strings.HasPrefix(lead, "# ") || l.numbersLead && !spreadsheetError
 	}
-	if lead == "END OF FILE" && r.extent() == 1 {
+	if lead == "END OF FILE" && r.extent() == 1 && l.width > 1 {
 		return true
 	}
 	return l.hasNumbers && len(l.header) > 0 && len(r.cells) == len(l.header) && strings.Trim(lead, `"`) == l.header[0] &&
@@ -123,5 +126,5 @@ func (in input) unevenRow(r *record, separator byte, l layout) error {
 	case ',':
 		hint = "a cell that holds a comma, a decimal one too, needs quotes; or use read.Options{Header: …} if the names are on another line"
 	}
-	return in.errorAt(r.line, "this row has %d cells, but the table has %d columns; %s", max(r.extent(), 1), l.width, hint)
+	return in.errorAt(r.line, "this row has %s, but the table has %s; %s", column.Counted(r.extent(), "cell"), column.Counted(l.width, "column"), hint)
 }

@@ -77,10 +77,10 @@ func (in input) guessSeparator(text string) byte {
 			continue
 		case separator == '|' && len(rows[0].cells) == 1 && width == 2: // a column of pairs, such as 2 | 7
 			continue
-		case separator == spaces && even < 1 && (tabbed || !numbers):
+		case separator == spaces && even < 1 && (tabbed || !numbers && !in.allText):
 			continue // the spaces are within cells
-		case separator == spaces && len(rows[0].cells) == 1 && !rows[0].quoted[0] && in.extension() == ".csv":
-			continue
+		case separator == spaces && len(rows[0].cells) == 1 && !rows[0].quoted[0] && (in.extension() == ".csv" || rows[1].cell(1) == "|"):
+			continue // one name over one column
 		}
 		if score := even * (0.1 + clean); score > bestScore {
 			best, bestScore = separator, score

@@ -74,11 +74,10 @@ func (in input) table() ([]column.Column, error) {
 	if err := in.check(); err != nil {
 		return nil, err
 	}
-	extension := in.extension()
-	if extension == ".npy" {
+	if in.extension() == ".npy" {
 		return in.arrayColumns()
 	}
-	if extension == ".xlsx" || extension == ".xlsm" {
+	if in.isWorkbook() {
 		s, err := in.workbook()
 		if err != nil {
 			return nil, err
@@ -91,7 +90,7 @@ func (in input) table() ([]column.Column, error) {
 		return nil, err
 	case strings.HasPrefix(start, ePrimeHeaderStart):
 		return in.ePrimeLog(text)
-	case extension == ".json" || extension == ".jsonl" || extension == ".ndjson" || strings.HasPrefix(start, `[{"`) || strings.HasPrefix(start, `{"`):
+	case in.isJSON() || strings.HasPrefix(start, `[{"`) || strings.HasPrefix(start, `{"`):
 		return in.json(text)
 	}
 	s, err := in.textSheet(text)
@@ -99,6 +98,12 @@ func (in input) table() ([]column.Column, error) {
 		return nil, err
 	}
 	return in.columns(s)
+}
+
+func (in input) isWorkbook() bool { return in.extension() == ".xlsx" || in.extension() == ".xlsm" }
+
+func (in input) isJSON() bool {
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, in.extension())
 }
 
 func (in input) tableText() (string, error) {
@@ -120,7 +125,7 @@ func (in input) textSheet(text string) (sheet, error) {
 	rows, separator, err := in.delimited(text)
 	// Blank lines must not reserve more room than the text could fill.
 	width, _ := usualWidth(withoutComments(sample(in.scan(text, separator))))
-	return sheet{rows, separator, min(strings.Count(text, "\n")+1, len(text)/max(width, 1))}, err
+	return sheet{rows, separator, min(strings.Count(text, "\n")+1, len(text)/max(width, 1)), len(text)}, err
 }
 
 // Tables reads every file that matches a pattern, such as "data/*.csv", and

@@ -39,8 +39,8 @@ func findRoles(names []string) (columns [len(roleNames)]int, ok bool) {
 }
 
 // Triples reads rows of subject, relation and object, and perhaps a weight, as
-// the facts relation(subject, object). The file may be delimited text or a
-// workbook, of up to 1 GB. A header with such names, or head, relation and
+// the facts relation(subject, object). The file may be delimited text, JSON or a
+// workbook, within Table's limits. A header with such names, or head, relation and
 // tail, gives the columns' order; Options.Names gives it for a file with none.
 func Triples(h *host.Host, path string) ([]relation.Fact, error) { return Options{}.Triples(h, path) }
 
@@ -85,6 +85,10 @@ func (in input) tripleColumns() (columns []column.Column, headed bool, err error
 	if err := in.check(); err != nil {
 		return nil, false, err
 	}
+	if in.isJSON() {
+		columns, err = in.table()
+		return columns, true, err
+	}
 	s, err := in.tripleSheet()
 	if err != nil {
 		return nil, false, err
@@ -103,7 +107,7 @@ func (in input) tripleColumns() (columns []column.Column, headed bool, err error
 }
 
 func (in input) tripleSheet() (sheet, error) {
-	if extension := in.extension(); extension == ".xlsx" || extension == ".xlsm" {
+	if in.isWorkbook() {
 		return in.workbook()
 	}
 	text, err := in.tableText()
@@ -149,5 +153,5 @@ func standsApart(facts []relation.Fact) bool {
 		}
 		relations[f.Relation] = true
 	}
-	return 2*len(relations) < len(facts)
+	return len(facts) > 1 && 2*len(relations) < len(facts)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -119,18 +120,19 @@ func (v *vectorReader) add(line string) error {
 		}
 	}
 	words := len(fields) - v.length
-	if words < 1 || words > 1 && numbers != v.length {
-		return v.in.errorAt(v.line, "%s has %d numbers; expected %d, like the other words", column.Quote(fields[0]), len(fields)-1, v.length)
+	if words < 1 || words > 1 && isNumber(fields[words-1]) {
+		return v.in.errorAt(v.line, "%s has %s; expected %d, like the other words", column.Quote(fields[0]), column.Counted(len(fields)-1, "number"), v.length)
 	}
 	return v.store(norm.NFC.String(strings.Clone(strings.Join(fields[:words], " "))), fields[words:])
 }
 
 // start learns the vectors' length, and reports whether the line only counts them.
 func (v *vectorReader) start(fields []string) (bool, error) {
-	if len(fields) == 1 {
-		return false, v.in.errorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s", column.Quote(fields[0]))
+	first := slices.IndexFunc(fields[1:], isNumber)
+	if first < 0 || isNumber(fields[0]) && strings.Contains(fields[0], ".") {
+		return false, v.in.errorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s", column.Quote(strings.Join(fields, " ")))
 	}
-	v.length = len(fields) - 1
+	v.length = len(fields) - 1 - first
 	words, wordsErr := strconv.Atoi(fields[0])
 	length, lengthErr := strconv.Atoi(fields[1])
 	if len(fields) > 2 || wordsErr != nil || lengthErr != nil || words < 0 || length < 1 {

@@ -59,31 +59,40 @@ func (in input) chooseSheet(book *excelize.File) (string, error) {
 		}
 		return "", in.errorf("there is no sheet %q among %q%s", in.Sheet, names, suggest.Clause(in.Sheet, names))
 	}
+	wideRows := map[string]int{}
 	names = slices.DeleteFunc(names, func(name string) bool {
 		visible, err := book.GetSheetVisible(name)
-		return err != nil || !visible || isEmptySheet(book, name)
+		filled, wide := glance(book, name)
+		wideRows[name] = wide
+		return err != nil || !visible || filled == 0
 	})
 	if len(names) == 0 {
 		return "", in.errorf("there is no table: the workbook is empty")
 	}
+	chosen := max(slices.IndexFunc(names, func(name string) bool { return wideRows[name] > 1 }), 0) // past a cover sheet
 	if len(names) > 1 {
-		in.warn("reading sheet %q, the first of %q; choose one with read.Options{Sheet: %q}", names[0], names, names[1])
+		in.warn("reading sheet %q of %q; choose one with read.Options{Sheet: %q}", names[chosen], names, names[(chosen+1)%len(names)])
 	}
-	return names[0], nil
+	return names[chosen], nil
 }
 
-func isEmptySheet(book *excelize.File, name string) bool {
+// glance counts a sheet's first rows that have any cell, and that have several.
+func glance(book *excelize.File, name string) (filled, wide int) {
 	rows, err := book.Rows(name)
 	if err != nil {
-		return true // a chart's sheet
+		return 0, 0 // a chart's sheet
 	}
 	defer rows.Close()
-	for rows.Next() {
-		if cells, err := rows.Columns(); err != nil || len(cells) > 0 {
-			return false
+	for filled < 20 && rows.Next() {
+		cells, err := rows.Columns()
+		if err != nil || len(cells) > 0 { // reading the sheet reports the error
+			filled++
+		}
+		if len(cells) > 1 {
+			wide++
 		}
 	}
-	return true
+	return filled, wide
 }
 
 // sheetRows reads each cell both as stored, which has all its digits, and as
@@ -104,7 +113,7 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 		return nil, err
 	}
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	// Save leaves a missing value empty, so in its files NA is a word.
+	// Save leaves a missing value empty, so in its files NA is a word and an empty row a row.
 	maker, err := book.GetAppProps()
 	literal := err == nil && maker.Application == "cogpad"
 
@@ -125,6 +134,9 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 		if total += len(cells); total > mostCells/10 {
 			return nil, fmt.Errorf("it has more than %d million cells, which is the limit", mostCells/10_000_000)
 		}
+		if len(cells) == 0 {
+			cells = []string{""}
+		}
 		r := &record{line: line, cells: cells, quoted: make([]bool, len(cells)), afterGap: gap}
 		for j, cell := range cells {
 			if j < len(looks) {
@@ -135,7 +147,7 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 			}
 			cells[j] = norm.NFC.String(cell)
 		}
-		if gap = r.extent() == 0; !gap {
+		if gap = r.extent() == 0 && !literal; !gap {
 			r.hashed = !literal && r.extent() == 1 && strings.HasPrefix(cells[0], "# ")
 			rows = append(rows, r)
 		}

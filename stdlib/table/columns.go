@@ -55,7 +55,7 @@ func (t *Table) with(added ...column.Column) (*Table, error) {
 	columns := slices.Clone(t.columns)
 	for _, c := range added {
 		if len(t.columns) > 0 && c.Len() != t.Len() {
-			return nil, fmt.Errorf("column %q has %s, but the table has %s", c.Name, counted(c.Len(), "value"), counted(t.Len(), "row"))
+			return nil, fmt.Errorf("column %q has %s, but the table has %s", c.Name, column.Counted(c.Len(), "value"), column.Counted(t.Len(), "row"))
 		}
 		if j, ok := t.index[c.Name]; ok {
 			columns[j] = c
@@ -108,7 +108,7 @@ func (t *Table) Split(name, separator string, into ...string) (*Table, error) {
 			parts = strings.Split(c.Text(row), separator)
 		}
 		if len(parts) != len(into) {
-			return nil, c.Unexpected(row, fmt.Sprintf("%s with %q between them", counted(len(into), "part"), separator))
+			return nil, c.Unexpected(row, fmt.Sprintf("%s with %q between them", column.Counted(len(into), "part"), separator))
 		}
 		for j, part := range parts {
 			packers[j].Add(strings.TrimSpace(part))

@@ -106,7 +106,7 @@ func fromMap(v mirror.Value) (*Table, error) {
 //	table.New([]string{"distance", "rt"}, []int{1, 2}, []float64{640, 610})
 func New(names []string, columns ...any) (*Table, error) {
 	if len(names) != len(columns) {
-		return nil, fmt.Errorf("table.New was given %s but %s", counted(len(names), "name"), counted(len(columns), "column"))
+		return nil, fmt.Errorf("table.New was given %s but %s", column.Counted(len(names), "name"), column.Counted(len(columns), "column"))
 	}
 	built, err := collect(len(names), func(j int) (column.Column, error) {
 		return listColumn(names[j], indirect(mirror.Of(columns[j])))

@@ -162,7 +162,7 @@ func code(c column.Column, room func(terms int) error) ([]regressor, error) {
 	}
 	levels := groupRows(c.Len(), []column.Column{c})
 	if err := room(max(len(levels)-1, 1)); err != nil {
-		return nil, fmt.Errorf("with the %s of %q, %w", counted(len(levels), "level"), c.Name, err)
+		return nil, fmt.Errorf("with the %s of %q, %w", column.Counted(len(levels), "level"), c.Name, err)
 	}
 	if len(levels) == 1 {
 		return nil, fmt.Errorf("column %q is %s in every row, so it explains nothing", c.Name, column.Quote(c.Text(0)))

@@ -49,7 +49,7 @@ func (t *Table) Join(h *host.Host, other *Table, on ...string) (*Table, error) {
 	}
 	if first := slices.Index(matches, -1); first >= 0 {
 		unmatched := len(slices.DeleteFunc(slices.Clone(matches), func(match int32) bool { return match >= 0 }))
-		report.Warnf(h.Context(), "Join found no match for %s, the first with %s", counted(unmatched, "row"), describeKey(mine, int32(first)))
+		report.Warnf(h.Context(), "Join found no match for %s, the first with %s", column.Counted(unmatched, "row"), describeKey(mine, int32(first)))
 	}
 	added := column.Take(other.except(theirs), matches)
 	for j, c := range added {

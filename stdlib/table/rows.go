@@ -123,7 +123,7 @@ func (t *Table) Filter(h *host.Host, keep func(Row) bool) (*Table, error) {
 		return nil, err
 	}
 	if lost > 0 {
-		report.Warnf(h.Context(), "Filter dropped %s with no value for %s", counted(lost, "row"), listed(names))
+		report.Warnf(h.Context(), "Filter dropped %s with no value for %s", column.Counted(lost, "row"), listed(names))
 	}
 	return t.keep(rows), nil
 }

@@ -52,18 +52,11 @@ func assemble(columns []column.Column) (*Table, error) {
 			return nil, fmt.Errorf("column %d of %d has no name", j+1, len(columns))
 		}
 		if first := columns[0]; c.Len() != first.Len() {
-			return nil, fmt.Errorf("column %q has %s, but %q has %d", c.Name, counted(c.Len(), "value"), first.Name, first.Len())
+			return nil, fmt.Errorf("column %q has %s, but %q has %d", c.Name, column.Counted(c.Len(), "value"), first.Name, first.Len())
 		}
 		t.index[c.Name] = j
 	}
 	return t, nil
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (t *Table) take(rows []int32) *Table { return &Table{column.Take(t.columns, rows), t.index} }
@@ -87,7 +80,7 @@ func (t *Table) Columns() []string {
 
 // String gives the table's size, such as "table of 72 rows and 5 columns".
 func (t *Table) String() string {
-	return fmt.Sprintf("table of %s and %s", counted(t.Len(), "row"), counted(len(t.columns), "column"))
+	return fmt.Sprintf("table of %s and %s", column.Counted(t.Len(), "row"), column.Counted(len(t.columns), "column"))
 }
 
 // Has reports whether the table has a column of that name.

@@ -17,6 +17,9 @@ type Texts struct {
 // Len is the number of strings.
 func (t Texts) Len() int { return len(t.ends) }
 
+// Size is the number of bytes in all.
+func (t Texts) Size() int { return len(t.data) }
+
 // Blank reports whether every string is empty.
 func (t Texts) Blank() bool { return t.data == "" }
 
@@ -144,7 +147,7 @@ func Concat(name string, parts []Column) Column {
 		filled = true
 		spelled = spelled || part.cells.numbers == nil
 		declared = declared || part.Kind() == Text && !part.Guessed()
-		if part.Kind() == Text && part.cells.source.Notation != Point {
+		if notation := part.cells.source.Notation; notation == Unsure || notation == Comma && !part.Guessed() {
 			joined.source.Notation = Unsure
 		}
 	}
@@ -160,7 +163,7 @@ func Concat(name string, parts []Column) Column {
 	for _, part := range parts {
 		for row := range part.Len() {
 			if spelled || joined.kind == Text {
-				texts.Add(part.Text(row))
+				texts.Add(part.portable(row))
 			} else {
 				x, _ := part.Number(row)
 				joined.numbers = append(joined.numbers, x)
@@ -169,6 +172,16 @@ func Concat(name string, parts []Column) Column {
 	}
 	joined.texts = texts.Texts()
 	return Column{Name: name, cells: joined}
+}
+
+// portable is Text, with a number among a guessed column's words in Point notation.
+func (c Column) portable(row int) string {
+	if c.Guessed() {
+		if plain, _, ok := c.cells.source.Notation.respell(c.Text(row)); ok {
+			return plain
+		}
+	}
+	return c.Text(row)
 }
 
 func (c Column) empty() bool {

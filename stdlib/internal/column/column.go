@@ -194,6 +194,14 @@ func Quote(text string) string {
 	return fmt.Sprintf("%q", text)
 }
 
+// Counted gives "1 row" or "2 rows" for a message.
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 // Take picks the same rows from every column. A row of -1 is missing.
 func Take(columns []Column, rows []int32) []Column {
 	if rows == nil {

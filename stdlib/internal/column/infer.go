@@ -25,7 +25,7 @@ func (c Column) Settle() Column {
 		return Column{c.Name, settled, c.rows}
 	}
 	var texts Packer
-	texts.Reserve(c.Len(), 0)
+	texts.Reserve(c.Len(), c.cells.texts.Size()*c.Len()/max(c.cells.texts.Len(), c.Len()))
 	for row := range c.Len() {
 		text := c.Text(row)
 		if truth, ok := ParseBool(text); ok {

@@ -30,6 +30,7 @@ const (
 	Point   Notation = iota // 1234.5
 	Comma                   // 1234,5 or 1.234,5
 	Grouped                 // 1234.5 or 1,234.5
+	Either                  // 1234.5 or 1234,5, for text that was typed among a workbook's numbers
 	Unsure                  // only what reads the same in all the others
 )
 
@@ -57,6 +58,9 @@ func (n Notation) respell(text string) (string, float64, bool) {
 	text = strings.TrimSpace(text)
 	if rest, ok := strings.CutPrefix(text, "−"); ok {
 		text = "-" + rest
+	}
+	if n == Either && strings.Contains(text, ",") {
+		n = Comma
 	}
 	switch n {
 	case Comma:
@@ -145,7 +149,7 @@ func (n Notation) advice(text string) string {
 		return `; if the file has decimal commas, use read.Options{Decimal: ","}`
 	case point:
 		return `; if the file has decimal points, use read.Options{Decimal: "."}`
-	case n == Unsure || len(text) > 12:
+	case len(text) > 12 || strings.ContainsAny(text, "123456789"):
 		return ""
 	}
 	return "; if that marks a missing value, list it in read.Options{Missing: …}"

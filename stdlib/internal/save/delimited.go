@@ -46,7 +46,7 @@ func quoteText(text string, width int) string {
 	_, number := column.Point.Parse(text)
 	_, truth := column.ParseBool(text)
 	plain := !number && !truth && !column.MeansNoNumber(text) && text == strings.TrimSpace(text) &&
-		!strings.ContainsAny(text, "\",;|\t\r\n#\ufeff") && (width > 1 || !strings.Contains(text, " "))
+		!strings.ContainsAny(text, "\",;|\t\r\n#`\ufeff") && (width > 1 || !strings.Contains(text, " "))
 	if plain {
 		return text
 	}

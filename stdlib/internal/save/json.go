@@ -90,7 +90,7 @@ func (j *jsonWriter) value(v mirror.Value, depth int) error {
 		j.WriteString("null")
 		return nil
 	}
-	if v.Kind() == reflect.Pointer && v.Type.Declared == nil && v.Data.CanInterface() {
+	if (v.Kind() == reflect.Pointer || v.Kind() == reflect.Struct) && v.Type.Declared == nil && v.Data.CanInterface() {
 		if t, ok := v.Interface().(*table.Table); ok {
 			return j.table(newSheet(t), depth)
 		}

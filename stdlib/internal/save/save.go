@@ -3,6 +3,7 @@ package save
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -61,6 +62,9 @@ func tabular(write func(*bufio.Writer, sheet) error) encoder {
 		t, err := tableOf(value)
 		if err != nil {
 			return err
+		}
+		if len(t.Columns()) == 0 {
+			return errors.New("the value has no columns, so there is nothing to save")
 		}
 		return write(w, newSheet(t))
 	}

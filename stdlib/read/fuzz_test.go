@@ -1,0 +1,108 @@
+package read
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"cogpad/models/relation"
+)
+
+// fuzzFile checks that a reader either succeeds or names the file.
+func fuzzFile(f *testing.F, name string, read func(*testing.T, *folder) error, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	dir := newFolder(f)
+	f.Fuzz(func(t *testing.T, content string) {
+		dir.write(name, content)
+		if err := read(t, dir); err != nil && !strings.HasPrefix(err.Error(), name+":") {
+			t.Errorf("the error does not start with the file: %v", err)
+		}
+	})
+}
+
+func FuzzTable(f *testing.F) {
+	fuzzFile(f, "f.txt", func(t *testing.T, dir *folder) error {
+		tab, err := Table(dir.Host, "f.txt")
+		if err != nil {
+			return err
+		}
+		for _, d := range tab.Describe() {
+			if _, err := tab.Floats(d.Column); err != nil && d.Kind.String() != "text" {
+				t.Errorf("a column of kind %v has no numbers: %v", d.Kind, err)
+			}
+		}
+		return nil
+	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`)
+}
+
+func FuzzFacts(f *testing.F) {
+	fuzzFile(f, "f", func(t *testing.T, dir *folder) error {
+		facts, err := Facts(dir.Host, "f")
+		for _, fact := range facts {
+			if _, err := relation.Parse(fact.String()); err != nil {
+				t.Errorf("%v does not read back: %v", fact, err)
+			}
+		}
+		return err
+	}, "a(b, c(d))", "#| c |#(defdescription d entities (x) expressions (((a x) :name n) (b n |Q| \"s\")))")
+}
+
+func FuzzLists(f *testing.F) {
+	fuzzFile(f, "f", func(t *testing.T, dir *folder) error {
+		Questions(dir.Host, "f")
+		Npy(dir.Host, "f")
+		triples, _ := Triples(dir.Host, "f")
+		for _, fact := range triples {
+			if err := fact.Validate(); err != nil {
+				t.Error(err)
+			}
+		}
+		vectors, err := Vectors(dir.Host, "f")
+		lengths := map[int]bool{}
+		for _, vector := range vectors {
+			lengths[len(vector)] = true
+		}
+		if len(lengths) > 1 {
+			t.Errorf("vectors of lengths %v", lengths)
+		}
+		return err
+	}, "2 2\na 1 2\nb 3 4\n", ": s\na:b::c:d\n", "s,p,o,weight\na,r,b,1\n", npyFile("|u1", "True", "(1, 2)", "\x01\x02"))
+}
+
+// Whatever the dialect and whatever lies above the header, the numbers are the same.
+func TestDialectsAgree(t *testing.T) {
+	f := newFolder(t)
+	rapid.Check(t, func(t *rapid.T) {
+		separator := rapid.SampledFrom([]string{",", ";", "\t", "  ", ", "}).Draw(t, "separator")
+		comma := separator[0] != ',' && rapid.Bool().Draw(t, "decimal comma")
+		missing := rapid.SampledFrom([]string{"NA", "None", "NaN"}).Draw(t, "missing")
+		lines := []string{rapid.SampledFrom([]string{"", "# note", "Results", "Results of day 2\n"}).Draw(t, "above"), strings.Join([]string{"who", "trial", "rt"}, separator)}
+		var want []float64
+		for trial := range rapid.IntRange(1, 40).Draw(t, "rows") {
+			rt := float64(rapid.IntRange(-999, 99999).Draw(t, "rt")) / 100
+			cell := strconv.FormatFloat(rt, 'f', -1, 64)
+			if rapid.IntRange(0, 5).Draw(t, "lost") == 0 {
+				rt, cell = math.NaN(), missing
+			}
+			if comma {
+				cell = strings.Replace(cell, ".", ",", 1)
+			}
+			who := rapid.SampledFrom([]string{"ann", `"b, c"`, "p3"}).Draw(t, "who")
+			lines, want = append(lines, strings.Join([]string{who, strconv.Itoa(trial), cell}, separator)), append(want, rt)
+		}
+		content := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n", "\r", "\n\n"}).Draw(t, "line end"))
+		tab, err := Table(f.Host, f.write("f.txt", content))
+		if err != nil {
+			t.Fatalf("%q: %v", content, err)
+		}
+		if got, err := tab.Floats("rt"); fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%q: got %v, %v; want %v", content, got, err, want)
+		}
+	})
+}

@@ -1,0 +1,53 @@
+package read
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+)
+
+func TestWorkbook(t *testing.T) {
+	book := excelize.NewFile()
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(book.SetCellValue("Sheet1", "A1", "A cover sheet"))
+	must(book.NewSheet("Trials"))
+	must(book.NewSheet("Notes"))
+	for cell, row := range map[string][]any{
+		"B1": {"Experiment 1"},
+		"B3": {"id", "rt", "ok", "day"},
+		"B4": {"007", 0.123456789012, true, time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)},
+		"B6": {8, "NA", false},
+		"B7": {9, 1234.5, true, time.Date(2024, 2, 1, 9, 30, 0, 0, time.UTC)},
+	} {
+		check(book.SetSheetRow("Trials", cell, &row))
+	}
+	check(book.SetCellStyle("Trials", "C4", "C7", must(book.NewStyle(&excelize.Style{NumFmt: 4})))) // #,##0.00
+	for cell, value := range map[string]any{"A1": "rt", "A2": 1, "A3": "slow", "A4": 2, "B1": "typed", "B2": 1.234, "B3": "0,5"} {
+		check(book.SetCellValue("Notes", cell, value))
+	}
+	f := newFolder(t)
+	f.write("a.xlsx", must(book.WriteToBuffer()).String())
+
+	const want = `id=[7 8 9] rt=[0.123456789012 NaN 1234.5] ok=bool[1 0 1] day=["2024-01-31" "" "2024-02-01 09:30:00"]`
+	if got := dump(must(Table(f.Host, "a.xlsx"))); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if len(f.warnings) != 1 || !strings.Contains(f.warnings[0], `Sheet: "Notes"`) {
+		t.Errorf("warnings: %q", f.warnings)
+	}
+	_, err := must(Options{Sheet: "notes"}.Table(f.Host, "a.xlsx")).Floats("rt")
+	wantError(t, err, `a.xlsx:3: column "rt" holds "slow"`)
+	for _, decimal := range []string{"", ","} {
+		if got := must(must(Options{Sheet: "Notes", Decimal: decimal}.Table(f.Host, "a.xlsx")).Floats("typed")); got[0] != 1.234 || got[1] != 0.5 {
+			t.Errorf("with Decimal %q, got %v", decimal, got)
+		}
+	}
+	_, err = Options{Sheet: "Trails"}.Table(f.Host, "a.xlsx")
+	wantError(t, err, `did you mean "Trials"`)
+}
