@@ -55,9 +55,11 @@ func (e extent) axis(label string, grounded bool) (figure.Axis, error) {
 		return a, nil
 	}
 	low, high := e.forward(e.low), e.forward(e.high)
-	if tooClose(low, high) {
+	if tooClose(e.low, e.high) {
 		a.Whole = false
-		if low, high = around(low); grounded && e.low == 0 {
+		if e.log {
+			low, high = low-0.1, high+0.1
+		} else if low, high = around(low); grounded && e.low == 0 {
 			low = 0
 		}
 	}
@@ -71,7 +73,7 @@ func (e extent) axis(label string, grounded bool) (figure.Axis, error) {
 	case grounded && high == 0:
 		a.Max = 0
 	}
-	if !finite(a.Max-a.Min) || e.log && a.Min <= 0 {
+	if !finite(a.Max-a.Min) || e.log && a.Min < 1e-300 {
 		return a, errTooWide
 	}
 	return a, nil

@@ -47,24 +47,27 @@ func (b *builder) binEdges(samples [][]sample) ([]float64, error) {
 	if !finite(high - low) {
 		return nil, errTooWide
 	}
-	if width == 0 {
+	if width == 0 && b.x.log && tooClose(least, most) {
+		width = 0.1
+	} else if width == 0 {
 		if width = usualWidth(xs, histograms); whole && width <= 1 {
 			width, shift = 1, -0.5 // a bin for each whole number, centred on it
 		}
 	}
 	first := math.Floor((low-shift)/width) - 1 // a spare bin at each end allows for rounding
 	bins := math.Floor((high-shift)/width) - first + 2
-	if !(bins <= mostBins+2) || tooClose(high, high+width) {
+	if !(bins <= mostBins+2) || tooClose(b.x.back(high), b.x.back(high+width)) {
 		return nil, fmt.Errorf("bins %v wide are too narrow for values from %v to %v; the limit is %d bins", width, b.x.back(low), b.x.back(high), mostBins)
 	}
 	edges := make([]float64, int(bins)+1)
 	for i := range edges {
 		edges[i] = figure.Tidy(b.x.back((first+float64(i))*width + shift))
 	}
-	if !finite(edges[len(edges)-1] - edges[0]) {
+	from, to := binOf(least, edges), binOf(most, edges)+2
+	if !finite(edges[len(edges)-1]-edges[0]) || from < 0 || to > len(edges) {
 		return nil, errTooWide
 	}
-	return edges[binOf(least, edges) : binOf(most, edges)+2], nil
+	return edges[from:to], nil
 }
 
 // binOf finds a value's bin. One within rounding error of an edge counts as on it.
