@@ -105,7 +105,10 @@ Scripts reach only the current folder and those given with --allow.`,
 	root.AddCommand(
 		runCommand(&o),
 		replayCommand(&o),
+		sweepCommand(&o),
+		mergeCommand(),
 		examplesCommand(),
+		sweepWorkerCommand(),
 		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sandbox.Serve() }},
 	)
 	return root

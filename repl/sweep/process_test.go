@@ -1,0 +1,144 @@
+//go:build unix
+
+package sweep_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"cogpad/repl/cli"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"cogpad": func() { os.Exit(cli.Main()) }})
+}
+
+func write(t testing.TB, dir, name, content string) {
+	if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func cogpad(dir string, args ...string) *exec.Cmd {
+	command := exec.Command("cogpad", args...)
+	command.Dir = dir
+	return command
+}
+
+func succeed(t testing.TB, command *exec.Cmd) string {
+	t.Helper()
+	var stderr strings.Builder
+	command.Stderr = &stderr
+	out, err := command.Output()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s%s", command.Args, err, out, &stderr)
+	}
+	return string(out)
+}
+
+func TestAKilledSweepResumes(t *testing.T) {
+	// Point 5 waits for a file, so the signal always finds points 0 to 4 finished and 5 half done.
+	const script = `n := Param("n", 0)
+for n == 5 {
+	if _, err := os.Stat("go"); err == nil { break }
+	Save("half.csv", []int{n})
+	time.Sleep(10 * time.Millisecond)
+}
+Record(n * n)
+`
+	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM, syscall.SIGINT} {
+		t.Run(signal.String(), func(t *testing.T) {
+			dir := t.TempDir()
+			write(t, dir, "s.cog", script)
+			args := []string{"sweep", "s.cog", "n=0:7", "--out", "out", "--workers", "1"}
+			first := cogpad(dir, args...)
+			first.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			if err := first.Start(); err != nil {
+				t.Fatal(err)
+			}
+			half := filepath.Join(dir, "out", "points", "5_n=5", "half.csv")
+			for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+				if _, err := os.Stat(half); err == nil {
+					break
+				}
+			}
+			rival, _ := cogpad(dir, args...).CombinedOutput()
+			syscall.Kill(-first.Process.Pid, signal)
+			if first.Wait() == nil || !strings.Contains(string(rival), "another cogpad is working") {
+				t.Fatalf("the stopped sweep reported success, or a second one was let in: %s", rival)
+			}
+			if out, _ := cogpad(dir, "merge", "out").CombinedOutput(); !strings.Contains(string(out), "3 missing and 0 failed") {
+				t.Fatalf("merge printed\n%s", out)
+			}
+			write(t, dir, "go", "")
+			succeed(t, cogpad(dir, args...))
+			if got := succeed(t, cogpad(dir, "merge", "out")); got != "n,Value\n0,0\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n7,49\n" {
+				t.Errorf("merge printed\n%s", got)
+			}
+			logs, _ := filepath.Glob(filepath.Join(dir, "out", "results", "*"))
+			runs := 0
+			for _, log := range logs {
+				text, _ := os.ReadFile(log)
+				runs += strings.Count(string(text), `"Point"`)
+			}
+			if _, err := os.Stat(half); runs != 8 || err == nil {
+				t.Errorf("%d results for 8 points, or the killed attempt's file is left (%v)", runs, err)
+			}
+		})
+	}
+}
+
+func TestOnSlurm(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starting Slurm takes seconds")
+	}
+	cluster, err := filepath.Abs("testdata/with-slurm.sh")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := filepath.Join(t.TempDir(), "it's 100%a $(dir)")
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	write(t, dir, "my model.cog", `Record(fmt.Sprint(Param("a word", ""), Param("n", 0), rand.IntN(1000)))`)
+	args := []string{"sweep", "my model.cog", "a word=two words,it's,$(echo no);`echo no` *,\"q\"", "n=1:2", "--seed", "7", "--out"}
+	submit := exec.Command("sh", append(append([]string{cluster, "cogpad"}, args...), "on slurm", "--slurm", "3", "--", "--wait", "--output", "own name %a.log")...)
+	submit.Dir = dir
+	out, err := submit.CombinedOutput()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 77 {
+		t.Skipf("no Slurm can start here: %s", out)
+	} else if err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	succeed(t, cogpad(dir, append(args, "here")...))
+	there, here := succeed(t, cogpad(dir, "merge", "on slurm")), succeed(t, cogpad(dir, "merge", "here"))
+	if there != here || strings.Count(here, "\n") != 9 || !strings.Contains(here, "$(echo no);`echo no` *2 ") {
+		t.Errorf("Slurm gave\n%sand this machine\n%s", there, here)
+	}
+	if log, err := os.ReadFile(filepath.Join(dir, "on slurm", "slurm", "own name 2.log")); !strings.Contains(string(log), "2 points of shard 2/3") {
+		t.Errorf("the last job's log holds %q, %v", log, err)
+	}
+}
+
+func BenchmarkTenThousandPoints(b *testing.B) {
+	const points = 10_000
+	dir := b.TempDir()
+	write(b, dir, "s.cog", `Record(Param("n", 0) * 2)`)
+	var cpu time.Duration
+	for i := 0; b.Loop(); i++ {
+		command := cogpad(dir, "sweep", "s.cog", fmt.Sprint("n=1:", points), fmt.Sprint("--out=", i))
+		succeed(b, command)
+		cpu += command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/points/float64(b.N), "ms/point")
+	b.ReportMetric(cpu.Seconds()*1000/points/float64(b.N), "cpu-ms/point")
+}
