@@ -77,6 +77,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"PsychoPy's lists":         swap("0.51", "[0.51]", "NA", "[]"),
 		"PsychoPy's notes":         cleanFile + "\nextraInfo\nparticipant,7\n",
 		"Gorilla":                  cleanFile + "END OF FILE,,\n",
+		"types above the names":    "INTEGER\tSTRING\tSTRING\n" + swap(",", "\t"),
 		"E-DataAid":                "C:\\lab\\run 1.emrg2\n" + swap(",", "\t", "NA", "NULL"),
 		"Qualtrics":                swap("rt\n", "rt\nResponse ID,\"Which,\nif any?\",Time\n"+`"{""ImportId"":""a""}","{""ImportId"":""b""}","{""ImportId"":""c""}"`+"\n"),
 		"JSON records":             `[{"id":1,"cond":"near","rt":0.51},{"id":2,"cond":"far","rt":null},{"rt":1.25,"id":3,"cond":"near"}]`,

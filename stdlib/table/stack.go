@@ -19,7 +19,10 @@ func Stack(h *host.Host, tables ...*Table) (*Table, error) {
 	var parts [][]column.Column
 	for i, t := range tables {
 		for _, c := range t.columns {
-			j, ok := union.match(c.Name, t)
+			j, ok := 0, false
+			if i > 0 {
+				j, ok = union.match(c.Name, t)
+			}
 			if !ok {
 				j, union.index[c.Name] = len(parts), len(parts)
 				union.columns, parts = append(union.columns, c), append(parts, make([]column.Column, len(tables)))

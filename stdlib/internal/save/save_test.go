@@ -67,19 +67,19 @@ func TestFormats(t *testing.T) {
 	}{
 		{"a.CSV", rows, "Label,X,P,OK\n'=1+1,-612.34567,0.03456789,TRUE\n\"[a]_\"\"b\"\"|5%\",NA,1.23e-09,FALSE\n\"NA\",7,0.5,TRUE\n"},
 		{"a.tsv", mat.NewDense(1, 2, []float64{1, math.Inf(-1)}), "V1\tV2\n1\t-Inf\n"},
-		{"a.md", rows, `| Label           |        X |       P | OK    |
-| --------------- | -------: | ------: | ----- |
-| =1+1            | -612.346 |  0.0346 | true  |
-| \[a\]\_"b"\|5%  |          | 1.2e-09 | false |
-| NA              |    7.000 |  0.5000 | true  |
+		{"a.md", rows, `| Label          |        X |       P | OK    |
+| -------------- | -------: | ------: | ----- |
+| =1+1           | -612.346 |  0.0346 | true  |
+| \[a\]\_"b"\|5% |          | 1.2e-09 | false |
+| NA             |    7.000 |  0.5000 | true  |
 `},
 		{"a.tex", rows[:2], `% Needs \usepackage{booktabs}.
 \begin{tabular}{lrrl}
 \toprule
-Label & X & P & OK \\
+Label                   &        X &                    P & OK    \\
 \midrule
-=1+1 & $-612.3$ & 0.0346 & true \\
-{[}a]\_"b"\textbar{}5\% & & $1.2 \times 10^{-9}$ & false \\
+=1+1                    & $-612.3$ &               0.0346 & true  \\
+{[}a]\_"b"\textbar{}5\% &          & $1.2 \times 10^{-9}$ & false \\
 \bottomrule
 \end{tabular}
 `},
@@ -104,13 +104,8 @@ Label & X & P & OK \\
 		{"a.csv", []map[string]int{}, "error: the value has no columns, so there is nothing to save"},
 		{"a.xlsx", []string{strings.Repeat("x", 40_000)}, `error: column "Value" has a text of more than 32767 characters, which a workbook would cut short; save it as CSV`},
 	} {
-		got, want := encoded(test.name, test.value), test.want
-		if test.name == "a.md" || test.name == "a.tex" { // the padding is for the eye
-			got, want = strings.Join(strings.Fields(strings.ReplaceAll(got, "--", "")), " "), strings.Join(strings.Fields(strings.ReplaceAll(want, "--", "")), " ")
-			got, want = strings.ReplaceAll(got, "| - ", "| "), strings.ReplaceAll(want, "| - ", "| ")
-		}
-		if got != want {
-			t.Errorf("%s:\n got %q\nwant %q", test.name, got, want)
+		if got := encoded(test.name, test.value); got != test.want {
+			t.Errorf("%s:\n got %q\nwant %q", test.name, got, test.want)
 		}
 	}
 }

@@ -1,0 +1,154 @@
+package read
+
+import (
+	"slices"
+	"strings"
+
+	"cogpad/stdlib/internal/column"
+)
+
+// A survey is the first rows of a file, and what their later half, which is
+// surely data, shows about each column.
+type survey struct {
+	rows    []*record
+	used    []bool
+	numeric []bool
+}
+
+func isValue(cell string) bool {
+	_, truth := column.ParseBool(cell)
+	return truth || isNumber(cell)
+}
+
+func isWord(cell string) bool { return !column.MeansNoNumber(cell) && !isValue(cell) }
+
+func newSurvey(rows []*record) survey {
+	s := survey{rows: rows}
+	var lead []int // of values over words
+	for _, r := range rows[len(rows)/2:] {
+		for j, cell := range r.cells {
+			if j == len(lead) {
+				lead, s.used, s.numeric = append(lead, 0), append(s.used, false), append(s.numeric, false)
+			}
+			s.used[j] = s.used[j] || cell != ""
+			if isValue(cell) {
+				lead[j]++
+				s.numeric[j] = true
+			} else if isWord(cell) {
+				lead[j]--
+			}
+		}
+	}
+	for j := range lead {
+		s.numeric[j] = s.numeric[j] && lead[j] >= 0
+	}
+	return s
+}
+
+func (s survey) isNumeric(j int) bool { return j < len(s.numeric) && s.numeric[j] }
+
+// overNumbers counts a row's words and values in the columns of numbers.
+func (s survey) overNumbers(r *record) (words, values int) {
+	for j, numeric := range s.numeric {
+		if numeric && isValue(r.cell(j)) {
+			values++
+		} else if numeric && isWord(r.cell(j)) {
+			words++
+		}
+	}
+	return words, values
+}
+
+func (s survey) isData(r *record) bool {
+	words, values := s.overNumbers(r)
+	return words == 0 && values > 0
+}
+
+// spans reports whether a row reaches over most of the table, as no title does.
+func (s survey) spans(r *record) bool {
+	covered, all := 0, 0
+	for j, used := range s.used {
+		if used {
+			all++
+			if r.cell(j) != "" || j == 0 { // R and pandas leave the first name out
+				covered++
+			}
+		}
+	}
+	return 2*covered > all
+}
+
+// recurs reports whether a word of row i comes again in its column, as names do not.
+func (s survey) recurs(i int) bool {
+	r := s.rows[i]
+	return slices.ContainsFunc(s.rows[i+1:], func(other *record) bool {
+		if slices.Equal(other.cells, r.cells) {
+			return false
+		}
+		for j, cell := range r.cells {
+			if cell == other.cell(j) && isWord(cell) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// repeated counts the cells of row i that come again in their columns.
+func (s survey) repeated(i int) int {
+	n := 0
+	for j, cell := range s.rows[i].cells {
+		if isWord(cell) && slices.ContainsFunc(s.rows[i+1:], func(r *record) bool { return r.cell(j) == cell }) {
+			n++
+		}
+	}
+	return n
+}
+
+// heads reports whether row i has every sign of a header.
+func (s survey) heads(i int) bool {
+	r := s.rows[i]
+	for j, used := range s.used {
+		if used && !isWord(r.cell(j)) && (j > 0 || r.cell(j) != "") {
+			return false
+		}
+	}
+	return i+1 < len(s.rows) && !s.recurs(i)
+}
+
+// quotesItsValues reports whether row i has quotes round all that would
+// otherwise be data, such as "1" or "NA", where the rows below it have none.
+func (s survey) quotesItsValues(i int) bool {
+	quotes := false
+	for j, cell := range s.rows[i].cells {
+		if cell == "" || isWord(cell) {
+			continue
+		}
+		// A comma needs its quotes, so they then say nothing.
+		quotedValue := func(r *record) bool { return isValue(r.cell(j)) && r.quoted[j] && !strings.Contains(r.cells[j], ",") }
+		if !s.rows[i].quoted[j] || strings.Contains(cell, ",") || s.isNumeric(j) && slices.ContainsFunc(s.rows[i+1:], quotedValue) {
+			return false
+		}
+		quotes = true
+	}
+	return quotes
+}
+
+// isUnits reports whether a row gives units, such as ms or (s), over the numbers.
+func (s survey) isUnits(r *record) bool {
+	words, _ := s.overNumbers(r)
+	units, dashes := 0, words > 0 && len(r.cells) > 1
+	for j, cell := range r.cells {
+		bracketed := len(cell) > 2 && strings.Contains("([", cell[:1]) && strings.Contains(")]", cell[len(cell)-1:])
+		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz", "years"}, strings.ToLower(cell))
+		switch {
+		case isValue(cell):
+			return false
+		case s.isNumeric(j) && isWord(cell) && (known || bracketed && !strings.ContainsAny(cell, "0123456789")):
+			units++
+		case cell != "-" && cell != "":
+			dashes = false
+		}
+	}
+	return units > 0 || dashes
+}
