@@ -20,7 +20,7 @@ type Mapping struct {
 	Relations map[string]string
 	// Score is the sum of the steps' scores. See Mapper for the rule.
 	Score float64
-	// Tied says that another mapping has the same score.
+	// Tied says that the search found another mapping with the same score.
 	Tied bool
 	// Optimal says that no mapping can score more. If the first lacks it, the
 	// search ended before it could tell.

@@ -51,7 +51,11 @@ type Learner struct {
 }
 
 func usual(input Input, hidden ...int) Learner {
-	return Learner{Input: input, Hidden: slices.Clone(hidden), Rate: 0.2, Spread: 0.5, Criterion: 0.1, Epochs: 2000}
+	l := Learner{Input: input, Hidden: slices.Clone(hidden), Rate: 0.2, Spread: 0.5, Criterion: 0.1, Epochs: 2000}
+	if input == Sequence {
+		l.Rate = 0.05
+	}
+	return l
 }
 
 // Elemental links each cue straight to the response: the paper's two-layered net.
@@ -68,7 +72,8 @@ func Hidden(units int, more ...int) Learner {
 }
 
 // Recurrent is a simple recurrent net, after Elman, that responds after the last
-// cue. It learns by backpropagation through the whole sequence.
+// cue. It learns by backpropagation through the whole sequence, at a rate of
+// 0.05, since at 0.2 it often fails to learn at all.
 func Recurrent(units int) Learner { return usual(Sequence, units) }
 
 // name labels a learner's rows in a result.

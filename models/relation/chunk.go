@@ -86,7 +86,13 @@ func (m *Memory) arguments(ids []int) []Term {
 
 // Chunk returns the vector that stands for a nested fact, such as "greater(a, b)".
 func (m *Memory) Chunk(fact string) ([]float64, error) {
-	f, err := m.parseFact(fact)
+	if err := m.ready(); err != nil {
+		return nil, err
+	}
+	f, err := ParseQuery(fact)
+	if err == nil {
+		err = m.checkSymbols(f, isBlank)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -91,7 +91,7 @@ func butterfly4(x []float64, stride, n int) {
 	}
 }
 
-func butterfly8(x []float64, stride, n int) {
+func butterfly8Portable(x []float64, stride, n int) {
 	a, b, c, d := x[:n], x[stride:][:n], x[2*stride:][:n], x[3*stride:][:n]
 	e, f, g, h := x[4*stride:][:n], x[5*stride:][:n], x[6*stride:][:n], x[7*stride:][:n]
 	for i := range a {

@@ -46,11 +46,13 @@ func (p *Problem) Solve(ctx context.Context, wanted, effort int) (Result, error)
 	s.repair()
 	s.limit = start + effort
 	var result Result
-	result.Optimal = s.explore(1)
+	result.Optimal = s.explore(func() int64 { return s.bar(1) })
+	// A tie for first place matters more than the also-rans, and is quicker to find.
+	s.explore(func() int64 { return max(s.bar(2), s.bar(1)-1) })
 	// A shrunken list means that branches were pruned against too high a bar.
 	for again := result.Optimal; again; again = result.Complete && s.shrunk {
 		s.shrunk = false
-		result.Complete = s.explore(wanted)
+		result.Complete = s.explore(func() int64 { return s.bar(wanted) })
 	}
 	result.Solutions = s.solutions
 	return result, ctx.Err()
@@ -126,10 +128,11 @@ func (s *search) repair() {
 	}
 }
 
-// explore is branch and bound for the best n solutions. It reports whether it finished.
-func (s *search) explore(n int) bool {
+// explore is branch and bound for the solutions above a bar, which rises as they
+// are found. It reports whether it finished.
+func (s *search) explore(bar func() int64) bool {
 	// A partner that is of no use is the same as none, which has its own branch.
-	if s.bound <= s.bar(n) || s.useless > 0 {
+	if s.bound <= bar() || s.useless > 0 {
 		return true
 	}
 	if s.exhausted() {
@@ -144,7 +147,7 @@ func (s *search) explore(n int) bool {
 	branch := func(y int, optional bool) bool {
 		s.choose(x, y, optional)
 		defer s.undo(depth)
-		return s.explore(n)
+		return s.explore(bar)
 	}
 	for _, list := range []func(int) []candidate{s.supported, s.similar} {
 		candidates := slices.SortedFunc(slices.Values(list(x)), better)
@@ -157,10 +160,10 @@ func (s *search) explore(n int) bool {
 			// A partner that nothing else can use is never worse than none.
 			standsIn := mayGoWithout && s.uncontested(x, c.symbol)
 			mayGoWithout = mayGoWithout && !standsIn
-			if !branch(c.symbol, standsIn) || s.exhausted() && s.bound > s.bar(n) {
+			if !branch(c.symbol, standsIn) || s.exhausted() && s.bound > bar() {
 				return false
 			}
-			if s.bound <= s.bar(n) {
+			if s.bound <= bar() {
 				return true
 			}
 		}

@@ -12,7 +12,7 @@ const Tolerance = 1e-9
 
 // Equal reports whether two scores differ only by rounding.
 func Equal(a, b float64) bool {
-	return math.Abs(a-b) <= Tolerance*max(math.Abs(a), math.Abs(b))+1e-14
+	return a == b || math.Abs(a-b) <= Tolerance*min(math.Abs(a), math.Abs(b))+1e-14
 }
 
 // Sort puts the highest score first, and equal scores in order of name so that

@@ -1,0 +1,102 @@
+package rolefiller
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/dsp/fourier"
+	"gonum.org/v1/gonum/floats"
+
+	"cogpad/models/relation"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+var couples = must(relation.Parse("loves(John, Mary) loves(Tom, Wendy)"))
+
+func TestOnlyTheSumsConfuseJohnAndWendy(t *testing.T) {
+	for scheme, confusion := range map[Scheme]float64{TensorSum: 1, ConvolutionSum: 1, Bound: 0, Separate: 0} {
+		var mem relation.Retriever = must(Options{Scheme: scheme, Seed: 1}.Store(couples))
+		for fact, want := range map[string]float64{"loves(John, Mary)": 1, "loves(John, Wendy)": confusion, "loves(Mary, John)": 0} {
+			if got := must(mem.Score(fact)); math.Abs(got-want) > 0.2 {
+				t.Errorf("%v: %s scores %v, want about %v", scheme, fact, got, want)
+			}
+		}
+		if got := must(mem.Ask("loves(John, ?)")); len(got) != 1+int(confusion) {
+			t.Errorf("%v: John loves %v", scheme, got)
+		}
+		if got := must(mem.Ask("?(Tom, Wendy)")); len(got) != 1 || got[0].Symbol != "loves" {
+			t.Errorf("%v: Tom and Wendy are related by %v", scheme, got)
+		}
+	}
+}
+
+func TestSwappingPartnersLeavesTheSumUnchanged(t *testing.T) {
+	swapped := must(relation.Parse("loves(John, Wendy) loves(Tom, Mary)"))
+	for _, scheme := range []Scheme{TensorSum, ConvolutionSum} {
+		options := Options{Scheme: scheme, Cutoff: math.Inf(-1)}
+		a, b := must(must(options.Store(couples)).Ask("loves(?, ?)")), must(must(options.Store(swapped)).Ask("loves(?, ?)"))
+		for i := range 16 {
+			if a[i].Symbol != b[i].Symbol || math.Abs(a[i].Score-b[i].Score) > 1e-9 {
+				t.Errorf("%v: %v differs from %v", scheme, a[i], b[i])
+			}
+		}
+	}
+}
+
+func TestSpectraAreCircularConvolution(t *testing.T) {
+	for _, length := range []int{7, 8} {
+		units := func(s spectrum) []float64 {
+			vector := fourier.NewFFT(length).Sequence(nil, s)
+			floats.Scale(1/float64(length), vector)
+			return vector
+		}
+		c := must(Options{Scheme: ConvolutionSum, Length: length}.Store(couples)).trace.(*convolved)
+		fact := tupleOf(couples[0])
+		role, filler, want := units(c.roles[fact.role(0)]), units(c.fillers[fact.fillers[0]][0]), make([]float64, length)
+		for i := range length {
+			for j := range length {
+				want[(i+j)%length] += role[i] * filler[j]
+			}
+		}
+		binding := c.bindings(fact)[0]
+		if !floats.EqualApprox(units(binding), want, 1e-12) || math.Abs(dot(binding, c.vectors[0], length)-floats.Dot(want, units(c.vectors[0]))) > 1e-12 {
+			t.Errorf("length %d: got %v, want %v", length, units(binding), want)
+		}
+	}
+}
+
+func TestBoundNoiseFollowsItsLaw(t *testing.T) {
+	facts := must(relation.RandomFacts(100, 3, 12, 1))
+	exact, mem := must(relation.Store(facts)), must(Options{Scheme: Bound, Length: 2048, Cutoff: math.Inf(-1)}.Store(facts))
+	answers, variance := must(mem.Ask("?(?, ?)")), 0.0
+	for _, a := range answers {
+		variance += math.Pow(a.Score-must(exact.Score(a.Fact.String())), 2) / float64(len(answers))
+	}
+	if law := math.Sqrt(100.0 / 2048); math.Abs(math.Sqrt(variance)-law) > 0.1*law {
+		t.Errorf("the noise is %v, want about %v", math.Sqrt(variance), law)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	mem := must(Store(couples))
+	for want, err := range map[string]error{
+		`did you mean "John"`: errorOf(mem.Ask("loves(Jhon, ?)")),
+		"loves has 2":         errorOf(mem.Score("loves(John)")),
+		`only a plain "?"`:    errorOf(mem.Ask("loves(?x, ?x)")),
+		"leave Length at 0":   errorOf(Options{Length: 64}.Store(couples)),
+		"no argument":         errorOf(Store([]relation.Fact{relation.New("rains")})),
+	} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
