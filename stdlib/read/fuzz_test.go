@@ -1,12 +1,15 @@
 package read
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"cogpad/models/relation"
@@ -39,6 +42,25 @@ func FuzzTable(f *testing.F) {
 		}
 		return nil
 	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`)
+}
+
+func FuzzJSONMembers(f *testing.F) {
+	f.Add(`{"a\\": [1, "]"], "b\"" :{"c":null} ,"":-1e3}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		var want map[string]json.RawMessage
+		if text = strings.TrimSpace(text); json.Unmarshal([]byte(text), &want) != nil || want == nil || !utf8.ValidString(text) {
+			return
+		}
+		got := map[string]string{}
+		for _, m := range members(member{value: text}) {
+			got[norm.NFC.String(m.name)] = text[m.offset:m.end()]
+		}
+		for name, value := range want {
+			if len(got) == len(want) && got[norm.NFC.String(name)] != string(value) || len(got) == 0 {
+				t.Errorf("got %q, want %q", got, want)
+			}
+		}
+	})
 }
 
 func FuzzFacts(f *testing.F) {

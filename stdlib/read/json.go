@@ -3,7 +3,6 @@ package read
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,27 +43,48 @@ type member struct {
 }
 
 // members lists the parts of a valid object or array in order, which decoding
-// into a map would lose.
+// into a map would lose. Unlike json.Decoder, it copies nothing.
 func members(whole member) []member {
-	decoder := json.NewDecoder(strings.NewReader(whole.value))
-	decoder.Token()
 	var parts []member
-	var value json.RawMessage
-	for decoder.More() {
-		var name string
-		if whole.value[0] == '{' {
-			token, _ := decoder.Token()
-			name, _ = token.(string)
+	inner := whole.value[:len(whole.value)-1]
+	for m := nextValue(inner, 1); m.value != ""; {
+		end := m.end()
+		if whole.isObject() {
+			name := m.cell()
+			m = nextValue(inner, end)
+			m.name, end = name, m.end()
 		}
-		if decoder.Decode(&value) != nil {
-			break
-		}
-		end := int(decoder.InputOffset())
-		parts = append(parts, member{name, whole.value[end-len(value) : end], whole.offset + end - len(value)})
+		m.offset += whole.offset
+		parts, m = append(parts, m), nextValue(inner, end)
 	}
 	return parts
 }
 
+// nextValue finds the extent of the next value, without checking it.
+func nextValue(text string, at int) member {
+	start := len(text) - len(strings.TrimLeft(text[at:], " \t\r\n,:"))
+	depth, quoted := 0, false
+	for at = start; at < len(text); at++ {
+		switch c := text[at]; {
+		case quoted && c == '\\':
+			at++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			if depth--; depth <= 0 {
+				return member{value: text[start : at+1], offset: start}
+			}
+		case depth == 0 && at > start && (c <= ' ' || c == ',' || c == ':'):
+			return member{value: text[start:at], offset: start}
+		}
+	}
+	return member{value: text[start:], offset: start}
+}
+
+func (m member) end() int       { return m.offset + len(m.value) }
 func (m member) isObject() bool { return m.value[0] == '{' }
 func (m member) isArray() bool  { return m.value[0] == '[' }
 
@@ -74,6 +94,9 @@ func (m member) holdsObjects() bool {
 
 // cell leaves a nested object or array as its JSON text.
 func (m member) cell() string {
+	if m.value[0] == '"' && !strings.Contains(m.value, `\`) {
+		return m.value[1 : len(m.value)-1]
+	}
 	var text string
 	if m.value == "null" || m.value[0] == '"' && json.Unmarshal([]byte(m.value), &text) == nil {
 		return norm.NFC.String(text)
@@ -154,24 +177,21 @@ func (in input) jsonRow(g *keyedGrid, row member, line int) error {
 }
 
 func (in input) jsonValues(text string) ([]member, error) {
-	decoder := json.NewDecoder(strings.NewReader(text))
 	var values []member
-	for {
-		var value json.RawMessage
-		var syntax *json.SyntaxError
-		switch err := decoder.Decode(&value); {
-		case err == io.EOF && len(values) == 0:
-			return nil, in.errorf("there is no table: the file is empty")
-		case err == io.EOF:
-			return values, nil
-		case errors.As(err, &syntax):
-			return nil, in.errorAt(1+lineBreaks(text[:min(int(syntax.Offset), len(text))]), "this is not valid JSON: %w", err)
-		case err != nil:
-			return nil, in.errorf("the JSON ends too soon; the file may have been cut short")
+	for m := nextValue(text, 0); m.value != ""; m = nextValue(text, m.end()) {
+		if values = append(values, m); json.Valid([]byte(m.value)) {
+			continue
 		}
-		end := int(decoder.InputOffset())
-		values = append(values, member{value: text[end-len(value) : end], offset: end - len(value)})
+		var syntax *json.SyntaxError
+		if err := json.NewDecoder(strings.NewReader(m.value)).Decode(new(json.RawMessage)); errors.As(err, &syntax) {
+			return nil, in.errorAt(1+lineBreaks(text[:min(m.offset+int(syntax.Offset), len(text))]), "this is not valid JSON: %w", err)
+		}
+		return nil, in.errorAt(1+lineBreaks(text[:m.offset]), "the JSON that starts here does not end properly; the file may have been cut short")
 	}
+	if len(values) == 0 {
+		return nil, in.errorf("there is no table: the file is empty")
+	}
+	return values, nil
 }
 
 func (in input) jsonColumns(parts []member, text string) ([]column.Column, error) {
