@@ -71,8 +71,8 @@ type Mapper struct {
 	// AnyRelation lets any relations of equal arity match, one to one. Map turns
 	// to this itself, with a warning, if base and target share no relation.
 	AnyRelation bool
-	// Effort bounds the comparisons made after the first whole mapping is found.
-	// The default is 20,000,000, which takes under a second.
+	// Effort bounds the comparisons, beyond a few times those that the first whole
+	// mapping takes. The default is 20,000,000, which takes under a second.
 	Effort int
 }
 
@@ -114,11 +114,11 @@ func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mappin
 		return nil, m.noMatch()
 	}
 	if !found.Optimal {
-		report.Warnf(ctx, "Map was cut short after %d comparisons, and a better mapping may exist; Mapper.Effort allows more", effort)
+		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; Mapper.Effort allows more", effort)
 	}
 	var mappings []Mapping
 	for i, solution := range found.Solutions[:min(wanted, len(found.Solutions))] {
-		result := describe(problem, solution)
+		result := describe(ctx, problem, solution)
 		result.CutShort = !found.Complete
 		result.Optimal = found.Optimal && solution.Value == found.Solutions[0].Value
 		for j, other := range found.Solutions {
@@ -139,9 +139,12 @@ func (m Mapper) noMatch() error {
 	return errors.New("no proposition of the base matches one of the target in relation, arity and nesting")
 }
 
-func describe(problem *mapping.Problem, solution mapping.Solution) Mapping {
+func describe(ctx context.Context, problem *mapping.Problem, solution mapping.Solution) Mapping {
 	result := Mapping{Entities: map[string]string{}, Relations: map[string]string{}, Inferences: problem.Inferences(solution)}
-	for _, match := range problem.Matches(solution) {
+	for match := range problem.Matches(solution) {
+		if ctx.Err() != nil {
+			break
+		}
 		step := Step{Base: match.Base, Target: match.Target, Load: match.Load, Score: match.Score}
 		for _, pair := range match.Entities {
 			if _, mapped := result.Entities[pair[0]]; !mapped {

@@ -234,6 +234,19 @@ func TestLargeKnowledgeBasesAreRecovered(t *testing.T) {
 	}
 }
 
+func TestTiesAreFoundInLargeSymmetricAnalogs(t *testing.T) {
+	var star, ring []relation.Fact
+	for i := range 500 {
+		star = append(star, relation.New("r", "hub", fmt.Sprint(i)))
+		ring = append(ring, relation.New("r", fmt.Sprint(i), fmt.Sprint((i+1)%500)))
+	}
+	for _, facts := range [][]relation.Fact{star, ring} {
+		if best := must(Mapper{Effort: 100_000}.Map(t.Context(), facts, facts))[0]; best.Score != 500 || !best.Tied {
+			t.Errorf("%v…: score %v, tied %v", facts[0], best.Score, best.Tied)
+		}
+	}
+}
+
 func TestAHardSearchSaysThatItWasCutShort(t *testing.T) {
 	all, _, _ := disguised(400, 40, 1, 0)
 	if best := must(Mapper{Effort: 10_000}.Map(t.Context(), all[:200], all[200:]))[0]; !best.CutShort || best.Optimal || best.Score == 0 {

@@ -23,6 +23,7 @@ const (
 	maxPropositions = 100_000
 	maxEntities     = 20_000
 	maxWrittenSize  = 5_000_000
+	maxDescentWork  = 5e7
 )
 
 const entity = -1 // the arity of a symbol that is not a relation

@@ -54,8 +54,12 @@ func NewProblem(ctx context.Context, baseFacts, targetFacts []relation.Fact, rul
 	}
 	p.findVariables()
 	classes := map[uint64]int{}
-	for _, a := range p.sides {
+	for side, a := range p.sides {
 		a.classify(ctx, rules.Capacity, classes)
+		if work := a.descentWork(); work > maxDescentWork {
+			return nil, fmt.Errorf("in the %s, single facts are too large: comparing them takes about %.2g operations, and the limit is %.2g",
+				[]string{"base", "target"}[side], work, maxDescentWork)
+		}
 	}
 	p.classes = len(classes)
 	for _, a := range p.sides {
@@ -141,6 +145,17 @@ func (a *analog) classify(ctx context.Context, capacity int, classes map[uint64]
 	}
 }
 
+// descentWork estimates the cost of checking each proposition again as each of
+// its variables gets a partner.
+func (a *analog) descentWork() (work float64) {
+	for i := range a.propositions {
+		if p := &a.propositions[i]; len(p.args) > 0 {
+			work += float64(p.size) * float64(len(p.variables)) * float64(len(p.rivalsAt(0)))
+		}
+	}
+	return work
+}
+
 func (a *analog) index(ctx context.Context, classes int) {
 	a.classes = make([][]int, classes)
 	for i := range a.propositions {
@@ -153,7 +168,7 @@ func (a *analog) index(ctx context.Context, classes int) {
 			a.indexProposition(members[i])
 		}
 	}
-	for id := range a.symbols {
+	for id := 0; id < len(a.symbols) && ctx.Err() == nil; id++ {
 		s := &a.symbols[id]
 		slices.SortStableFunc(s.roles, func(x, y role) int { return cmp.Compare(x.key, y.key) })
 		for i, r := range s.roles {

@@ -34,21 +34,24 @@ type search struct {
 }
 
 // Solve looks for the wanted number of best solutions. It always finds one if
-// there is any, and then makes at most effort more comparisons.
+// there is any, and then makes at most effort more comparisons, plus three times
+// as many as the first took, so that a large problem still gets a second look.
 func (p *Problem) Solve(ctx context.Context, wanted, effort int) (Result, error) {
 	targets := len(p.sides[target].symbols)
 	s := &search{state: newState(ctx, p), wanted: wanted, ballot: ballot{position: make([]int, targets), lastVoter: make([]int, targets)}}
 	s.descend()
 	start, effort := s.work, min(effort, math.MaxInt/2)
-	s.limit = start + effort/4
+	s.limit = 2*start + effort/4
 	s.restart()
-	s.limit = start + effort/2
+	s.limit = 2*start + effort/2
 	s.repair()
-	s.limit = start + effort
+	s.limit = 2*start + effort
 	var result Result
 	result.Optimal = s.explore(func() int64 { return s.bar(1) })
 	// A tie for first place matters more than the also-rans, and is quicker to find.
+	s.limit += 2 * start
 	s.explore(func() int64 { return max(s.bar(2), s.bar(1)-1) })
+	s.limit -= 2 * start
 	// A shrunken list means that branches were pruned against too high a bar.
 	for again := result.Optimal; again; again = result.Complete && s.shrunk {
 		s.shrunk = false
@@ -149,7 +152,10 @@ func (s *search) explore(bar func() int64) bool {
 		defer s.undo(depth)
 		return s.explore(bar)
 	}
-	for _, list := range []func(int) []candidate{s.supported, s.similar} {
+	for tier, list := range []func(int) []candidate{s.supported, s.similar} {
+		if tier > 0 && s.living-s.anchored[x] <= bar() { // any other partner, or none, kills those propositions
+			return true
+		}
 		candidates := slices.SortedFunc(slices.Values(list(x)), better)
 		s.spend(4 * len(candidates))
 		for _, c := range candidates {

@@ -2,6 +2,7 @@ package mapping
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -93,7 +94,7 @@ type Match struct {
 }
 
 // Matches lists a solution's matches in the order that its choices completed them.
-func (p *Problem) Matches(s Solution) []Match {
+func (p *Problem) Matches(s Solution) iter.Seq[Match] {
 	a, b := p.sides[base], p.sides[target]
 	chosenAt := make([]int, len(a.symbols))
 	for time, x := range s.path {
@@ -113,18 +114,21 @@ func (p *Problem) Matches(s Solution) []Match {
 		x, y := &a.propositions[i], &a.propositions[j]
 		return cmp.Or(completedAt[i]-completedAt[j], x.order-y.order, cmp.Compare(y.value, x.value))
 	})
-	matches := make([]Match, len(order))
-	for i, id := range order {
-		q := &a.propositions[id]
-		score := float64(p.valueOf(q, s.partner[q.relation])) / unit * p.maxWeight
-		matches[i] = Match{Base: q.fact, Target: b.propositions[s.matches[id]].fact, Load: q.load(), Score: score}
-		for _, arg := range q.args {
-			if arg.isEntity() {
-				matches[i].Entities = append(matches[i].Entities, [2]string{a.symbols[arg.entity()].text, b.symbols[s.partner[arg.entity()]].text})
+	return func(yield func(Match) bool) {
+		for _, id := range order {
+			q := &a.propositions[id]
+			score := float64(p.valueOf(q, s.partner[q.relation])) / unit * p.maxWeight
+			match := Match{Base: q.fact, Target: b.propositions[s.matches[id]].fact, Load: q.load(), Score: score}
+			for _, arg := range q.args {
+				if arg.isEntity() {
+					match.Entities = append(match.Entities, [2]string{a.symbols[arg.entity()].text, b.symbols[s.partner[arg.entity()]].text})
+				}
+			}
+			if !yield(match) {
+				return
 			}
 		}
 	}
-	return matches
 }
 
 // Inferences carries over the base's outermost facts that touch the mapping and

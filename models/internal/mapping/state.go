@@ -34,6 +34,7 @@ type state struct {
 	useless   int        // symbols whose partners are of no use and not optional
 
 	classValue, classTargets, classBest []int64
+	living                              int64 // the value of the living base propositions
 	bound                               int64 // no completion is worth more
 }
 
@@ -192,6 +193,9 @@ func (s *state) setAlive(side, id int, alive bool) {
 	}
 	if !alive {
 		change = -change
+	}
+	if side == base {
+		s.living += change
 	}
 	s.bound -= s.classBound(p.class)
 	tally[p.class] += change
