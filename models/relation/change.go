@@ -95,6 +95,7 @@ func (m *Memory) store(facts []Fact, combine func(old, weight float64) float64) 
 		t.weights[term] = combine(old, fact.Weight())
 		m.weights.replace(old, t.weights[term])
 	}
+	m.weights.settle()
 	return nil
 }
 

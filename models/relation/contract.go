@@ -34,7 +34,7 @@ type pace struct {
 	instead string // the call to use for longer work, or "" if there is no limit
 }
 
-// quickWork is about a fifth of a second's additions and multiplications.
+// quickWork is a few tenths of a second's additions and multiplications.
 const quickWork = 1e9
 
 func quick(instead string) pace { return pace{context.Background(), instead} }

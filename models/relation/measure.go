@@ -130,10 +130,11 @@ func Accuracy(ctx context.Context, memory Retriever, facts []Fact) (float64, err
 		return 0, errors.New("accuracy needs a memory and at least one fact")
 	}
 	expected := map[string]map[string]bool{}
+	var queries []string
 	expect := func(query Fact, filler Term) {
 		text := query.String()
 		if expected[text] == nil {
-			expected[text] = map[string]bool{}
+			expected[text], queries = map[string]bool{}, append(queries, text)
 		}
 		expected[text][canonical(filler.String())] = true
 	}
@@ -152,7 +153,7 @@ func Accuracy(ctx context.Context, memory Retriever, facts []Fact) (float64, err
 		}
 	}
 	right := 0
-	for i, query := range slices.Sorted(maps.Keys(expected)) {
+	for i, query := range queries {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}

@@ -214,36 +214,3 @@ func (m *Memory) sides(rank int, measure func(*vocab.Vocabulary) int) []int {
 	}
 	return sides
 }
-
-// A weightTally follows the least positive weight as facts come and go.
-type weightTally struct {
-	counts  map[float64]int
-	minimum float64 // 0 if there is none
-}
-
-func (w *weightTally) least() float64 {
-	if w.minimum == 0 {
-		return 1
-	}
-	return w.minimum
-}
-
-func (w *weightTally) replace(old, weight float64) {
-	if weight > 0 {
-		if w.counts[weight]++; w.minimum == 0 || weight < w.minimum {
-			w.minimum = weight
-		}
-	}
-	if old <= 0 {
-		return
-	}
-	if w.counts[old]--; w.counts[old] > 0 {
-		return
-	}
-	if delete(w.counts, old); old == w.minimum {
-		w.minimum = 0
-		if len(w.counts) > 0 {
-			w.minimum = slices.Min(slices.Collect(maps.Keys(w.counts)))
-		}
-	}
-}
