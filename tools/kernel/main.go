@@ -1,4 +1,4 @@
-// Command kernel writes the AVX2 code of models/compare/internal/kernel.
+// Command kernel writes the AVX2 and AVX-512 code of models/compare/internal/kernel.
 //
 // Each function here mirrors the portable function of the same name, operation
 // for operation. The assembly finds the fields of that package's lanes struct
@@ -18,26 +18,30 @@ import (
 )
 
 const (
-	laneCount  = 64
-	groupLanes = 8
-	groupBytes = 32
+	laneCount = 64
+	laneBytes = 4
+	// constantBytes is the size of a constant that fills the widest register.
+	constantBytes = 64
 )
 
 func main() {
-	set := flag.NewFlagSet("kernel", flag.ExitOnError)
-	flags := build.NewFlags(set)
-	set.Parse(os.Args[1:])
+	options := flag.NewFlagSet("kernel", flag.ExitOnError)
+	flags := build.NewFlags(options)
+	options.Parse(os.Args[1:])
 
-	g := &generator{Context: build.NewContext()}
-	g.advance("advance", "func(l *struct{}, busy uint64, limit int) (ended uint64)", 4, g.tanh)
-	g.advance("advanceTable", "func(l *struct{}, busy uint64, limit int, table *float32) (ended uint64)", 2, g.lookUp)
+	c := build.NewContext()
+	for _, set := range []instructionSet{avx2{c}, avx512{c}} {
+		g := &generator{Context: c, instructionSet: set}
+		g.advance("advance"+set.name(), "func(l *struct{}, busy uint64, limit int) (ended uint64)", 4, g.tanh)
+		g.advance("advanceTable"+set.name(), "func(l *struct{}, busy uint64, limit int, table *float32) (ended uint64)", 2, g.lookUp)
+	}
 
 	config := flags.Config()
 	config.Passes = append([]pass.Interface{pass.Func(func(f *ir.File) error {
 		f.Includes = append(f.Includes, "go_asm.h")
 		return nil
 	})}, config.Passes...)
-	os.Exit(build.Main(config, g.Context))
+	os.Exit(build.Main(config, c))
 }
 
 // advance writes a function that cycles all lanes until a busy one ends.
@@ -121,9 +125,8 @@ func (g *generator) tanh(net vector) vector {
 
 // lookUp mirrors Table.at.
 func (g *generator) lookUp(net vector) vector {
-	const roundDown = 9
 	scaled := g.mul(net, g.constant("pointsPerUnit"))
-	point := g.do(threeOperands(g.VROUNDPS), scaled, g.bits(roundDown))
+	point := g.apply(g.floor, scaled)
 	index := g.do(g.VPSUBD, g.apply(g.VCVTTPS2DQ, point), g.setting("tableFirst"))
 	table := g.Load(g.Param("table"), g.GP64())
 	below, above := g.gather(table, index, 0), g.gather(table, index, 1)
@@ -133,18 +136,13 @@ func (g *generator) lookUp(net vector) vector {
 // next updates both nodes, and shifts into ended a bit for each lane that is
 // now decided or out of time.
 func (g *generator) next(ended reg.GPVirtual) {
-	const greaterOrEqual = 13
 	gap := g.and(g.sub(g.relax("left", "targetLeft", "first"), g.relax("right", "targetRight", "second")), g.constant("magnitude"))
-	decided := g.do(func(ops ...operand.Op) {
-		g.VCMPPS(operand.U8(greaterOrEqual), ops[0], ops[1], ops[2])
-	}, gap, g.setting("threshold"))
 	cycles := g.do(g.VPADDD, g.load("cycles"), g.constant("lowBit"))
 	g.store("cycles", cycles)
-	for _, over := range g.or(decided, g.do(g.VPCMPGTD, cycles, g.setting("lastCycle"))) {
-		mask := g.GP64()
-		g.VMOVMSKPS(over, mask.As32())
-		g.ORQ(mask, ended)
-		g.RORQ(operand.U8(groupLanes), ended)
+	threshold, lastCycle := g.setting("threshold"), g.setting("lastCycle")
+	for i := range g.groups {
+		g.ORQ(g.over(gap[i], threshold[i], cycles[i], lastCycle[i]), ended)
+		g.RORQ(operand.U8(g.width()), ended)
 	}
 }
 

@@ -9,7 +9,7 @@ package kernel
 
 import "context"
 
-//go:generate go run -C ../../../../tools/kernel . -out ../../models/compare/internal/kernel/avx2_amd64.s
+//go:generate go run -C ../../../../tools/kernel . -out ../../models/compare/internal/kernel/lanes_amd64.s
 
 // Dynamics holds what all trials of a batch share.
 type Dynamics struct {
@@ -76,12 +76,18 @@ func (d *Dynamics) finish(t *Trial) {
 	}
 }
 
+// A version is the kernel as written for one instruction set.
+type version struct {
+	name string
+	run  func(*Dynamics, context.Context, []Trial) error
+}
+
+// versions holds those that this processor can run, fastest first.
+var versions = append(vectorVersions(), version{"portable", (*Dynamics).runPortable})
+
 // Run cycles every trial to its end, and leaves there its Activation and Cycles.
 func (d *Dynamics) Run(ctx context.Context, trials []Trial) error {
-	if hasVectors {
-		return d.runLanes(ctx, trials)
-	}
-	return d.runPortable(ctx, trials)
+	return versions[0].run(d, ctx, trials)
 }
 
 func rectify(x float32) float32 {

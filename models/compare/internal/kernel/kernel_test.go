@@ -40,15 +40,18 @@ func TestEveryKernelGivesTheSameBits(t *testing.T) {
 			d.Table, _ = d.Table.Cover(t.Context(), math.Atan, -3-d.Inhibition, 3)
 		}
 		want := randomTrials(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(0, 300).Draw(t, "trials"), 3)
-		fastest, portable := slices.Clone(want), slices.Clone(want)
-		if err := errors.Join(d.Run(t.Context(), fastest), d.runPortable(t.Context(), portable)); err != nil {
-			t.Fatal(err)
-		}
+		fresh := slices.Clone(want)
 		for i := range want {
 			d.finish(&want[i])
-			for _, got := range []Trial{fastest[i], portable[i]} {
+		}
+		for _, v := range versions {
+			trials := slices.Clone(fresh)
+			if err := v.run(&d, t.Context(), trials); err != nil {
+				t.Fatal(err)
+			}
+			for i, got := range trials {
 				if got.Activation != want[i].Activation || got.Cycles != want[i].Cycles {
-					t.Fatalf("trial %d: the fastest kernel gave %+v, the portable one %+v, and the trial alone %+v", i, fastest[i], portable[i], want[i])
+					t.Fatalf("trial %d: the %s kernel gave %+v, and the trial alone %+v", i, v.name, got, want[i])
 				}
 			}
 		}
@@ -59,9 +62,9 @@ func TestEveryKernelGivesTheSameBits(t *testing.T) {
 // the compiler fuses an operation of the portable code.
 func TestBitsAreFixed(t *testing.T) {
 	trials := randomTrials(rand.New(rand.NewPCG(1, 2)), 500, 1)
-	for name, run := range map[string]func(context.Context, []Trial) error{"default": paper.Run, "portable": paper.runPortable} {
+	for _, v := range versions {
 		got := slices.Clone(trials)
-		if err := run(t.Context(), got); err != nil {
+		if err := v.run(&paper, t.Context(), got); err != nil {
 			t.Fatal(err)
 		}
 		var digest uint32
@@ -69,7 +72,7 @@ func TestBitsAreFixed(t *testing.T) {
 			digest = digest*31 + math.Float32bits(trial.Activation.Left) ^ math.Float32bits(trial.Activation.Right) + uint32(trial.Cycles)
 		}
 		if digest != 0x95b55c3d {
-			t.Errorf("the %s kernel's digest is %#x", name, digest)
+			t.Errorf("the %s kernel's digest is %#x", v.name, digest)
 		}
 	}
 }
@@ -77,8 +80,10 @@ func TestBitsAreFixed(t *testing.T) {
 func TestCancelledRunStops(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if err := paper.Run(ctx, make([]Trial, 100)); !errors.Is(err, context.Canceled) {
-		t.Errorf("got %v", err)
+	for _, v := range versions {
+		if err := v.run(&paper, ctx, make([]Trial, 100)); !errors.Is(err, context.Canceled) {
+			t.Errorf("the %s kernel gave %v", v.name, err)
+		}
 	}
 }
 
@@ -118,15 +123,12 @@ func BenchmarkKernel(b *testing.B) {
 	for i := range fresh {
 		fresh[i].Drive = Nodes{fresh[i].Drive.Left + 0.9, fresh[i].Drive.Right + 0.9}
 	}
-	for _, kernel := range []struct {
-		name string
-		run  func(context.Context, []Trial) error
-	}{{"default", paper.Run}, {"tabulated", tabulated.Run}, {"portable", paper.runPortable}} {
-		b.Run(kernel.name, func(b *testing.B) {
+	measure := func(v version, d *Dynamics) func(*testing.B) {
+		return func(b *testing.B) {
 			trials, cycles := slices.Clone(fresh), 0
 			for b.Loop() {
 				copy(trials, fresh)
-				if err := kernel.run(b.Context(), trials); err != nil {
+				if err := v.run(d, b.Context(), trials); err != nil {
 					b.Fatal(err)
 				}
 				for i := range trials {
@@ -134,6 +136,10 @@ func BenchmarkKernel(b *testing.B) {
 				}
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(cycles), "ns/cycle")
-		})
+		}
+	}
+	for _, v := range versions {
+		b.Run(v.name, measure(v, &paper))
+		b.Run(v.name+"/tabulated", measure(v, &tabulated))
 	}
 }

@@ -9,7 +9,15 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-var hasVectors = cpu.X86.HasAVX2
+func vectorVersions() (usable []version) {
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
+		usable = append(usable, version{"AVX-512", avx512.run})
+	}
+	if cpu.X86.HasAVX2 {
+		usable = append(usable, version{"AVX2", avx2.run})
+	}
+	return usable
+}
 
 const (
 	laneCount = 64
@@ -18,8 +26,8 @@ const (
 )
 
 type (
-	floats [8]float32
-	words  [8]uint32
+	floats [16]float32
+	words  [16]uint32
 )
 
 // lanes is the memory that the assembly works on. It finds each field by name,
@@ -38,7 +46,7 @@ type lanes struct {
 	fixed
 }
 
-// fixed holds the constants of the portable code, each repeated across a vector.
+// fixed holds the constants of the portable code, each repeated across the widest vector.
 type fixed struct {
 	zero, one, minusOne, tanhMax, tanhMin, perOctave, perTurn, pointsPerUnit floats
 	lowBit, magnitude, rootHalf, mantissaMask, mantissaBase                  words
@@ -59,22 +67,45 @@ var constants = fixed{
 	logHigh: [4]floats{spread(log4), spread(log5), spread(log6), spread(log7)},
 }
 
-func spread(x float32) floats   { return floats{x, x, x, x, x, x, x, x} }
-func spreadWord(x uint32) words { return words{x, x, x, x, x, x, x, x} }
+func spread(x float32) floats   { return floats{x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x} }
+func spreadWord(x uint32) words { return words{x, x, x, x, x, x, x, x, x, x, x, x, x, x, x, x} }
 
-// advance cycles all lanes until a busy one ends, or limit times. It returns
-// a bit for each busy lane that ended.
-//
+type instructionSet int
+
+const (
+	avx2 instructionSet = iota
+	avx512
+)
+
 //go:noescape
-func advance(l *lanes, busy uint64, limit int) (ended uint64)
+func advanceAVX2(l *lanes, busy uint64, limit int) (ended uint64)
 
-// advanceTable is advance with the values of a Table in place of tanh.
-//
 //go:noescape
-func advanceTable(l *lanes, busy uint64, limit int, table *float32) (ended uint64)
+func advanceAVX512(l *lanes, busy uint64, limit int) (ended uint64)
 
-// runLanes gives each lane a trial, and another as soon as that one ends.
-func (d *Dynamics) runLanes(ctx context.Context, trials []Trial) error {
+//go:noescape
+func advanceTableAVX2(l *lanes, busy uint64, limit int, table *float32) (ended uint64)
+
+//go:noescape
+func advanceTableAVX512(l *lanes, busy uint64, limit int, table *float32) (ended uint64)
+
+// advance cycles all lanes until a busy one ends, or cyclesPerPoll times. It
+// returns a bit for each busy lane that ended. The calls are direct, since
+// through a function value the lanes would move to the heap.
+func (set instructionSet) advance(l *lanes, busy uint64, table *Table) (ended uint64) {
+	switch {
+	case set == avx512 && table == nil:
+		return advanceAVX512(l, busy, cyclesPerPoll)
+	case set == avx512:
+		return advanceTableAVX512(l, busy, cyclesPerPoll, &table.values[0])
+	case table == nil:
+		return advanceAVX2(l, busy, cyclesPerPoll)
+	}
+	return advanceTableAVX2(l, busy, cyclesPerPoll, &table.values[0])
+}
+
+// run gives each lane a trial, and another as soon as that one ends.
+func (set instructionSet) run(d *Dynamics, ctx context.Context, trials []Trial) error {
 	if len(trials) <= fewLanes {
 		return d.runPortable(ctx, trials)
 	}
@@ -97,13 +128,7 @@ func (d *Dynamics) runLanes(ctx context.Context, trials []Trial) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		var ended uint64
-		if d.Table == nil {
-			ended = advance(l, busy, cyclesPerPoll)
-		} else {
-			ended = advanceTable(l, busy, cyclesPerPoll, &d.Table.values[0])
-		}
-		for ; ended != 0; ended &= ended - 1 {
+		for ended := set.advance(l, busy, d.Table); ended != 0; ended &= ended - 1 {
 			lane := bits.TrailingZeros64(ended) % laneCount
 			l.store(lane, held[lane])
 			if len(waiting) == 0 {
