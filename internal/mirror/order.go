@@ -14,15 +14,15 @@ func (v Value) Entries() []Entry {
 	key, elem := v.Type.Key(), v.Type.Elem()
 	entries := make([]Entry, 0, v.Data.Len())
 	for it := v.Data.MapRange(); it.Next(); {
-		entries = append(entries, Entry{Value{key, it.Key()}, Value{elem, it.Value()}})
+		entries = append(entries, Entry{part(key, it.Key()), part(elem, it.Value())})
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return compareKeys(a.Key, b.Key) })
+	slices.SortFunc(entries, func(a, b Entry) int { return Compare(a.Key, b.Key) })
 	return entries
 }
 
-// compareKeys orders two map keys of one type. Where fmt orders dynamic types
+// Compare orders two comparable values of one type. Where fmt orders dynamic types
 // by their addresses, it uses their names, which repeat from run to run.
-func compareKeys(a, b Value) int {
+func Compare(a, b Value) int {
 	x, y := a.Data, b.Data
 	switch {
 	case x.CanInt():
@@ -52,14 +52,14 @@ func compareKeys(a, b Value) int {
 		if a.Type != b.Type {
 			return cmp.Compare(a.Type.String(), b.Type.String())
 		}
-		return compareKeys(a, b)
+		return Compare(a, b)
 	}
 	return cmp.Compare(x.Pointer(), y.Pointer())
 }
 
 func compareParts(a, b Value, n int, part func(Value, int) Value) int {
 	for i := range n {
-		if order := compareKeys(part(a, i), part(b, i)); order != 0 {
+		if order := Compare(part(a, i), part(b, i)); order != 0 {
 			return order
 		}
 	}

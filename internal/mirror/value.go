@@ -31,6 +31,20 @@ func compiled(data reflect.Value) Value {
 	return Value{Type{Runtime: data.Type()}, data}
 }
 
+// part pairs a part of a value with its type. The interpreter cuts a recursive
+// type short with stand-ins of the same layout, which part undoes.
+func part(t Type, data reflect.Value) Value {
+	if data.Type() == t.Runtime {
+		return Value{t, data}
+	}
+	if !data.CanAddr() {
+		held := reflect.New(data.Type()).Elem()
+		held.Set(data)
+		data = held
+	}
+	return Value{t, reflect.NewAt(t.Runtime, data.Addr().UnsafePointer()).Elem()}
+}
+
 // IsValid reports whether v holds anything.
 func (v Value) IsValid() bool { return v.Data.IsValid() }
 
@@ -38,14 +52,14 @@ func (v Value) IsValid() bool { return v.Data.IsValid() }
 func (v Value) Kind() reflect.Kind { return v.Data.Kind() }
 
 // Index is an element of an array or slice.
-func (v Value) Index(i int) Value { return Value{v.Type.Elem(), v.Data.Index(i)} }
+func (v Value) Index(i int) Value { return part(v.Type.Elem(), v.Data.Index(i)) }
 
 // Field is field i of a struct.
 func (v Value) Field(i int) Value {
 	if v.Type.Declared == nil {
 		return compiled(v.Data.Field(i))
 	}
-	return Value{v.Type.Fields()[i].Type, v.Data.Field(i)}
+	return part(v.Type.Fields()[i].Type, v.Data.Field(i))
 }
 
 // Elem is what a pointer points to or an interface holds; not valid for nil.
@@ -54,15 +68,18 @@ func (v Value) Elem() Value {
 	case v.Data.IsNil():
 		return Value{}
 	case v.Kind() == reflect.Pointer:
-		return Value{v.Type.Elem(), v.Data.Elem()}
+		return part(v.Type.Elem(), v.Data.Elem())
 	case v.Data.CanInterface():
 		return Of(v.Data.Interface())
+	}
+	if v.Data.CanAddr() { // an unexported field of a compiled type may hold a script's value
+		return Of(reflect.NewAt(v.Data.Type(), v.Data.Addr().UnsafePointer()).Elem().Interface())
 	}
 	return compiled(v.Data.Elem())
 }
 
 // Addr is a pointer to v, whose Data must be addressable.
-func (v Value) Addr() Value { return Value{v.Type.Pointer(), v.Data.Addr()} }
+func (v Value) Addr() Value { return part(v.Type.Pointer(), v.Data.Addr()) }
 
 // Interface returns v as an interface value, so that Of(v.Interface()) is v again.
 func (v Value) Interface() any {

@@ -1,0 +1,82 @@
+package machine
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+// Copy assigns src to dst.
+func Copy(dst Loc, src Operand) Op {
+	move := src.Type.copy
+	return func(f *Frame) { move(dst.at(f), src.at(f)) }
+}
+
+// Allocate makes a new variable on the heap.
+func Allocate(dst Loc, t *Type) Op {
+	return func(f *Frame) { *at[unsafe.Pointer](dst, f) = t.New() }
+}
+
+// Local starts the life of a variable that is kept in the frame.
+func Local(dst Loc, variable Operand) Op {
+	return func(f *Frame) {
+		p := variable.at(f)
+		variable.Type.View(p).SetZero()
+		*at[unsafe.Pointer](dst, f) = p
+	}
+}
+
+// Load follows a pointer.
+func Load(dst Operand, pointer Loc) Op {
+	move := dst.Type.copy
+	return func(f *Frame) { move(dst.at(f), nonNil(*at[unsafe.Pointer](pointer, f))) }
+}
+
+// Store assigns through a pointer.
+func Store(pointer Loc, src Operand) Op {
+	move := src.Type.copy
+	return func(f *Frame) { move(nonNil(*at[unsafe.Pointer](pointer, f)), src.at(f)) }
+}
+
+// FieldAddress is &pointer.field. With offset 0 it only checks for nil.
+func FieldAddress(dst, pointer Loc, offset uintptr) Op {
+	return func(f *Frame) {
+		*at[unsafe.Pointer](dst, f) = unsafe.Add(nonNil(*at[unsafe.Pointer](pointer, f)), offset)
+	}
+}
+
+// checkIndex has the runtime raise its own error.
+func checkIndex(i, n int) {
+	if uint(i) >= uint(n) {
+		_ = make([]struct{}, n)[i]
+	}
+}
+
+// ElementAddress is &x[index], for a slice or a pointer to an array.
+func ElementAddress(dst Loc, x Operand, index Loc, elem *Type, arrayLen int) Op {
+	size := int(elem.size)
+	if x.Type.Runtime.Kind() == reflect.Slice {
+		return func(f *Frame) {
+			s, i := at[sliceHeader](x.Loc, f), *at[int](index, f)
+			checkIndex(i, s.len)
+			*at[unsafe.Pointer](dst, f) = unsafe.Add(s.data, i*size)
+		}
+	}
+	return func(f *Frame) {
+		array, i := nonNil(*at[unsafe.Pointer](x.Loc, f)), *at[int](index, f)
+		checkIndex(i, arrayLen)
+		*at[unsafe.Pointer](dst, f) = unsafe.Add(array, i*size)
+	}
+}
+
+// Element is x[index], for an array or a string.
+func Element(dst, x Operand, index Loc) Op {
+	if x.Type.Runtime.Kind() == reflect.String {
+		return binary(dst.Loc, x.Loc, index, func(s string, i int) byte { return s[i] })
+	}
+	n, size := x.Type.Runtime.Len(), int(dst.Type.size)
+	return func(f *Frame) {
+		i := *at[int](index, f)
+		checkIndex(i, n)
+		dst.Type.copy(dst.at(f), unsafe.Add(x.at(f), i*size))
+	}
+}

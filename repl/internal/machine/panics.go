@@ -1,0 +1,200 @@
+package machine
+
+import (
+	"fmt"
+	"go/token"
+	"runtime"
+	"strings"
+	"unsafe"
+
+	"cogpad/repl/internal/printing"
+	"cogpad/stdlib/host"
+)
+
+// A Panic is a panic on its way up through a script's functions.
+type Panic struct {
+	Value     any
+	Trace     []Site // innermost first
+	Goroutine bool   // it ended a goroutine that the script started
+	recovered bool
+}
+
+// A Site is a place in one of the script's own functions.
+type Site struct {
+	Function string
+	Pos      token.Pos
+}
+
+// Interrupt is the Value of the Panic that stops an entry from outside.
+type Interrupt struct{}
+
+func (Interrupt) Error() string { return "interrupted" }
+
+// Error describes the panic's value, for compiled code that recovers it.
+func (p *Panic) Error() string { return printing.Sprint(p.Value) }
+
+// IsInterrupt reports whether the entry was stopped from outside.
+func (p *Panic) IsInterrupt() bool {
+	_, ok := p.Value.(Interrupt)
+	return ok
+}
+
+// Recoverable returns the value, unless the panic is one that scripts cannot stop.
+func (p *Panic) Recoverable() (any, bool) {
+	switch p.Value.(type) {
+	case Interrupt, host.Failure, host.Exit:
+		return nil, false
+	}
+	return p.Value, true
+}
+
+// Fail ends the running entry with a message.
+func Fail(format string, args ...any) { panic(host.Failure{Err: fmt.Errorf(format, args...)}) }
+
+// Catch calls f, and returns its panic if it has one.
+func Catch(f func()) (p *Panic) {
+	defer func() { p = asPanic(recover()) }()
+	f()
+	return nil
+}
+
+func asPanic(recovered any) *Panic {
+	switch r := recovered.(type) {
+	case nil:
+		return nil
+	case *Panic:
+		return r
+	}
+	return &Panic{Value: Canonical(recovered)}
+}
+
+// try stops a panic at every call, because unwinding many of yaegi's frames at
+// once takes time quadratic in their number.
+func (f *Frame) try(op Op) (p *Panic) {
+	defer func() {
+		if p = asPanic(recover()); p != nil && !f.fn.Hidden {
+			p.Trace = append(p.Trace, Site{f.fn.Name, f.pos})
+		}
+	}()
+	op(f)
+	return nil
+}
+
+// unwind runs the deferred calls of a frame that panicked. It returns only if
+// one of them recovers.
+func (f *Frame) unwind(p *Panic) {
+	for len(f.defers) > 0 {
+		fatal := false
+		if p != nil {
+			if _, exiting := p.Value.(host.Exit); exiting {
+				break
+			}
+			_, recoverable := p.Recoverable()
+			fatal = !recoverable
+		}
+		f.panicking = p
+		switch next := f.try((*Frame).runLastDeferred); {
+		case fatal:
+		case next != nil:
+			p = next
+		case p != nil && p.recovered:
+			p = nil
+		}
+	}
+	f.panicking = nil
+	if p != nil {
+		panic(p)
+	}
+	if f.fn.Recovered != nil {
+		f.fn.Recovered(f)
+	}
+}
+
+func (f *Frame) runLastDeferred() {
+	last := len(f.defers) - 1
+	call := f.defers[last]
+	f.defers[last], f.defers = pending{}, f.defers[:last]
+	call.run(f)
+}
+
+// RunDefers runs a frame's deferred calls as it returns.
+func RunDefers(f *Frame) {
+	for len(f.defers) > 0 {
+		f.runLastDeferred()
+	}
+}
+
+// DeferStack stores the frame that owns a function's deferred calls: its own
+// or, for statements at the prompt, the entry's.
+func DeferStack(dst Loc, entry bool) Op {
+	return func(f *Frame) {
+		owner := f
+		if entry {
+			owner = f.parent
+		}
+		*at[*Frame](dst, f) = owner
+	}
+}
+
+// Defer adds a call to the frame stored at owner.
+func Defer(owner Loc, call Call) Op {
+	return func(f *Frame) {
+		frame := *at[*Frame](owner, f)
+		frame.defers = append(frame.defers, call.postpone(f))
+	}
+}
+
+// Recover is the built-in recover.
+func Recover(dst Loc) Op {
+	return func(f *Frame) {
+		*at[any](dst, f) = nil
+		deferrer := f.parent
+		for deferrer != nil && deferrer.fn.Wrapper {
+			deferrer = deferrer.parent
+		}
+		if deferrer == nil || deferrer.panicking == nil || deferrer.panicking.recovered {
+			return
+		}
+		*at[any](dst, f), deferrer.panicking.recovered = deferrer.panicking.Recoverable()
+	}
+}
+
+// Raise is the built-in panic.
+func Raise(value Operand) Op {
+	return func(f *Frame) {
+		x := value.Type.loadInterface(value.at(f))
+		if x == nil {
+			x = new(runtime.PanicNilError)
+		}
+		panic(&Panic{Value: x})
+	}
+}
+
+// A runtimeError is a runtime.Error that the runtime cannot be made to raise,
+// because it names a script's type.
+type runtimeError string
+
+func (e runtimeError) Error() string { return string(e) }
+func (runtimeError) RuntimeError()   {}
+
+var errNilPointer = runtimeError("runtime error: invalid memory address or nil pointer dereference")
+
+func nonNil(p unsafe.Pointer) unsafe.Pointer {
+	if p == nil {
+		panic(errNilPointer)
+	}
+	return p
+}
+
+func runtimeErrorf(format string, args ...any) runtimeError {
+	return runtimeError(fmt.Sprintf(format, args...))
+}
+
+// RaiseIteratorError panics as Go does when an iterator misbehaves.
+func RaiseIteratorError(fault string) Op {
+	message := "range function continued iteration after function for loop body returned false"
+	if strings.Contains(fault, "panic") {
+		message = "range function recovered a loop body panic and did not resume panicking"
+	}
+	return func(*Frame) { panic(runtimeError("runtime error: " + message)) }
+}

@@ -1,0 +1,160 @@
+package machine
+
+import (
+	"math/bits"
+	"reflect"
+	"unsafe"
+)
+
+// maxAllocation is the runtime's limit on one object, in bytes.
+const maxAllocation = 1 << 48
+
+// MakeSlice is make for a slice.
+func MakeSlice(dst Operand, length, capacity Loc) Op {
+	size := uint64(dst.Type.Runtime.Elem().Size())
+	tooLarge := func(n int) bool {
+		high, bytes := bits.Mul64(uint64(n), size)
+		return n < 0 || high != 0 || bytes > maxAllocation
+	}
+	return func(f *Frame) {
+		n, c := *at[int](length, f), *at[int](capacity, f)
+		if tooLarge(n) {
+			panic(runtimeError("runtime error: makeslice: len out of range"))
+		}
+		if tooLarge(c) || c < n {
+			panic(runtimeError("runtime error: makeslice: cap out of range"))
+		}
+		*at[sliceHeader](dst.Loc, f) = sliceHeader{reflect.MakeSlice(dst.Type.Runtime, n, c).UnsafePointer(), n, c}
+	}
+}
+
+// Bounds are the indices of a slice expression; nil ones were left out.
+type Bounds struct{ Low, High, Max *Loc }
+
+func boundOr(l *Loc, f *Frame, absent int) int {
+	if l == nil {
+		return absent
+	}
+	return *at[int](*l, f)
+}
+
+// Slice slices a string, a slice or a pointer to an array of arrayLen elements.
+func Slice(dst, x Operand, b Bounds, arrayLen int) Op {
+	if x.Type.Runtime.Kind() == reflect.String {
+		return func(f *Frame) {
+			s := *at[string](x.Loc, f)
+			*at[string](dst.Loc, f) = s[boundOr(b.Low, f, 0):boundOr(b.High, f, len(s))]
+		}
+	}
+	size, isSlice := int(dst.Type.Runtime.Elem().Size()), x.Type.Runtime.Kind() == reflect.Slice
+	return func(f *Frame) {
+		var s sliceHeader
+		if isSlice {
+			s = *at[sliceHeader](x.Loc, f)
+		} else {
+			s = sliceHeader{nonNil(*at[unsafe.Pointer](x.Loc, f)), arrayLen, arrayLen}
+		}
+		low, high, limit := boundOr(b.Low, f, 0), boundOr(b.High, f, s.len), boundOr(b.Max, f, s.cap)
+		// Slicing a stand-in of the same length has the runtime word any error.
+		if standIn := make([]struct{}, s.cap); b.Max != nil {
+			_ = standIn[low:high:limit]
+		} else {
+			_ = standIn[low:high]
+		}
+		if limit > low { // an empty slice must not point past its array
+			s.data = unsafe.Add(s.data, low*size)
+		}
+		*at[sliceHeader](dst.Loc, f) = sliceHeader{s.data, high - low, limit - low}
+	}
+}
+
+// SliceToArray converts a slice to a pointer to an array of n elements.
+func SliceToArray(dst, x Loc, n int) Op {
+	return func(f *Frame) {
+		s := *at[sliceHeader](x, f)
+		if s.len < n {
+			panic(runtimeErrorf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.len, n))
+		}
+		*at[unsafe.Pointer](dst, f) = s.data
+	}
+}
+
+// elements reads a slice, or a string as a slice of bytes.
+func elements(x Operand) func(*Frame) sliceHeader {
+	if x.Type.Runtime.Kind() == reflect.String {
+		return func(f *Frame) sliceHeader {
+			s := *at[string](x.Loc, f)
+			return sliceHeader{unsafe.Pointer(unsafe.StringData(s)), len(s), len(s)}
+		}
+	}
+	return func(f *Frame) sliceHeader { return *at[sliceHeader](x.Loc, f) }
+}
+
+// mover copies n elements between the arrays of slices of type t, which may overlap.
+func mover(t *Type) func(dst, src unsafe.Pointer, n int) {
+	elem := LayoutOf(t.Runtime.Elem())
+	if !holdsPointers(elem.Runtime) {
+		size := int(elem.size)
+		return func(dst, src unsafe.Pointer, n int) {
+			copy(unsafe.Slice((*byte)(dst), n*size), unsafe.Slice((*byte)(src), n*size))
+		}
+	}
+	return func(dst, src unsafe.Pointer, n int) {
+		if n == 1 {
+			elem.copy(dst, src)
+			return
+		}
+		reflect.Copy(t.View(unsafe.Pointer(&sliceHeader{dst, n, n})), t.View(unsafe.Pointer(&sliceHeader{src, n, n})))
+	}
+}
+
+// Append is append(x, more...).
+func Append(dst, x, more Operand) Op {
+	read, move, size := elements(more), mover(dst.Type), int(dst.Type.Runtime.Elem().Size())
+	return func(f *Frame) {
+		extra, s := read(f), at[sliceHeader](dst.Loc, f)
+		*s = *at[sliceHeader](x.Loc, f)
+		if extra.len == 0 {
+			return
+		}
+		if s.cap-s.len < extra.len {
+			if s.len+extra.len < 0 {
+				panic(runtimeError("runtime error: growslice: len out of range"))
+			}
+			dst.Type.View(unsafe.Pointer(s)).Grow(extra.len)
+		}
+		move(unsafe.Add(s.data, s.len*size), extra.data, extra.len)
+		s.len += extra.len
+	}
+}
+
+// CopySlice is the built-in copy.
+func CopySlice(count Loc, to, from Operand) Op {
+	read, move := elements(from), mover(to.Type)
+	return func(f *Frame) {
+		dst, src := *at[sliceHeader](to.Loc, f), read(f)
+		n := min(dst.len, src.len)
+		if n > 0 {
+			move(dst.data, src.data, n)
+		}
+		*at[int](count, f) = n
+	}
+}
+
+// Len is the built-in len, for a string, slice, map or channel.
+func Len(dst Loc, x Operand) Op {
+	if kind := x.Type.Runtime.Kind(); kind == reflect.Slice || kind == reflect.String {
+		return func(f *Frame) { *at[int](dst, f) = len(*at[string](x.Loc, f)) } // both start alike
+	}
+	return func(f *Frame) { *at[int](dst, f) = x.Type.View(x.at(f)).Len() }
+}
+
+// Cap is the built-in cap, for a slice or channel.
+func Cap(dst Loc, x Operand) Op {
+	return func(f *Frame) { *at[int](dst, f) = x.Type.View(x.at(f)).Cap() }
+}
+
+// Clear is the built-in clear.
+func Clear(x Operand) Op {
+	return func(f *Frame) { x.Type.View(x.at(f)).Clear() }
+}
