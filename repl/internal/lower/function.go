@@ -1,0 +1,202 @@
+package lower
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"reflect"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"cogpad/repl/internal/check"
+	"cogpad/repl/internal/machine"
+)
+
+// A lowering is the state of lowering one function.
+type lowering struct {
+	*Linker
+	fn *ssa.Function
+	storage
+
+	flat    machine.Flat
+	text    strings.Builder
+	pending []machine.Placed // host ops that the next statement must follow
+	pos     token.Pos
+	polling bool // the current block heads a loop, and has not yet polled
+	defers  machine.Loc
+}
+
+func isWrapper(fn *ssa.Function) bool {
+	return slices.ContainsFunc([]string{"wrapper", "thunk", "bound"}, func(kind string) bool { return strings.HasPrefix(fn.Synthetic, kind) })
+}
+
+func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
+	if fn.Blocks == nil {
+		refuse("%s has no body", fn.Name())
+	}
+	w := &lowering{Linker: l, fn: fn, pos: fn.Pos()}
+	defer func() {
+		if r := recover(); r != nil {
+			panic(problem(r, w.pos))
+		}
+	}()
+	lowered := &machine.Function{
+		Name: displayName(fn), Hidden: isWrapper(fn) || l.front.IsLibrary(fn), Wrapper: isWrapper(fn), Machine: l.library.Machine,
+	}
+	w.plan()
+	w.enter()
+	for _, block := range fn.Blocks {
+		if block != fn.Recover {
+			w.block(block)
+		}
+	}
+	w.flush()
+	w.flat.Statements = w.text.String()
+	if fn.Recover != nil {
+		for _, instr := range fn.Recover.Instrs {
+			w.instruction(instr)
+		}
+		lowered.Recovered = machine.Sequence(w.pending)
+	}
+	lowered.Registers, lowered.Variables = machine.LayoutOf(structOf(w.registers)), len(w.flat.Variables)
+	lowered.Body = w.flat.Body()
+	return lowered
+}
+
+// displayName is a function's name in a backtrace; "" for an entry's statements.
+func displayName(fn *ssa.Function) string {
+	if parent := fn.Parent(); parent != nil {
+		outer := displayName(parent)
+		if fn.Synthetic != "" || strings.HasPrefix(outer, "func literal") { // a loop's body is no literal
+			return outer
+		}
+		return strings.TrimSuffix("func literal in "+outer, " in ")
+	}
+	obj, ok := fn.Object().(*types.Func)
+	if !ok || obj.Name() == check.Statements {
+		return ""
+	}
+	return check.FuncName(obj)
+}
+
+func (w *lowering) enter() {
+	var params []machine.Operand
+	for _, param := range w.fn.Params {
+		params = append(params, w.define(param))
+	}
+	var captured []reflect.Type
+	for _, free := range w.fn.FreeVars {
+		captured = append(captured, w.typeOf(free).Runtime)
+	}
+	for i, free := range w.fn.FreeVars {
+		w.places[free] = machine.Loc{Area: machine.Captured, Offset: structOf(captured).Field(i).Offset}
+	}
+	w.host(machine.Enter(params))
+	if w.fn.Recover != nil {
+		w.defers = w.register(pointerType)
+		w.host(machine.DeferStack(w.defers, w.isEntry()))
+	}
+}
+
+func (w *lowering) isEntry() bool { return w.fn.Name() == check.Statements }
+
+// host queues an op. Neighbouring ops share one call from yaegi.
+func (w *lowering) host(op machine.Op) {
+	w.poll()
+	w.pending = append(w.pending, machine.Placed{Op: op, Pos: w.pos})
+}
+
+func (w *lowering) poll() {
+	if w.polling {
+		w.polling = false
+		w.pending = append(w.pending, machine.Placed{Op: machine.Poll, Pos: w.pos})
+	}
+}
+
+func (w *lowering) flush() {
+	if len(w.pending) > 0 {
+		w.text.WriteString(machine.CallOp(len(w.flat.Ops)) + "\n")
+		w.flat.Ops, w.pending = append(w.flat.Ops, machine.Sequence(w.pending)), nil
+	}
+}
+
+// emit writes a line for yaegi.
+func (w *lowering) emit(format string, args ...any) {
+	w.flush()
+	fmt.Fprintf(&w.text, format+"\n", args...)
+}
+
+func (w *lowering) block(block *ssa.BasicBlock) {
+	if slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return !fallsInto(pred, block) }) {
+		w.emit("B%d:", block.Index)
+	}
+	w.polling = slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return pred.Index >= block.Index })
+	for i, instr := range block.Instrs {
+		if instr.Pos().IsValid() {
+			w.pos = instr.Pos()
+		}
+		if i == len(block.Instrs)-1 {
+			w.poll()
+		}
+		switch instr := instr.(type) {
+		case *ssa.If:
+			w.emit("if %s {", w.condition(instr.Cond))
+			w.edge(block, 0)
+			w.emit("goto B%d\n}", block.Succs[0].Index)
+			w.leave(block, 1)
+		case *ssa.Jump:
+			w.leave(block, 0)
+		case *ssa.Return:
+			if w.instruction(instr); len(w.fn.Blocks) > 1 {
+				w.emit("goto End")
+			}
+		default:
+			w.instruction(instr)
+		}
+		w.release(instr)
+	}
+}
+
+// fallsInto reports whether pred reaches block with no jump.
+func fallsInto(pred, block *ssa.BasicBlock) bool {
+	return pred.Index+1 == block.Index && slices.Index(pred.Succs, block) == len(pred.Succs)-1
+}
+
+func (w *lowering) leave(block *ssa.BasicBlock, way int) {
+	w.edge(block, way)
+	if next := block.Succs[way]; !fallsInto(block, next) {
+		w.emit("goto B%d", next.Index)
+	}
+}
+
+// edge gives the phis of a successor their values, all at once.
+func (w *lowering) edge(block *ssa.BasicBlock, way int) {
+	next := block.Succs[way]
+	from := slices.Index(next.Preds, block)
+	var onHost, inYaegi []func()
+	for _, instr := range next.Instrs {
+		phi, ok := instr.(*ssa.Phi)
+		if !ok {
+			break
+		}
+		value, dst := phi.Edges[from], w.define(phi)
+		other, isPhi := value.(*ssa.Phi)
+		_, constant := value.(*ssa.Const)
+		switch {
+		case value == phi:
+		case isPhi && other.Block() == next: // it is about to be overwritten
+			saved := machine.Operand{Loc: w.register(dst.Type.Runtime), Type: dst.Type}
+			w.host(machine.Copy(saved.Loc, w.operand(value)))
+			onHost = append(onHost, func() { w.host(machine.Copy(dst.Loc, saved)) })
+		case w.inYaegi[phi] && (constant || w.inYaegi[value]):
+			inYaegi = append(inYaegi, func() { w.emit("%s = %s", w.name(phi), w.name(value)) })
+		default:
+			onHost = append(onHost, func() { w.host(machine.Copy(dst.Loc, w.operand(value))) })
+		}
+	}
+	for _, move := range append(onHost, inYaegi...) {
+		move()
+	}
+}
