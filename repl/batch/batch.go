@@ -46,7 +46,7 @@ func Load(name string) (Script, error) {
 		return Script{}, err
 	}
 	if s.Program = repl.IsProgram(s.Source); s.Program {
-		return s, nil
+		return s, script.Vet(s.Path, s.Source)
 	}
 	if s.File, err = script.Parse(s.Source); err != nil {
 		return Script{}, fmt.Errorf("%s: %w", s.Path, err)

@@ -17,6 +17,7 @@ type shape struct {
 	braces      int           // how many of them are braces
 	closer      string        // what ends the open raw string or comment
 	tooDeep     bool
+	chain       chain
 	brokenQuote bool
 	blockWord   bool // a keyword that takes a block has appeared
 	group       bool // the outermost bracket is that of var, const, type or import
@@ -80,6 +81,9 @@ func (s *shape) scan(line string) {
 			return
 		}
 		if tok == token.SEMICOLON && text == "\n" {
+			if s.closer == "" {
+				s.chain.endLine(len(s.open))
+			}
 			continue
 		}
 		if tok != token.COMMENT {
@@ -113,6 +117,7 @@ func (s *shape) add(tok token.Token, offset int) {
 	if s.empty() {
 		s.first = tok
 	}
+	s.chain.add(tok, len(s.open))
 	if len(s.open) == 0 {
 		s.addOutermost(tok, offset)
 	}

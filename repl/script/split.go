@@ -10,7 +10,8 @@ import (
 // Limits on source. An entry past one of them carries a Refusal.
 const (
 	MaxEntryBytes = 1 << 20
-	MaxNesting    = 200
+	MaxNesting    = 200    // of brackets
+	MaxChain      = 10_000 // tokens of one expression, not counting finished items of its lists
 )
 
 // An Entry is one unit of input: Go source, or a line that starts with a colon.
@@ -31,6 +32,17 @@ func isCommand(line string) bool { return strings.HasPrefix(strings.TrimSpace(li
 func Split(source string) []Entry {
 	entries, _ := split(source)
 	return entries
+}
+
+// Vet refuses source, which may be a whole Go file, if any entry or declaration
+// in it is past a limit. The error starts with the name and the line.
+func Vet(name, source string) error {
+	for _, entry := range Split(source) {
+		if entry.Refusal != nil {
+			return fmt.Errorf("%s:%d: %w", name, entry.Line, entry.Refusal)
+		}
+	}
+	return nil
 }
 
 // split also returns the comment lines after the last entry.
@@ -55,14 +67,20 @@ type Splitter struct {
 	start   int // the line of pending[0]
 	size    int
 	shape   shape
+	depths  []int // the number of open brackets before each line that still indents
 	header  Entry // the previous entry, if it may be a header that lost its block
 }
 
 // Pending reports whether an entry has begun and not ended.
 func (s *Splitter) Pending() bool { return s.size > 0 }
 
-// Depth is the number of brackets that the pending entry has open.
-func (s *Splitter) Depth() int { return len(s.shape.open) }
+// Indent is how many tabs the next line deserves: one for each line that has left brackets open.
+func (s *Splitter) Indent() int {
+	if s.InText() {
+		return 0
+	}
+	return len(s.depths)
+}
 
 // InText reports whether the next line continues a raw string or a comment.
 func (s *Splitter) InText() bool { return s.shape.closer != "" }
@@ -88,7 +106,14 @@ func (s *Splitter) Feed(line string) (Entry, bool) {
 	if first && isCommand(line) {
 		return s.Flush()
 	}
+	before := len(s.shape.open)
 	s.shape.scan(line)
+	if len(s.shape.open) > before {
+		s.depths = append(s.depths, before)
+	}
+	for n := len(s.depths); n > 0 && s.depths[n-1] >= len(s.shape.open); n-- {
+		s.depths = s.depths[:n-1]
+	}
 	switch {
 	case s.InText():
 		return Entry{}, false
@@ -131,7 +156,7 @@ func (s *Splitter) Flush() (Entry, bool) {
 }
 
 // Discard drops the pending entry.
-func (s *Splitter) Discard() { s.pending, s.size, s.shape = nil, 0, shape{} }
+func (s *Splitter) Discard() { s.pending, s.size, s.shape, s.depths = nil, 0, shape{}, nil }
 
 func (s *Splitter) refusal() error {
 	switch {
@@ -139,6 +164,8 @@ func (s *Splitter) refusal() error {
 		return fmt.Errorf("this entry is longer than the limit of %d MB; put data in a file and load it with the read package", MaxEntryBytes>>20)
 	case s.shape.tooDeep:
 		return fmt.Errorf("this entry nests brackets deeper than the limit of %d", MaxNesting)
+	case s.shape.chain.tooLong:
+		return fmt.Errorf("an expression in this entry is longer than the limit of %d names and operators; split it, or use a loop", MaxChain)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/build"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -91,12 +92,34 @@ func TestLinesAndComments(t *testing.T) {
 	}
 }
 
+func TestIndent(t *testing.T) {
+	var s Splitter
+	for _, c := range []struct {
+		line string
+		want int
+	}{{"if a {", 1}, {"f([]int{", 2}, {"1,", 2}, {"}, `", 0}, {"`)", 1}, {"} else {", 1}, {"}", 0}} {
+		if s.Feed(c.line); s.Indent() != c.want {
+			t.Errorf("after %q: got %d, want %d", c.line, s.Indent(), c.want)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	nest := func(n int) string { return strings.Repeat("(", n) + "1" + strings.Repeat(")", n) }
 	for _, c := range []struct{ source, refusal string }{
 		{nest(MaxNesting), ""},
 		{nest(MaxNesting + 1), "deeper than"},
 		{strings.Repeat("(", 100_000), "deeper than"},
+		{strings.Repeat("!", MaxChain-1) + "x", ""},
+		{strings.Repeat("!", MaxChain) + "x", "an expression"},
+		{strings.Repeat("1 +\n", MaxChain) + "1", "an expression"},
+		{"x" + strings.Repeat(".f(1, 2)", MaxChain), "an expression"},
+		{strings.Repeat(strings.Repeat("^", 100)+"(", 150) + "1" + strings.Repeat(")", 150), "an expression"},
+		{strings.Repeat("if a, b := f(); a {\n} else ", MaxChain) + "{}", "an expression"},
+		{"[]int{" + strings.Repeat("-1, ", 2*MaxChain) + "}", ""},
+		{"{\n" + strings.Repeat("if a {\n} else {\n}\n", 2*MaxChain) + "}", ""},
+		{"switch {\n" + strings.Repeat("case a:\n", MaxChain) + "}", ""},
+		{strings.Repeat("x++; ", MaxChain), ""},
 		{"{\n" + strings.Repeat("launch(`"+strings.Repeat("x", 1000)+"`)\n", 1100) + "}", "longer than"},
 	} {
 		entries := Split(c.source + "\nnext()")
@@ -145,20 +168,75 @@ func TestStatementsOfRealGoAreSingleEntries(t *testing.T) {
 	}
 }
 
+// FuzzSplit checks that no line is lost, changed or misnumbered, and that only comments lie between entries.
 func FuzzSplit(f *testing.F) {
 	for _, entry := range wholeEntries {
 		f.Add(entry + "\nnext()")
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		lines := strings.Split(strings.TrimPrefix(source, "\uFEFF"), "\n")
-		for _, entry := range Split(source) {
-			if entry.Refusal != nil {
-				continue
+		var want, got []string
+		for line := range strings.Lines(source) {
+			want = append(want, strings.TrimRight(line, "\r\n"))
+		}
+		if len(want) > 0 {
+			want[0] = strings.TrimPrefix(want[0], "\uFEFF")
+		}
+		addComments := func(comments string) {
+			for line := range strings.Lines(comments) {
+				got = append(got, strings.TrimSuffix(line, "\n"))
 			}
-			for i, line := range strings.Split(entry.Source, "\n") {
-				if want := strings.TrimRight(lines[entry.Line-1+i], "\r"); line != want {
-					t.Fatalf("line %d is %q, want %q", entry.Line+i, line, want)
-				}
+			if hasCode(comments) && !strings.HasPrefix(comments, "#!") {
+				t.Fatalf("%q is taken for comments", comments)
+			}
+		}
+		entries, below := split(source)
+		for _, entry := range entries {
+			if entry.Refusal != nil {
+				t.Skip()
+			}
+			addComments(entry.Above)
+			if entry.Line-1 > len(got) {
+				t.Fatalf("%q starts at line %d, after only %d", entry.Source, entry.Line, len(got))
+			}
+			got = append(got[:entry.Line-1], strings.Split(entry.Source, "\n")...) // a block repeats the header that lost it
+		}
+		if addComments(below); !slices.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func hasCode(source string) bool {
+	var lexer scanner.Scanner
+	source = strings.ReplaceAll(source, "\uFEFF", "")
+	lexer.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	_, tok, _ := lexer.Scan()
+	return tok != token.EOF
+}
+
+// FuzzValidGoIsNeverCut checks against Go's parser that the entries of valid statements are each valid.
+func FuzzValidGoIsNeverCut(f *testing.F) {
+	for _, entry := range wholeEntries {
+		f.Add(entry + "\nnext()")
+	}
+	valid := func(source string) bool {
+		// A stray brace could close the function that parses wraps around source.
+		return parses(source) && parses("func() {"+source+"\n}()") && !strings.Contains(source, "line ")
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		if !valid(source) {
+			return
+		}
+		for _, entry := range Split(source) {
+			var s shape
+			for line := range strings.SplitSeq(entry.Source, "\n") {
+				s.scan(line)
+			}
+			if s.inHeader {
+				return // Go lets a line end stand for the semicolon of a header; here "if x > 3" fails at once
+			}
+			if entry.Refusal == nil && !entry.IsCommand() && !parses(entry.Source) {
+				t.Fatalf("%q is cut into %q", source, sources(Split(source)))
 			}
 		}
 	})
