@@ -1,10 +1,13 @@
 package sandbox
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"sync/atomic"
 	"time"
+
+	"cogpad/stdlib/host"
 )
 
 // grace is how long an interrupted entry has to stop before anything more is done.
@@ -36,9 +39,13 @@ func newClient(config *Config, scratch string) (*client, error) {
 }
 
 func (c *client) listen() {
+	barShown := false
 	for {
 		var m message
 		if c.process.Receive(&m) != nil {
+			if barShown {
+				io.WriteString(c.config.Stderr, host.EraseLine)
+			}
 			c.death = c.process.Wait()
 			close(c.dead)
 			return
@@ -55,6 +62,8 @@ func (c *client) listen() {
 			c.config.Stdout.Write(m.Stdout)
 		default:
 			c.config.Stderr.Write(m.Stderr)
+			bar, ok := bytes.CutPrefix(m.Stderr, []byte(host.EraseLine))
+			barShown = ok && len(bar) > 0
 		}
 	}
 }

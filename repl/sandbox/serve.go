@@ -136,7 +136,9 @@ func (w *worker) run(ctx context.Context, r request, run func(context.Context, r
 	w.session.SetWarnings(r.Warnings)
 	w.transcript.take()
 	var err error
+	stopClock := w.host.ShowClock()
 	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) { err = run(ctx, r.Entries[0]) })
+	stopClock()
 	w.host.EndProgress()
 	return answer{Text: w.transcript.take(), Reads: w.host.TakeReads()}, err
 }

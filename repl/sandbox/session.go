@@ -109,14 +109,11 @@ func (s *Session) run(op op, entry repl.Entry, comments string) (journal.Record,
 	case result.death != nil:
 		err = s.blame(result.death, record)
 		record.LeftOut = result.death.Reason
-	case result.Failure == nil:
-	case result.Failure.Cause == repl.Interrupted && result.stopped == byTimeout:
-		message := timedOut(s.config.Timeout)
-		report := strings.Replace(result.Failure.Report, result.Failure.Message, message, 1)
-		err, record.LeftOut = &repl.Error{Cause: repl.Interrupted, Message: message, Report: report}, "it timed out"
-	case result.Failure.Cause == repl.Interrupted || result.stopped != notStopped:
-		err, record.LeftOut = result.Failure, "it was interrupted"
-	default:
+	case result.stopped == byTimeout:
+		err, record.LeftOut = interruption(result.Failure, timedOut(s.config.Timeout)), "it timed out"
+	case result.stopped == byUser:
+		err, record.LeftOut = interruption(result.Failure, "interrupted"), "it was interrupted"
+	case result.Failure != nil:
 		err = result.Failure
 	}
 	if s.config.Record {
@@ -124,6 +121,16 @@ func (s *Session) run(op op, entry repl.Entry, comments string) (journal.Record,
 		s.config.Journal.Put(record)
 	}
 	return record, err
+}
+
+// interruption is the error of an entry that was told to stop. That holds even
+// if it then ended by itself, since it may have seen ctx and cut its work short.
+func interruption(failure *repl.Error, message string) *repl.Error {
+	report := message
+	if failure != nil && failure.Cause == repl.Interrupted {
+		report = strings.Replace(failure.Report, failure.Message, message, 1)
+	}
+	return &repl.Error{Cause: repl.Interrupted, Message: message, Report: report}
 }
 
 func (s *Session) requestFor(op op, record journal.Record) request {
@@ -198,6 +205,8 @@ func (s *Session) ask(r request) (answer, error) {
 	switch {
 	case result.death != nil:
 		err = s.blame(result.death, journal.Record{})
+	case result.stopped != notStopped:
+		err = interruption(nil, "interrupted")
 	case result.Failure != nil:
 		err = result.Failure
 	}

@@ -43,10 +43,9 @@ func (h *Host) SetDisplay(d Display) { h.changed.Store(&d) }
 func (h *Host) Present(shown string, recorded func() string) {
 	d := h.Display()
 	if d.Screen == nil {
-		d.Screen = h.Stdout()
+		d.Screen = h.config.Stdout
 	}
-	h.EraseProgress()
-	io.WriteString(d.Screen, shown)
+	io.WriteString(belowProgress{h, d.Screen}, shown)
 	if d.Transcript != nil {
 		io.WriteString(d.Transcript, recorded())
 	}
@@ -58,6 +57,5 @@ func (h *Host) Warn(message string) {
 	if h.Display().Color {
 		label = "\x1b[33m" + label + "\x1b[0m"
 	}
-	h.EraseProgress()
 	fmt.Fprintln(h.Stderr(), label, escape.Text(message))
 }

@@ -65,24 +65,13 @@ func (h *Host) Close() error { return h.files.close() }
 func (h *Host) Args() []string { return slices.Clone(h.config.Args) }
 
 // Stdin is what a script reads as standard input.
-func (h *Host) Stdin() io.Reader { return h.config.Stdin }
+func (h *Host) Stdin() io.Reader { return aboveProgress{h} }
 
 // Stdout takes results.
 func (h *Host) Stdout() io.Writer { return belowProgress{h, h.config.Stdout} }
 
 // Stderr takes progress, warnings and errors.
 func (h *Host) Stderr() io.Writer { return belowProgress{h, h.config.Stderr} }
-
-// belowProgress keeps output from mixing with the progress bar.
-type belowProgress struct {
-	h *Host
-	w io.Writer
-}
-
-func (b belowProgress) Write(p []byte) (int, error) {
-	b.h.EraseProgress()
-	return b.w.Write(p)
-}
 
 // Context is the running entry's context.
 func (h *Host) Context() context.Context { return *h.entry.Load() }

@@ -20,8 +20,10 @@ const (
 	barCells    = 20
 	// mostWarnings bounds an entry's warnings, so that a loop cannot bury its results.
 	mostWarnings = 20
-	eraseLine    = "\r\x1b[K"
 )
+
+// EraseLine starts each drawing of the progress bar, and by itself takes the bar away.
+const EraseLine = "\r\x1b[K"
 
 // status is what the running entry has reported so far.
 type status struct {
@@ -31,8 +33,11 @@ type status struct {
 	done    int
 	started time.Time // of the task's first report
 	from    int       // the steps already done then
+	latest  time.Time // of the latest report or output
 	drawn   time.Time
 	visible bool
+	midLine bool // whether output has left a line unfinished, which a bar would write over
+	readers int  // of standard input, whose typing a bar would write over
 	warned  map[string]bool
 	unsaid  int
 }
@@ -80,15 +85,79 @@ func (l listener) Progress(task string, done, total int) {
 	if task != s.task || done < s.done || s.started.IsZero() {
 		s.task, s.started, s.from = task, now, done
 	}
-	s.done = done
+	s.done, s.latest = done, now
 	switch {
 	case total > 0 && done >= total:
 		s.erase(l.h.config.Stderr)
 	case now.Sub(s.first) >= quietFor && now.Sub(s.drawn) >= redrawEvery:
-		line := ansi.Truncate(s.line(total, now), cmp.Or(d.Width, 80)-1, "…")
-		io.WriteString(l.h.config.Stderr, eraseLine+line+"\r")
-		s.drawn, s.visible = now, true
+		l.h.draw(s.line(total, now))
 	}
+}
+
+// draw needs the status locked.
+func (h *Host) draw(line string) {
+	if s := &h.status; !s.midLine && s.readers == 0 {
+		io.WriteString(h.config.Stderr, EraseLine+ansi.Truncate(line, cmp.Or(h.Display().Width, 80)-1, "…")+"\r")
+		s.drawn, s.visible = time.Now(), true
+	}
+}
+
+// ShowClock shows how long the work has lasted, whenever it has been silent for
+// a second, until stop is called.
+func (h *Host) ShowClock() (stop func()) {
+	if !h.Display().Progress {
+		return func() {}
+	}
+	start, stopped := time.Now(), make(chan struct{})
+	go func() {
+		ticks := time.Tick(quietFor)
+		for {
+			select {
+			case <-stopped:
+				return
+			case now := <-ticks:
+				h.status.mu.Lock()
+				if now.Sub(h.status.latest) >= quietFor {
+					h.draw(fmt.Sprintf("running for %v; Ctrl-C stops it", now.Sub(start).Round(time.Second)))
+				}
+				h.status.mu.Unlock()
+			}
+		}
+	}()
+	return func() { stopped <- struct{}{} }
+}
+
+// belowProgress keeps output from mixing with the progress bar.
+type belowProgress struct {
+	h *Host
+	w io.Writer
+}
+
+func (b belowProgress) Write(p []byte) (int, error) {
+	s := &b.h.status
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.erase(b.h.config.Stderr)
+	if len(p) > 0 {
+		s.midLine, s.latest = p[len(p)-1] != '\n', time.Now()
+	}
+	return b.w.Write(p)
+}
+
+// aboveProgress keeps the progress bar away while a person may be typing.
+type aboveProgress struct{ h *Host }
+
+func (a aboveProgress) Read(p []byte) (int, error) {
+	count := func(change int) {
+		s := &a.h.status
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.erase(a.h.config.Stderr)
+		s.readers += change
+	}
+	count(1)
+	defer count(-1)
+	return a.h.config.Stdin.Read(p)
 }
 
 func (s *status) line(total int, now time.Time) string {
@@ -108,7 +177,7 @@ func (s *status) line(total int, now time.Time) string {
 
 func (s *status) erase(w io.Writer) {
 	if s.visible {
-		io.WriteString(w, eraseLine)
+		io.WriteString(w, EraseLine)
 		s.visible = false
 	}
 }
@@ -127,7 +196,7 @@ func (h *Host) EndProgress() {
 	s.mu.Lock()
 	s.erase(h.config.Stderr)
 	unsaid := s.unsaid
-	s.first, s.started, s.warned, s.unsaid = time.Time{}, time.Time{}, nil, 0
+	s.first, s.started, s.warned, s.unsaid, s.midLine = time.Time{}, time.Time{}, nil, 0, false
 	s.mu.Unlock()
 	if unsaid > 0 {
 		h.Warn(fmt.Sprintf("and %d more", unsaid))

@@ -2,6 +2,7 @@ package host
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -26,13 +27,40 @@ func TestProgressAppearsAfterASecond(t *testing.T) {
 			h.Listener().Progress("fit", 1, 8)
 			want := "result"
 			if terminal {
-				want = eraseLine + "fit  █████░░░░░░░░░░░░░░░  2/8  3s left\r" + eraseLine + want
+				want = EraseLine + "fit  █████░░░░░░░░░░░░░░░  2/8  3s left\r" + EraseLine + want
 			}
 			if out.String() != want {
 				t.Errorf("got %q, want %q", &out, want)
 			}
 		})
 	}
+}
+
+func TestClockNeverWritesOverALine(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out strings.Builder
+		typed, keys := io.Pipe()
+		h, err := New(Config{Stdin: typed, Stdout: &out, Stderr: &out, Display: Display{Progress: true}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer h.Close()
+		stop := h.ShowClock()
+		time.Sleep(1500 * time.Millisecond)
+		fmt.Fprint(h.Stdout(), "name? ")
+		time.Sleep(2 * time.Second)
+		fmt.Fprintln(h.Stdout())
+		time.AfterFunc(2*time.Second, func() { keys.Close() })
+		io.ReadAll(h.Stdin())
+		time.Sleep(time.Second)
+		stop()
+		h.EndProgress()
+		time.Sleep(time.Minute)
+		clock := EraseLine + "running for %ds; Ctrl-C stops it\r" + EraseLine
+		if want := fmt.Sprintf(clock+"name? \n"+clock, 1, 6); out.String() != want {
+			t.Errorf("got %q, want %q", &out, want)
+		}
+	})
 }
 
 func TestWarningsAreSaidOnceAnEntry(t *testing.T) {
