@@ -96,10 +96,7 @@ func (p *prompt) table(rows [][]string) {
 		fmt.Fprintln(columns, strings.Join(row, "\t"))
 	}
 	columns.Flush()
-	width := 0
-	if p.config.Display != nil {
-		width = p.config.Display().Width
-	}
+	width := p.display().Width
 	for line := range strings.Lines(text.String()) {
 		if line = strings.TrimRight(line, " \n"); width > 0 {
 			line = ansi.Truncate(line, width, "…")

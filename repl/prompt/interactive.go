@@ -18,6 +18,8 @@ import (
 const (
 	firstPrompt = "» "
 	nextPrompt  = "… "
+	// deepestIndent leaves room on the line.
+	deepestIndent = 8
 	// patience is the longest restoration that starts without being asked for.
 	patience = 5 * time.Second
 )
@@ -80,7 +82,7 @@ func (p *prompt) converse() error {
 		if p.splitter.Pending() {
 			label = nextPrompt
 		}
-		text, err := t.readLine(label)
+		text, err := t.readLine(label, min(p.splitter.Indent(), deepestIndent))
 		switch {
 		case errors.Is(err, liner.ErrPromptAborted), err == io.EOF && p.splitter.Pending():
 			t.endEntry() // what was typed can be recalled
@@ -92,6 +94,7 @@ func (p *prompt) converse() error {
 			return err
 		}
 		for line := range strings.SplitSeq(text, "\n") { // a recalled entry has several
+			line = p.withoutPrompt(line)
 			t.typed = append(t.typed, line)
 			entry, ok := p.feed(line)
 			if !p.splitter.Pending() {
@@ -106,6 +109,16 @@ func (p *prompt) converse() error {
 			p.notef("warning: no journal can be kept, so :save your work before you close the terminal: %v", err)
 		}
 	}
+}
+
+// withoutPrompt lets an entry be pasted from a transcript.
+func (p *prompt) withoutPrompt(line string) string {
+	if !p.splitter.Pending() {
+		line, p.quoted = strings.CutPrefix(line, firstPrompt)
+	} else if p.quoted {
+		line = strings.TrimPrefix(strings.TrimPrefix(line, strings.TrimSpace(nextPrompt)), " ")
+	}
+	return line
 }
 
 func (p *prompt) answer(entry script.Entry) error {

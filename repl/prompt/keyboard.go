@@ -6,27 +6,34 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/peterh/liner"
 )
 
-const ctrlC = 3
+const (
+	ctrlC     = 3
+	backspace = "\x7f"
+)
 
 // A keyboard stands between the terminal and liner, which would take a pasted
-// tab as a request to complete, and so change the pasted code. It reads only
-// while a line is being edited. A nil keyboard does nothing.
+// tab as a request to complete, and so change the pasted code. It also indents
+// lines that are typed. It reads only while a line is being edited. A nil
+// keyboard does nothing.
 type keyboard struct {
 	reading atomic.Bool
 	dropped atomic.Bool
-	resumed chan struct{}
+	resumed chan int // takes the indentation of each line that is asked for
 
 	unread    []byte
 	bracketed bool // inside a paste that the terminal has marked
 	burst     bool // several lines came at once, as in an unmarked paste
 	previous  byte
+	indent    int // tabs that were put in the line, until its first key
 }
 
 func newEditor() (*liner.State, *keyboard) {
@@ -42,7 +49,7 @@ func newEditor() (*liner.State, *keyboard) {
 	os.Stdin = r
 	editor := liner.NewLiner()
 	os.Stdin = stdin
-	k := &keyboard{resumed: make(chan struct{}, 1)}
+	k := &keyboard{resumed: make(chan int, 1)}
 	go func() {
 		defer w.Close()
 		k.pump(stdin, w)
@@ -50,13 +57,13 @@ func newEditor() (*liner.State, *keyboard) {
 	return editor, k
 }
 
-func (k *keyboard) resume() {
+func (k *keyboard) resume(indent int) {
 	if k == nil {
 		return
 	}
 	fmt.Print(ansi.SetModeBracketedPaste)
 	select {
-	case k.resumed <- struct{}{}:
+	case k.resumed <- indent:
 	default:
 	}
 	k.reading.Store(true)
@@ -77,13 +84,20 @@ func (k *keyboard) drop() {
 func (k *keyboard) pump(terminal io.Reader, editor io.Writer) {
 	buffer := make([]byte, 64<<10)
 	for {
-		k.await()
+		indent := k.await()
 		if k.dropped.Swap(false) {
 			k.unread, k.bracketed = nil, false
+		}
+		if len(k.unread) == 0 && !k.bracketed && indent > 0 {
+			k.indent = indent
+			io.WriteString(editor, strings.Repeat(tabText, indent))
 		}
 		for ended := false; !ended; {
 			var keys []byte
 			if keys, ended = k.next(); len(keys) > 0 {
+				if ended && len(k.resumed) > 0 {
+					<-k.resumed // this line was asked for while the pump still read, as after Ctrl-D
+				}
 				editor.Write(keys)
 				continue
 			}
@@ -99,21 +113,36 @@ func (k *keyboard) pump(terminal io.Reader, editor io.Writer) {
 
 // await waits for the next line to be asked for, or for signs that liner did
 // not take the last Enter as the end of this one, as in its y-or-n question.
-func (k *keyboard) await() {
+func (k *keyboard) await() (indent int) {
 	for {
 		select {
-		case <-k.resumed:
-			return
+		case indent = <-k.resumed:
+			return indent
 		case <-time.After(500 * time.Millisecond):
 			if k.reading.Load() && len(k.resumed) == 0 {
-				return
+				return 0
 			}
 		}
 	}
 }
 
+// unwanted is how much of the indentation the line's first key takes back.
+func (k *keyboard) unwanted() int {
+	switch key := k.unread[0]; {
+	case key == '}', key == ')':
+		return min(k.indent, 1)
+	case key <= ' ': // the user's own indentation, an empty line, a paste or a command of the editor
+		return k.indent
+	}
+	return 0
+}
+
 // next translates unread input, up to the end of a line.
 func (k *keyboard) next() (keys []byte, ended bool) {
+	if len(k.unread) > 0 {
+		keys = []byte(strings.Repeat(backspace, k.unwanted()*utf8.RuneCountInString(tabText)))
+		k.indent = 0
+	}
 	for len(k.unread) > 0 && !ended {
 		if rest, ok := bytes.CutPrefix(k.unread, []byte(ansi.BracketedPasteStart)); ok {
 			k.unread, k.bracketed = rest, true

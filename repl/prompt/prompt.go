@@ -16,6 +16,7 @@ import (
 	"cogpad/repl/journal"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
+	"cogpad/stdlib/host"
 )
 
 // Config describes a prompt.
@@ -36,6 +37,7 @@ type prompt struct {
 	terminal *terminal // nil unless a person is typing
 	splitter script.Splitter
 	timed    bool   // whether the pending entry came after :time
+	quoted   bool   // whether it was pasted with its prompts
 	last     string // the latest entry, whether or not it compiled
 	saved    savedFile
 	adopted  bool // whether the journal holds an earlier session's work
@@ -99,6 +101,9 @@ func (p *prompt) do(entry script.Entry) error {
 
 func (p *prompt) eval(entry script.Entry) error {
 	p.last = entry.Source
+	if file, _ := script.Parse(entry.Above); file.Saved && file.Seed != p.session.Settings().Seed {
+		p.notef("warning: this was saved with seed %d, and the session has seed %d; cogpad run and :load use a file's own", file.Seed, p.session.Settings().Seed)
+	}
 	record, err := p.session.Eval(repl.Entry{Source: entry.Source, Line: entry.Line}, script.Comments(entry.Above))
 	failure, _ := errors.AsType[*repl.Error](err)
 	if failure != nil && failure.Cause == repl.Rejected {
@@ -149,12 +154,23 @@ func (p *prompt) carryOn(err error) {
 	if err == nil {
 		return
 	}
-	p.notef("%s", err)
+	if first, rest, _ := strings.Cut(escape.Text(strings.TrimRight(err.Error(), "\n"))+"\n", "\n"); p.display().Color {
+		fmt.Fprintf(p.config.Stderr, "\x1b[31m%s\x1b[0m\n%s", first, rest)
+	} else {
+		p.notef("%s", err)
+	}
 	if _, died := errors.AsType[*sandbox.Death](err); died {
 		if err := p.session.Recover(); err != nil {
 			p.notef("%s", err)
 		}
 	}
+}
+
+func (p *prompt) display() host.Display {
+	if p.config.Display == nil {
+		return host.Display{}
+	}
+	return p.config.Display()
 }
 
 func (p *prompt) printf(format string, args ...any) {

@@ -25,6 +25,9 @@ const (
 	tabText   = tabMark + "   "
 )
 
+// narrowest is the width below which liner leaves editing to the terminal.
+const narrowest = 12
+
 var (
 	toEditor   = strings.NewReplacer("\n", breakMark, "\t", tabText)
 	fromEditor = strings.NewReplacer(breakMark, "\n", tabText, "\t", tabMark, "\t")
@@ -36,6 +39,7 @@ type terminal struct {
 	plain    *bufio.Reader // used in its place
 	keys     *keyboard
 	original *term.State
+	editing  *term.State // the modes that liner set
 	history  *history
 	typed    []string // the lines of the entry being typed
 
@@ -48,6 +52,7 @@ func openTerminal() *terminal {
 	t.original, _ = term.GetState(int(os.Stdin.Fd()))
 	if liner.TerminalSupported() && term.IsTerminal(int(os.Stdout.Fd())) {
 		t.editor, t.keys = newEditor()
+		t.editing, _ = term.GetState(int(os.Stdin.Fd()))
 		t.editor.SetCtrlCAborts(true)
 		t.editor.SetMultiLineMode(true)
 		t.editor.SetTabCompletionStyle(liner.TabPrints)
@@ -90,21 +95,30 @@ func (t *terminal) restore() {
 
 // lend runs another program's use of the terminal.
 func (t *terminal) lend(use func() error) error {
-	if ours, err := term.GetState(int(os.Stdin.Fd())); err == nil {
-		defer term.Restore(int(os.Stdin.Fd()), ours)
-	}
 	t.restore()
+	defer t.reclaim()
 	return use()
 }
 
-func (t *terminal) readLine(label string) (line string, err error) {
+// reclaim sets liner's modes again, after an editor, or the shell after Ctrl-Z, has had the terminal.
+func (t *terminal) reclaim() {
+	if t.editing != nil {
+		term.Restore(int(os.Stdin.Fd()), t.editing)
+	}
+}
+
+func (t *terminal) readLine(label string, indent int) (line string, err error) {
 	t.freshLine()
 	if t.editor == nil {
 		fmt.Fprint(os.Stderr, label)
 		line, err = t.plain.ReadString('\n')
 		line = strings.TrimRight(line, "\r\n")
 	} else {
-		t.keys.resume()
+		if width, _, _ := term.GetSize(int(os.Stdout.Fd())); width < narrowest {
+			indent = 0
+		}
+		t.reclaim()
+		t.keys.resume(indent)
 		line, err = t.editor.Prompt(label)
 		t.keys.pause()
 		line = fromEditor.Replace(line)
@@ -120,7 +134,7 @@ func (t *terminal) readLine(label string) (line string, err error) {
 
 func (t *terminal) confirm(question string) bool {
 	fmt.Fprintln(os.Stderr, question)
-	answer, _ := t.readLine("[y/N] ")
+	answer, _ := t.readLine("[y/N] ", 0)
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
 }
