@@ -49,7 +49,7 @@ func (b Box) Call(method string, pointers ...any) {
 		memory[1+i] = efaceOf(&pointers[i]).data
 	}
 	split := 1 + signature.NumIn()
-	found.callee.Call(nil, memory[:split:split], memory[split:])
+	fromOutside(found.callee, memory[:split:split], memory[split:])
 }
 
 // adapted is a Box inside a compiled interface.

@@ -107,7 +107,7 @@ func (v *funcValue) fromCompiled(in []reflect.Value) []reflect.Value {
 		results[i] = layout.New()
 		out[i] = layout.View(results[i])
 	}
-	v.callee.Call(nil, args, results)
+	fromOutside(v.callee, args, results)
 	return out
 }
 

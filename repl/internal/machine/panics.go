@@ -3,9 +3,13 @@ package machine
 import (
 	"fmt"
 	"go/token"
+	"reflect"
 	"runtime"
 	"strings"
+	"sync"
 	"unsafe"
+
+	"github.com/petermattis/goid"
 
 	"cogpad/repl/internal/printing"
 	"cogpad/stdlib/host"
@@ -17,6 +21,7 @@ type Panic struct {
 	Trace     []Site // innermost first
 	Goroutine bool   // it ended a goroutine that the script started
 	recovered bool
+	foreign   bool // compiled code raised it, with a value of its own
 }
 
 // A Site is a place in one of the script's own functions.
@@ -65,7 +70,28 @@ func asPanic(recovered any) *Panic {
 	case *Panic:
 		return r
 	}
-	return &Panic{Value: Canonical(recovered)}
+	p := &Panic{Value: Canonical(recovered), foreign: true}
+	if left, ok := leftTraces.LoadAndDelete(goid.Get()); ok && reflect.DeepEqual(left.(*Panic).Value, p.Value) {
+		p.Trace = left.(*Panic).Trace
+	}
+	return p
+}
+
+// leftTraces keeps, by goroutine, the backtrace of a panic that is crossing compiled code bare.
+var leftTraces sync.Map
+
+// fromOutside makes a call for compiled code. A library's panic goes back to it
+// as it was raised, since the library may be waiting to recover it.
+func fromOutside(callee Callee, args, results []unsafe.Pointer) {
+	p := Catch(func() { callee.Call(nil, args, results) })
+	if p == nil {
+		return
+	}
+	if _, recoverable := p.Recoverable(); !p.foreign || !recoverable {
+		panic(p)
+	}
+	leftTraces.Store(goid.Get(), p)
+	panic(p.Value)
 }
 
 // try stops a panic at every call, because unwinding many of yaegi's frames at
