@@ -1,0 +1,78 @@
+package repl_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"testing"
+
+	"cogpad/repl"
+	"cogpad/repl/script"
+	"cogpad/stdlib/host"
+)
+
+// An output collects what a session's goroutines write.
+type output struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.text.Write(p)
+}
+
+func (o *output) take() string {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	defer o.text.Reset()
+	return o.text.String()
+}
+
+// A bench is a session in a folder of its own.
+type bench struct {
+	*repl.Session
+	tb             testing.TB
+	dir            string
+	stdout, stderr output
+}
+
+func newBench(tb testing.TB) *bench {
+	b := &bench{tb: tb, dir: tb.TempDir()}
+	h, err := host.New(host.Config{Dir: b.dir, Stdout: &b.stdout, Stderr: &b.stderr, Seed: 1})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { h.Close() })
+	b.Session = repl.New(h, repl.Options{})
+	return b
+}
+
+// enter runs entries as a pipe would, and returns their output and their errors' reports.
+func (b *bench) enter(source string) (stdout, reports string) {
+	for _, entry := range script.Split(source) {
+		if err := b.Eval(context.Background(), repl.Entry{Source: entry.Source, Line: entry.Line}); err != nil {
+			reports += err.Error() + "\n"
+		}
+	}
+	return b.stdout.take(), reports
+}
+
+// must runs entries that are expected to succeed.
+func (b *bench) must(source string) string {
+	b.tb.Helper()
+	stdout, reports := b.enter(source)
+	if reports != "" {
+		b.tb.Fatalf("%s\nfailed:\n%s", source, reports)
+	}
+	return stdout
+}
+
+func causeOf(err error) repl.Cause {
+	if failure, ok := errors.AsType[*repl.Error](err); ok {
+		return failure.Cause
+	}
+	return 0
+}
