@@ -1,6 +1,7 @@
 package read
 
 import (
+	"slices"
 	"strings"
 
 	"cogpad/stdlib/internal/column"
@@ -12,6 +13,9 @@ type marks struct {
 	fractions    bool // some comma is surely no list of choices, such as 1,3
 	hundreds     bool // 987 occurs, next to which 1.234 may well be 1234
 }
+
+// mayGroup reports whether the column's points, if it has any, may well group thousands.
+func (m marks) mayGroup() bool { return m.point == 0 && m.hundreds }
 
 func countMarks(texts column.Texts) marks {
 	const enough = 500
@@ -56,13 +60,17 @@ func countMarks(texts column.Texts) marks {
 func (in input) notations(texts []column.Texts, separator byte) []column.Notation {
 	notations := make([]column.Notation, len(texts))
 	if in.Decimal != "" || separator == 0 {
+		typedCommas := func(t column.Texts) bool { return t.ContainsAny(",") && countMarks(t).fractions }
+		anyCommas := separator == 0 && slices.ContainsFunc(texts, typedCommas)
 		for j := range notations {
 			switch {
 			case in.Decimal == ".":
 				notations[j] = column.Grouped
-			case separator != 0:
+			case separator != 0, in.Decimal == "," && countMarks(texts[j]).mayGroup():
 				notations[j] = column.Comma
-			case in.Decimal == "," || texts[j].ContainsAny(",") && countMarks(texts[j]).fractions:
+			case anyCommas && countMarks(texts[j]).mayGroup() && !typedCommas(texts[j]):
+				notations[j] = column.Unsure
+			case in.Decimal == "," || typedCommas(texts[j]):
 				notations[j] = column.Either // numbers stored as numbers still have points
 			}
 		}
@@ -80,6 +88,8 @@ func (in input) notations(texts []column.Texts, separator byte) []column.Notatio
 		switch {
 		case commas && (m.comma > m.point || !points):
 			notations[j] = column.Comma
+		case separator == ';' && m.mayGroup():
+			notations[j] = column.Unsure
 		case m.point > 0 || points && !commas:
 			notations[j] = column.Grouped
 		case commas || separator == ';' || m.hundreds && separator == '\t' && in.extension() != ".tsv" || texts[j].ContainsAny(","):

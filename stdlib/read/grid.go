@@ -90,17 +90,22 @@ func (g *grid) reserve(rows, bytes int) {
 	g.lines = slices.Grow(g.lines, more)
 }
 
+func (g *grid) texts() []column.Texts {
+	texts := make([]column.Texts, len(g.cells))
+	for j, p := range g.cells {
+		pad(p, len(g.lines))
+		texts[j] = p.Texts()
+	}
+	return texts
+}
+
 // columns names the columns and works out their kinds. separator is what
 // split the cells, or 0 if the format spells numbers in one way only.
 func (g *grid) columns(separator byte) ([]column.Column, error) {
 	if err := g.checkSize(1); err != nil {
 		return nil, err
 	}
-	texts := make([]column.Texts, len(g.cells))
-	for j, p := range g.cells {
-		pad(p, len(g.lines))
-		texts[j] = p.Texts()
-	}
+	texts := g.texts()
 	path, lines := g.in.path, g.lines // so that the table does not keep the grid
 	place := func(row int) string { return fmt.Sprintf("%s:%d", path, lines[row]) }
 	notations := g.in.notations(texts, separator)

@@ -9,13 +9,13 @@ import (
 
 // A layout says where in a file the table is.
 type layout struct {
-	names       []string // nil if no line names the columns
-	header      []string // the header as written, which may come again further down
-	firstLine   int
-	width       int
-	hasNumbers  bool
-	numbersLead bool // the first column holds numbers
-	quotesAll   bool // quotes then say nothing about a cell
+	names      []string // nil if no line names the columns
+	header     []string // the header as written, which may come again further down
+	firstLine  int
+	width      int
+	numeric    []bool // for each column, whether it holds numbers
+	hasNumbers bool
+	quotesAll  bool // quotes then say nothing about a cell
 }
 
 func distinct(cells []string) int {
@@ -78,6 +78,7 @@ func (in input) isHeader(s survey, i int) (bool, error) {
 	switch {
 	case rising && len(labels) > 0 && !s.recurs(i) && (words > 0 || counts || namesPeople(labels[0])):
 		return true, nil
+	case words == 0 && rising && slices.Equal(labels, []string{""}) && s.isFullBelow(i, 0): // a pivot's corner, or a missing value
 	case words == 0 && !(counts && r.cell(0) == "0" && len(r.cells) > 2): // pandas numbers columns from 0
 		return false, nil
 	}
@@ -119,7 +120,7 @@ func isImportIDs(r *record) bool {
 func hasRowNames(header *record, body []*record, separator byte) bool {
 	seen, lastUsed := map[string]bool{}, false
 	for _, r := range body {
-		if len(r.cells) != len(header.cells)+1 || seen[r.cells[0]] || !r.quoted[0] && separator != spaces && separator != '\t' {
+		if len(r.cells) != len(header.cells)+1 || seen[r.cells[0]] || !r.quoted[0] && !isPadding(separator) && separator != '\t' {
 			return false
 		}
 		seen[r.cells[0]], lastUsed = true, lastUsed || r.extent() == len(r.cells)
@@ -134,7 +135,7 @@ func commentedNames(first []*record, data *record) []string {
 		return nil
 	}
 	names := slices.Clone(first[i-1].cells)
-	if names[0] = trim(strings.TrimLeft(names[0], "#")); names[0] == "" {
+	if names[0] = trim(strings.TrimLeft(names[0], "#%/")); names[0] == "" {
 		names = names[1:]
 	}
 	if len(names) != len(data.cells) || slices.ContainsFunc(names, isValue) || len(names) == 1 && strings.Contains(names[0], " ") {
@@ -169,7 +170,7 @@ func (in input) findLayout(first []*record, separator byte) (layout, error) {
 		}
 	}
 	top, body := rows[start], rows[start+1:]
-	l := layout{firstLine: top.line, width: len(top.cells), hasNumbers: slices.Contains(s.numeric, true), numbersLead: s.numeric[0]}
+	l := layout{firstLine: top.line, width: len(top.cells), numeric: s.numeric, hasNumbers: slices.Contains(s.numeric, true)}
 	l.quotesAll = l.hasNumbers && !slices.ContainsFunc(rows[start:], func(r *record) bool { return slices.Contains(r.quoted[:r.extent()], false) })
 	switch {
 	case named && top.hashed:
@@ -190,6 +191,9 @@ func (in input) findLayout(first []*record, separator byte) (layout, error) {
 			if len(body) > 1 && isImportIDs(body[1]) {
 				l.firstLine = body[1].line + 1
 			}
+		} else if in.FirstRow == 0 && len(body) > 1 && s.isLabels(start+1) && (separator != 0 || !top.quoted[0]) {
+			l.firstLine = body[1].line
+			in.warnAt(body[0].line, "this row has words over every column of numbers, and is left out as labels; to keep it, use read.Options{FirstRow: %d}", body[0].line)
 		}
 	default:
 		usual, _ := usualWidth(rows[start:])

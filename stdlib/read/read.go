@@ -15,7 +15,8 @@ type Options struct {
 	// Encoding names a text file's encoding, such as "windows-1252", "macintosh"
 	// or "shift_jis". The default is UTF-8; a byte-order mark overrides both.
 	Encoding string
-	// Separator is the character between cells. " " means any run of spaces and tabs.
+	// Separator is the character between cells. " " means any run of spaces and
+	// tabs, and "  " a run of two or more, for cells that hold single spaces.
 	Separator string
 	// Decimal is the decimal mark, "." or ",". The other may then group thousands.
 	Decimal string
@@ -25,6 +26,8 @@ type Options struct {
 	NoHeader bool
 	// FirstRow is the line on which the data start.
 	FirstRow int
+	// LastRow is the line on which they end, above any totals, notes or second table.
+	LastRow int
 	// Names names all the columns, in order, in place of the file's names.
 	Names []string
 	// Missing lists further marks of a missing value, such as "-999".

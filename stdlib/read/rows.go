@@ -47,7 +47,6 @@ func (in input) columns(s sheet) ([]column.Column, error) {
 
 func (in input) fill(g *grid, s sheet, l layout) error {
 	var short, firstShort int
-	var lastLead string
 	needed := (&record{cells: g.names}).extent()
 	if l.names == nil {
 		needed = l.width
@@ -62,6 +61,9 @@ func (in input) fill(g *grid, s sheet, l layout) error {
 		if r.cells[0] == "extraInfo" && r.afterGap && r.extent() == 1 { // PsychoPy's notes on the session follow
 			break
 		}
+		if err := in.checkSameTable(r, l, len(g.lines)); err != nil {
+			return err
+		}
 		if r.swallows {
 			in.warnAt(r.line, "a quoted cell runs over several lines that look like rows; check for a stray quotation mark")
 		}
@@ -70,7 +72,7 @@ func (in input) fill(g *grid, s sheet, l layout) error {
 			for len(g.names) < extent {
 				g.addColumn("")
 			}
-		case extent > l.width || s.separator == spaces && len(r.cells) < needed:
+		case extent > l.width || isPadding(s.separator) && len(r.cells) < needed:
 			return in.unevenRow(r, s.separator, l)
 		case len(r.cells) < needed:
 			if short++; short == 1 {
@@ -88,7 +90,7 @@ func (in input) fill(g *grid, s sheet, l layout) error {
 			}
 			g.set(j, cell, r.quoted[j] && !l.quotesAll)
 		}
-		if lastLead = r.cells[0]; len(g.lines) == 1024 {
+		if len(g.lines) == 1024 {
 			g.reserve(s.lines, s.bytes)
 		}
 	}
@@ -97,8 +99,8 @@ func (in input) fill(g *grid, s sheet, l layout) error {
 	} else if short > 1 {
 		in.warnAt(firstShort, "this row and %d more have fewer than %d cells; their last columns are read as missing", short-1, needed)
 	}
-	if l.hasNumbers && slices.Contains([]string{"total", "totals", "sum", "mean", "average", "sd"}, strings.ToLower(lastLead)) {
-		in.warnAt(int(g.lines[len(g.lines)-1]), "the last row starts with %q, and is read as data like any other", lastLead)
+	if l.hasNumbers && in.LastRow == 0 {
+		g.warnOfFooter()
 	}
 	return nil
 }
@@ -109,7 +111,7 @@ func (l layout) isAside(r *record) bool {
 	lead := r.cells[0]
 	if r.hashed {
 		spreadsheetError := lead == "#N/A" || lead == "#NV" || lead == strings.ToUpper(lead) && strings.ContainsAny(lead[len(lead)-1:], "!?")
-		return len(r.cells) != l.width || lead == "#" || strings.HasPrefix(lead, "# ") || l.numbersLead && !spreadsheetError
+		return len(r.cells) != l.width || lead == "#" || strings.HasPrefix(lead, "# ") || !strings.HasPrefix(lead, "#") || l.numeric[0] && !spreadsheetError
 	}
 	if lead == "END OF FILE" && r.extent() == 1 && l.width > 1 {
 		return true
@@ -121,7 +123,7 @@ func (l layout) isAside(r *record) bool {
 func (in input) unevenRow(r *record, separator byte, l layout) error {
 	hint := "put quotes round a cell that holds the separator, or use read.Options{Header: …} if the names are on another line"
 	switch separator {
-	case spaces:
+	case spaces, gaps:
 		hint = "where spaces separate cells, write NA for a missing value and put quotes round text with spaces"
 	case ',':
 		hint = "a cell that holds a comma, a decimal one too, needs quotes; or use read.Options{Header: …} if the names are on another line"

@@ -8,8 +8,13 @@ import (
 	"unicode/utf8"
 )
 
-// spaces is the separator that stands for any run of spaces and tabs.
-const spaces = ' '
+// The separators of padded text.
+const (
+	spaces = ' '  // any run of spaces and tabs
+	gaps   = '\f' // the same, except a single space
+)
+
+func isPadding(separator byte) bool { return separator == spaces || separator == gaps }
 
 const mostColumns = 100_000
 
@@ -19,7 +24,7 @@ type record struct {
 	cells    []string
 	quoted   []bool
 	afterGap bool // a blank row comes before it
-	hashed   bool // it starts with #, so it may be a comment
+	hashed   bool // it starts with #, % or //, and may be a comment
 	// swallows marks a quoted cell that runs over lines which all look like rows.
 	swallows bool
 }
@@ -73,7 +78,7 @@ func (in input) scan(text string, separator byte) records {
 	return func(yield func(*record, error) bool) {
 		s := scanner{in: in, text: text, line: 1, separator: separator}
 		var r record
-		for s.at < len(text) {
+		for s.at < len(text) && !in.isPast(s.line) {
 			if err := s.record(&r); err != nil {
 				yield(nil, err)
 				return
@@ -96,7 +101,7 @@ func (s *scanner) record(r *record) error {
 	s.skipPadding()
 	start := s.at
 	rest := s.text[start:]
-	r.hashed = strings.HasPrefix(rest, "#") && (s.separator == spaces || len(rest) == 1 || rest[1] != s.separator)
+	r.hashed = s.mayBeComment(rest)
 	if r.line < s.in.firstLine() || isFence(rest) {
 		s.skipLine()
 		return nil
@@ -122,6 +127,20 @@ func (s *scanner) record(r *record) error {
 	s.skipLine()
 	return nil
 }
+
+func (s *scanner) mayBeComment(rest string) bool {
+	if strings.HasPrefix(rest, "#") {
+		return s.separator == spaces || len(rest) == 1 || rest[1] != s.separator
+	}
+	if !strings.HasPrefix(rest, "%") && !strings.HasPrefix(rest, "//") || s.separator == noSeparator {
+		return false
+	}
+	// "% correct" may start a header, so MATLAB's comments must not look like rows.
+	line, _ := cutLine(rest)
+	return isPadding(s.separator) || strings.IndexByte(line, s.separator) < 0
+}
+
+func (o Options) isPast(line int) bool { return o.LastRow > 0 && line > o.LastRow }
 
 // firstLine is the first line that the options leave to be read.
 func (o Options) firstLine() int {
@@ -165,7 +184,7 @@ func (s *scanner) cells(r *record) error {
 		if s.skipPadding(); s.atLineEnd() {
 			return nil
 		}
-		if s.separator != spaces {
+		if !isPadding(s.separator) {
 			s.at++
 			s.skipPadding()
 		}
@@ -174,11 +193,11 @@ func (s *scanner) cells(r *record) error {
 
 func (s *scanner) bareCell() string {
 	text, end, also := s.text, s.at, s.separator
-	if also == spaces {
+	if isPadding(also) {
 		also = '\t'
 	}
 	for end < len(text) {
-		if c := text[end]; c == s.separator || c == also || c == '\n' || c == '\r' {
+		if c := text[end]; c == s.separator || c == also || c == '\n' || c == '\r' || s.separator == gaps && strings.HasPrefix(text[end:], "  ") {
 			break
 		}
 		end++
@@ -253,5 +272,5 @@ func closingEscapedQuote(body string) int {
 func (s *scanner) endsCell(rest string) bool {
 	after := scanner{text: rest, separator: s.separator}
 	after.skipPadding()
-	return after.atLineEnd() || rest[after.at] == s.separator || s.separator == spaces && after.at > 0
+	return after.atLineEnd() || rest[after.at] == s.separator || isPadding(s.separator) && after.at > 0
 }

@@ -2,6 +2,7 @@ package read
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"cogpad/stdlib/internal/column"
@@ -54,6 +55,9 @@ func (in input) delimited(text string) (records, byte, error) {
 		guess := in.guessSeparator(text)
 		return in.scan(text, guess), guess, nil
 	}
+	if separator == "  " {
+		separator = string(gaps)
+	}
 	if len(separator) != 1 || strings.ContainsAny(separator, "\"\r\n") {
 		return nil, 0, fmt.Errorf(`the Separator is %q; expected one character, such as ",", ";", "\t" or " "`, separator)
 	}
@@ -63,7 +67,7 @@ func (in input) delimited(text string) (records, byte, error) {
 // guessSeparator picks the one that gives the most even rows of the cleanest cells.
 func (in input) guessSeparator(text string) byte {
 	best, bestScore, tabbed := byte(noSeparator), 0.0, false
-	for _, separator := range []byte{'\t', ';', ',', '|', spaces} {
+	for _, separator := range []byte{'\t', ';', ',', '|', spaces, gaps} {
 		rows := withoutComments(sample(in.scan(text, separator)))
 		width, even := usualWidth(rows)
 		if width < 2 {
@@ -76,6 +80,8 @@ func (in input) guessSeparator(text string) byte {
 		case separator == ',' && in.Decimal != "." && isOneColumnOfCommaDecimals(rows):
 			continue
 		case separator == '|' && len(rows[0].cells) == 1 && width == 2: // a column of pairs, such as 2 | 7
+			continue
+		case separator == gaps && (tabbed || slices.ContainsFunc(rows, joinsNumbers)):
 			continue
 		case separator == spaces && even < 1 && (tabbed || !numbers && !in.allText):
 			continue // the spaces are within cells
@@ -115,6 +121,13 @@ func cleanliness(rows []*record) (share float64, numbers bool) {
 		}
 	}
 	return float64(clean) / float64(all), numbers
+}
+
+// joinsNumbers reports whether a cell is several numbers with spaces between them.
+func joinsNumbers(r *record) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool {
+		return strings.Contains(cell, " ") && !slices.ContainsFunc(strings.Fields(cell), isWord)
+	})
 }
 
 func isOneColumnOfCommaDecimals(rows []*record) bool {

@@ -134,6 +134,18 @@ func (s survey) quotesItsValues(i int) bool {
 	return quotes
 }
 
+// isFullBelow reports whether column j has a cell in every row below row i.
+func (s survey) isFullBelow(i, j int) bool {
+	return !slices.ContainsFunc(s.rows[i+1:], func(r *record) bool { return r.cell(j) == "" })
+}
+
+// isLabels reports whether row i describes the columns, as surveys' exports do below their names.
+func (s survey) isLabels(i int) bool {
+	words, _ := s.overNumbers(s.rows[i])
+	last := s.rows[len(s.rows)-1]
+	return words > 1 && s.heads(i) && slices.Contains(last.quoted, false) // Save quotes digits that are text
+}
+
 // isUnits reports whether a row gives units, such as ms or (s), over the numbers.
 func (s survey) isUnits(r *record) bool {
 	words, _ := s.overNumbers(r)
@@ -146,7 +158,7 @@ func (s survey) isUnits(r *record) bool {
 			return false
 		case s.isNumeric(j) && isWord(cell) && (known || bracketed && !strings.ContainsAny(cell, "0123456789")):
 			units++
-		case cell != "-" && cell != "":
+		case strings.Trim(cell, "-=:") != "":
 			dashes = false
 		}
 	}

@@ -39,12 +39,14 @@ func (o Options) check() error {
 	switch {
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
 		return fmt.Errorf(`the Decimal mark is %q; expected "." or ","`, o.Decimal)
-	case o.Header < 0 || o.FirstRow < 0:
-		return errors.New("the lines Header and FirstRow count from 1; for a file with no header, use NoHeader: true")
+	case o.Header < 0 || o.FirstRow < 0 || o.LastRow < 0:
+		return errors.New("the lines Header, FirstRow and LastRow count from 1; for a file with no header, use NoHeader: true")
 	case o.Header > 0 && o.NoHeader:
 		return errors.New("the options have both Header and NoHeader; expected one of them")
 	case o.FirstRow > 0 && o.FirstRow <= o.Header:
 		return fmt.Errorf("FirstRow is %d; expected a line below the Header, which is %d", o.FirstRow, o.Header)
+	case o.LastRow > 0 && o.LastRow < max(o.Header, o.FirstRow):
+		return fmt.Errorf("LastRow is %d; expected a line below Header and FirstRow", o.LastRow)
 	case slices.Contains(o.Names, ""):
 		return errors.New("one of the Names is empty")
 	}

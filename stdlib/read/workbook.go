@@ -37,7 +37,7 @@ func (in input) workbook() (s sheet, err error) {
 	}
 	return sheet{lines: len(rows), rows: func(yield func(*record, error) bool) {
 		for _, r := range rows {
-			if r.line >= in.firstLine() && !yield(r, nil) {
+			if r.line >= in.firstLine() && !in.isPast(r.line) && !yield(r, nil) {
 				return
 			}
 		}

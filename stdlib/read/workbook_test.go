@@ -28,7 +28,7 @@ func TestWorkbook(t *testing.T) {
 		check(book.SetSheetRow("Trials", cell, &row))
 	}
 	check(book.SetCellStyle("Trials", "C4", "C7", must(book.NewStyle(&excelize.Style{NumFmt: 4})))) // #,##0.00
-	for cell, value := range map[string]any{"A1": "rt", "A2": 1, "A3": "slow", "A4": 2, "B1": "typed", "B2": 1.234, "B3": "0,5"} {
+	for cell, value := range map[string]any{"A1": "rt", "A2": 1, "A3": "slow", "A4": 2, "B1": "typed", "B2": 1.234, "B3": "0,5", "C1": "grouped", "C2": "1.250", "C3": 980} {
 		check(book.SetCellValue("Notes", cell, value))
 	}
 	f := newFolder(t)
@@ -47,6 +47,14 @@ func TestWorkbook(t *testing.T) {
 		if got := must(must(Options{Sheet: "Notes", Decimal: decimal}.Table(f.Host, "a.xlsx")).Floats("typed")); got[0] != 1.234 || got[1] != 0.5 {
 			t.Errorf("with Decimal %q, got %v", decimal, got)
 		}
+	}
+	_, err = must(Options{Sheet: "Notes"}.Table(f.Host, "a.xlsx")).Floats("grouped")
+	wantError(t, err, "thousands")
+	if got := must(must(Options{Sheet: "Notes", Decimal: ",", LastRow: 2}.Table(f.Host, "a.xlsx")).Floats("rt")); len(got) != 1 {
+		t.Errorf("up to row 2, got %v", got)
+	}
+	if got := must(must(Options{Sheet: "Notes", Decimal: ","}.Table(f.Host, "a.xlsx")).Floats("grouped")); got[0] != 1250 {
+		t.Errorf("got %v, want 1250 first", got)
 	}
 	_, err = Options{Sheet: "Trails"}.Table(f.Host, "a.xlsx")
 	wantError(t, err, `did you mean "Trials"`)
