@@ -90,7 +90,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		"it is not stored":   mem.Remove(New("loves", "Mary", "John")),
 		"such as 0.9375":     errorOf(mem.Lesion(93.75, 1)),
 		"cannot be changed":  must(mem.Lesion(0.5, 1)).Add(New("a", "b")),
-		"GB; the limit is":   errorOf(wide.Lesion(0.5, 1)),
+		"TB; the limit is":   errorOf(wide.Lesion(0.5, 1)),
 		"128×128×128×128":    errorOf(wide.Tensor(t.Context(), 5)),
 		"use RelationVector": errorOf(mem.Vector("loves")),
 		"nil or empty":       errorOf(new(Memory).Ask("a(?)")),
@@ -232,4 +232,22 @@ func TestAlgebra(t *testing.T) {
 	must(0, mem.Set(must(mem.Union(ctx, "parent", "mother", "father"))...))
 	wantFacts(t, must(mem.Compose(ctx, "grandfather", "father", "parent")), "grandfather(a, d)")
 	wantError(t, errorOf(mem.Union(ctx, "u", "father", "tall")), "tall has 1 argument")
+}
+
+func TestABatchIsItsQueriesInOrder(t *testing.T) {
+	facts := must(RandomFacts(1500, 3, 40, 1))
+	mem := must(Options{Code: tensor.Random(64, 1)}.Store(facts))
+	var queries []string
+	for _, fact := range facts {
+		queries = append(queries, New(fact.Relation, fact.Args[0].Symbol, "?").String())
+	}
+	for i, got := range must(mem.AskAll(t.Context(), queries)) {
+		if want := must(mem.Ask(queries[i])); !reflect.DeepEqual(got, want) {
+			t.Fatalf("%s gave %v, want %v", queries[i], got, want)
+		}
+	}
+	queries[1201], queries[1202] = "r1(nobody, ?)", "r1("
+	if _, err := mem.AskAll(t.Context(), queries); err == nil || !strings.HasPrefix(err.Error(), "query 1202: unknown symbol") {
+		t.Errorf("got %v, want the first bad query", err)
+	}
 }

@@ -3,9 +3,11 @@ package relation
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cogpad/internal/report"
 	"cogpad/internal/suggest"
@@ -69,17 +71,31 @@ func (m *Memory) Ask(query string) ([]Answer, error) {
 	return m.askText(quick("AskAll(ctx, …)"), query)
 }
 
-// AskAll answers a batch of queries, giving for each what Ask would.
+// AskAll answers a batch of queries on all cores, giving for each what Ask would.
 func (m *Memory) AskAll(ctx context.Context, queries []string) ([][]Answer, error) {
-	answers := make([][]Answer, len(queries))
-	for i, query := range queries {
-		var err error
-		if answers[i], err = m.askText(pace{ctx: ctx}, query); ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
-			return nil, fmt.Errorf("query %d: %w", i+1, err)
+	workers := runtime.GOMAXPROCS(0)
+	answers, together := make([][]Answer, len(queries)), 256*workers
+	for start := 0; start < len(queries); start += together {
+		errs := make([]error, min(together, len(queries)-start))
+		var group sync.WaitGroup
+		for worker := range workers {
+			group.Go(func() {
+				for i := worker; i < len(errs) && ctx.Err() == nil; i += workers {
+					if answers[start+i], errs[i] = m.askText(pace{ctx: ctx}, queries[start+i]); errs[i] != nil {
+						return
+					}
+				}
+			})
 		}
-		report.Progress(ctx, "queries", i+1, len(queries))
+		if group.Wait(); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		for i, err := range errs {
+			if err != nil {
+				return nil, fmt.Errorf("query %d: %w", start+i+1, err)
+			}
+		}
+		report.Progress(ctx, "queries", start+len(errs), len(queries))
 	}
 	return answers, nil
 }

@@ -3,3 +3,5 @@
 package dense
 
 func butterfly8(x []float64, stride, n int) { butterfly8Portable(x, stride, n) }
+
+func leaves(x []float64) { leavesPortable(x) }

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 )
 
 // workPerPoll is the number of multiplications between looks at the context.
@@ -20,6 +21,12 @@ func Multiply(ctx context.Context, data []float64, stride int, m blas64.General,
 	result := make([]float64, len(data)/from*to)
 	batch := max(1, workPerPoll/(from*to))
 	switch {
+	case len(data) == from && how == blas.Trans: // a probe is mostly zeros, which Gemv would not skip
+		for row, amount := range data {
+			if amount != 0 {
+				floats.AddScaled(result, amount, m.Data[row*m.Stride:][:to])
+			}
+		}
 	case len(data) == from:
 		blas64.Gemv(how, 1, m, blas64.Vector{N: from, Inc: 1, Data: data}, 0, blas64.Vector{N: to, Inc: 1, Data: result})
 	case stride == 1:

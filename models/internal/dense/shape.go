@@ -14,8 +14,12 @@ const MaxUnits = 1 << 26
 func Size(shape []int) (int, error) {
 	units := Cells(shape)
 	if units > MaxUnits {
-		return 0, fmt.Errorf("a %s tensor has %.4g units and would take %.4g GB; the limit is %d units (512 MB)",
-			Describe(shape), units, units*8/(1<<30), MaxUnits)
+		size, unit := units*8/(1<<30), "GB"
+		if size >= 1<<10 {
+			size, unit = size/(1<<10), "TB"
+		}
+		return 0, fmt.Errorf("a %s tensor has %.4g units and would take %.4g %s; the limit is %d units (512 MB)",
+			Describe(shape), units, size, unit, MaxUnits)
 	}
 	return int(units), nil
 }

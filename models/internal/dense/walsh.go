@@ -1,10 +1,12 @@
 package dense
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 const (
-	leafSide     = 16      // transformed in registers
-	sparseBlock  = 1 << 10 // blocks up to this size are skipped if all zero
+	leafSide     = 32 // transformed in registers
 	cellsPerPoll = 1 << 16
 )
 
@@ -19,9 +21,6 @@ func Walsh(ctx context.Context, data []float64, side, stride int) error {
 
 // walsh works depth first, so that most passes are over a block in the cache.
 func walsh(ctx context.Context, block []float64, side int) {
-	if len(block) <= sparseBlock && len(block) > leafSide && allZero(block) {
-		return
-	}
 	radix := min(side, 8)
 	if side == len(block) && side > leafSide {
 		radix = min(side/leafSide, 8)
@@ -29,9 +28,7 @@ func walsh(ctx context.Context, block []float64, side int) {
 	part := len(block) / radix
 	switch {
 	case side == len(block) && part == leafSide:
-		for start := 0; start < len(block); start += leafSide {
-			walsh16((*[leafSide]float64)(block[start:]))
-		}
+		leaves(block)
 	case side > radix:
 		for start := 0; start < len(block) && (part < cellsPerPoll || ctx.Err() == nil); start += part {
 			walsh(ctx, block[start:start+part], side/radix)
@@ -50,29 +47,20 @@ func walsh(ctx context.Context, block []float64, side int) {
 	}
 }
 
-func allZero(block []float64) bool {
-	for _, x := range block {
-		if x != 0 {
-			return false
-		}
-	}
-	return true
-}
-
 func walsh4(a, b, c, d float64) (float64, float64, float64, float64) {
 	a, b, c, d = a+b, a-b, c+d, c-d
 	return a + c, b + d, a - c, b - d
 }
 
-func walsh16(x *[leafSide]float64) {
-	a0, a1, a2, a3 := walsh4(x[0], x[1], x[2], x[3])
-	b0, b1, b2, b3 := walsh4(x[4], x[5], x[6], x[7])
-	c0, c1, c2, c3 := walsh4(x[8], x[9], x[10], x[11])
-	d0, d1, d2, d3 := walsh4(x[12], x[13], x[14], x[15])
-	x[0], x[4], x[8], x[12] = walsh4(a0, b0, c0, d0)
-	x[1], x[5], x[9], x[13] = walsh4(a1, b1, c1, d1)
-	x[2], x[6], x[10], x[14] = walsh4(a2, b2, c2, d2)
-	x[3], x[7], x[11], x[15] = walsh4(a3, b3, c3, d3)
+// leavesPortable transforms each run of leafSide cells.
+func leavesPortable(x []float64) {
+	for leaf := range slices.Chunk(x, leafSide) {
+		for i := 0; i < leafSide; i += 4 {
+			q := (*[4]float64)(leaf[i:])
+			q[0], q[1], q[2], q[3] = walsh4(q[0], q[1], q[2], q[3])
+		}
+		butterfly8Portable(leaf, 4, 4)
+	}
 }
 
 // The butterflies combine the first n cells of rows that lie stride apart.
