@@ -55,9 +55,9 @@ type Step struct {
 // lone facts. A lone attribute scores ¼. The score is halved if the relations'
 // names differ, and multiplied by the base fact's weight, as its salience.
 type Mapper struct {
-	// Capacity is the most arguments that one step can relate: 2 for a young
-	// child, 3 from about age five, 4 for an adult. A wider proposition, and all
-	// that contain it, go unmapped. The default, 0, sets no limit.
+	// Capacity is the most arguments that one step can relate: 4 for an adult, and
+	// 2 or 3 for a child or under load. A wider proposition, and all that contain
+	// it, go unmapped. Earlier steps cost nothing. The default, 0, sets no limit.
 	Capacity int
 	// Mappings is the most to return, up to 1,000. The default is 5.
 	Mappings int
@@ -72,7 +72,7 @@ type Mapper struct {
 	// to this itself, with a warning, if base and target share no relation.
 	AnyRelation bool
 	// Effort bounds the comparisons, beyond a few times those that the first whole
-	// mapping takes. The default is 20,000,000, which takes under a second.
+	// mapping takes. The default is 20,000,000: about half a second on small analogs.
 	Effort int
 }
 
@@ -136,7 +136,10 @@ func (m Mapper) noMatch() error {
 	if m.Capacity > 0 {
 		return fmt.Errorf("no proposition of the base matches one of the target within a capacity of %d", m.Capacity)
 	}
-	return errors.New("no proposition of the base matches one of the target in relation, arity and nesting")
+	if m.AnyRelation {
+		return errors.New("no proposition of the base matches one of the target in arity and nesting")
+	}
+	return errors.New("no proposition of the base matches one of the target in relation, arity and nesting; Mapper.AnyRelation lets the relations differ")
 }
 
 func describe(ctx context.Context, problem *mapping.Problem, solution mapping.Solution) Mapping {
