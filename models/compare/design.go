@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 )
 
@@ -65,7 +66,7 @@ type Design struct {
 	Pairs        []Pair      // from Pairs, from Against, or any list; one listed twice gets twice the trials
 	Trials       int         // for each pair, participant and condition; at least 1
 	Seed         int         // the same seed gives the same trials
-	Goal         Goal        // the instruction; Larger by default
+	Goal         Goal        // the instruction; Larger by default, and Smaller holds for every condition
 	Conditions   []Condition // none means one, with no name
 	Participants []string    // each gets independent noise; none means one, with no name
 	// Workers is how many goroutines run trials; it never changes the result.
@@ -93,6 +94,10 @@ func (d Design) resolve(model Model) ([]Condition, error) {
 	conditions := append([]Condition(nil), d.Conditions...)
 	if len(conditions) == 0 {
 		conditions = []Condition{{}}
+	}
+	// Larger is also the zero value, so only beside a Smaller is it plainly meant.
+	if d.Goal == Smaller && slices.ContainsFunc(conditions, func(c Condition) bool { return c.Goal != conditions[0].Goal }) {
+		return nil, errors.New("the design's Goal is Smaller, which holds for every condition, but the conditions' Goals differ; set Goal in the conditions only")
 	}
 	var names []string
 	cells := 0

@@ -196,6 +196,7 @@ func TestBadNetworks(t *testing.T) {
 		"cannot represent 6":             func(p *Params) { p.Encoding = magnitude.Bar(5) },
 		"too much to compute with":       func(p *Params) { p.Encoding = magnitude.Scaled(p.Encoding, 1e200) },
 		"Squash function gave NaN":       func(p *Params) { p.Squash = math.Sqrt },
+		"must depend on net alone":       func(p *Params) { p.Squash = func(x float64) float64 { return x + rand.Float64() } },
 		"Start hook gave 2 and 0":        func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{2, 0} } },
 		"1 against 2: the Update hook":   func(p *Params) { p.Update = func(Moment) Nodes { return Nodes{nan, 0} } },
 		"Input hook gave NaN":            func(p *Params) { p.Input = func(Moment) Nodes { return Nodes{nan, 0} } },

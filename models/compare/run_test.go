@@ -181,6 +181,7 @@ func TestBadDesigns(t *testing.T) {
 		"same Goal":                      {net, Design{Pairs: digits, Trials: 1, Goal: Smaller}},
 		`participants are named "a"`:     {net, Design{Pairs: digits, Trials: 1, Participants: []string{"a", "a"}}},
 		`condition "x": the design has`:  {net, Design{Trials: 1, Conditions: []Condition{{Name: "x"}}}},
+		"conditions' Goals differ":       {net, Design{Pairs: digits, Trials: 1, Goal: Smaller, Conditions: []Condition{{Name: "a", Goal: Larger}, {Name: "b", Goal: Smaller}}}},
 		"trials in all":                  {net, Design{Pairs: digits, Trials: math.MaxInt}},
 		"keeps at most":                  {net, Design{Pairs: digits, Trials: 1e6}},
 		"1 against 2: the RT is NaN":     {answering(Response{Left, math.NaN()}), Design{Pairs: digits, Trials: 1}},

@@ -3,9 +3,11 @@ package fit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"cogpad/internal/report"
@@ -147,6 +149,13 @@ func TestNotes(t *testing.T) {
 	says(t, notes(Options{Trials: 20, MaxEvaluations: 3}, own(-2, 0, power)), "did not converge")
 	says(t, notes(Options{Trials: 20, Target: Choices}, LogANS()), "hold no errors")
 	says(t, notes(quick, own(-1, 1, func(x float64, p compare.Pair, r *rand.Rand) compare.Response { return power(-math.Abs(x), p, r) })), "very different x")
+	unseeded := rand.New(rand.NewPCG(1, 2))
+	says(t, notes(quick, own(-2, 0, func(x float64, p compare.Pair, _ *rand.Rand) compare.Response {
+		return power(x+unseeded.Float64(), p, nil)
+	})), "only from rng")
+	if got := notes(quick, own(-2, 0, func(x float64, p compare.Pair, r *rand.Rand) compare.Response { return power(x+r.Float64(), p, nil) })); strings.Contains(fmt.Sprint(got), "rng") {
+		t.Errorf("a model that draws from rng got the notes %q", got)
+	}
 	says(t, notes(quick, own(1, 2, power)), "do not rise")
 	says(t, w.text, "own: no parameter changes the loss")
 }

@@ -27,6 +27,7 @@ func (s *search) notes(r Result) (notes []string) {
 		}
 	}
 	note(len(s.idle) > 0 && !slices.Contains(s.idle, false), "no parameter changes the loss; check that Build uses them")
+	note(s.erratic, "the same values and seed gave two losses, which misleads the search; draw random numbers only from rng, and keep no state between trials")
 	loose := s.looseAxes()
 	note(len(loose) > 0, "other starts fit about as well with a very different %s", strings.Join(loose, " and "))
 	rate := timeoutRate(s.best.forecasts)

@@ -23,6 +23,7 @@ type search struct {
 	best        *evaluation
 	ends        []*evaluation // where each start led
 	idle        []bool        // for each axis, whether the loss ignores it
+	erratic     bool          // the same point and random numbers gave two losses
 	converged   bool
 	interrupted bool
 	evaluations int
@@ -153,12 +154,16 @@ func (s *search) descend(ctx context.Context, start *evaluation, size float64) (
 	return end, err == nil && result.Status == optimize.FunctionConvergence
 }
 
-// findIdleAxes notes the parameters that can go far both ways and leave the loss as it is.
+// findIdleAxes notes the parameters that can go far both ways and leave the
+// loss as it is. That needs a loss that repeats, so it checks for one too.
 func (s *search) findIdleAxes(ctx context.Context) {
 	rough := sampling{stream: "fit: search", trials: 20}
 	centre := s.try(ctx, s.best.point, rough)
 	if centre == nil {
 		return
+	}
+	if again := s.try(ctx, centre.point, rough); again != nil {
+		s.erratic = again.loss != centre.loss
 	}
 	for i := range s.idle {
 		s.idle[i] = !slices.ContainsFunc([]float64{0.2, 0.8, 0.01, 0.99}, func(share float64) bool {

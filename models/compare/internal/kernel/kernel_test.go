@@ -106,8 +106,8 @@ func TestTableErrorAndGrowth(t *testing.T) {
 	f := func(x float64) float64 { calls++; return math.Tanh(2 * x) }
 	narrow, _ := (*Table)(nil).Cover(t.Context(), f, -1, 1)
 	wide, _ := narrow.Cover(t.Context(), f, -4, 2)
-	if want := 6*pointsPerUnit + 2; calls != want {
-		t.Errorf("%d calls, want one for each of %d points", calls, want)
+	if want := 6*pointsPerUnit + 2 + 6*pointsPerUnit/checkEvery + 1; calls != want {
+		t.Errorf("%d calls, want %d: one for each point, and a second for some", calls, want)
 	}
 	for x := float32(-1); x <= 1; x += 0.0003 {
 		if wide.at(x) != narrow.at(x) || math.Abs(float64(wide.at(x))-f(float64(x))) > 2e-6 {

@@ -31,6 +31,7 @@ func quartic(x, c0, c1, c2, c3, c4 float32) float32 {
 const (
 	pointsPerUnit = 512
 	tableReach    = 1024 // the largest net input, of either sign, that a Table holds
+	checkEvery    = 16   // points between second calls, which catch a function that varies
 )
 
 // A Table stands in for a slow squashing function, by straight lines between
@@ -66,6 +67,9 @@ func (t *Table) Cover(ctx context.Context, f func(float64) float64, lo, hi float
 		y := f(x)
 		if !(math.Abs(y) <= 1e30) {
 			return nil, fmt.Errorf("the Squash function gave %v for a net input of %v; want a finite number", y, x)
+		}
+		if point%checkEvery == 0 && f(x) != y {
+			return nil, fmt.Errorf("the Squash function gave two values for a net input of %v; it is computed once and kept, so it must depend on net alone. For one that draws random numbers, use the Update hook", x)
 		}
 		wider.values[point-first] = float32(y)
 	}
