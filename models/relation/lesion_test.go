@@ -118,3 +118,14 @@ func TestLongCallsStopWhenCancelled(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixedLoadIsClearerAtHigherRanks(t *testing.T) {
+	for rank, want := range map[int]float64{3: 1.7, 4: 6.7} {
+		const seeds = 20
+		dPrime := 0.0
+		for seed := range seeds {
+			dPrime += study(t, tensor.Hadamard(16), 100, rank, Damage{Deleted: 0.9375, Seed: seed}).DPrime / seeds
+		}
+		near(t, fmt.Sprint("d′ at rank ", rank), dPrime, want, 0.05*want)
+	}
+}
