@@ -138,7 +138,7 @@ func FuncName(fn *types.Func) string {
 	if named := receiverOf(fn); named != nil {
 		name = named.Obj().Name() + "." + name
 	}
-	if fn.Pkg().Name() != "main" {
+	if fn.Pkg() != nil && fn.Pkg().Name() != "main" {
 		name = fn.Pkg().Name() + "." + name
 	}
 	return name

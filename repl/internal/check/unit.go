@@ -153,6 +153,8 @@ func (p *Program) build(u *unit) *ssa.Package {
 			u.info.Uses[id] = p.twinOf(fn)
 		}
 	}
+	skipArrayOperands(u)
+	keepLoopDefers(u)
 	built := p.ssa.CreatePackage(u.pkg, u.files, u.info, false)
 	built.Build()
 	return built

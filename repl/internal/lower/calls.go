@@ -3,6 +3,7 @@ package lower
 import (
 	"go/types"
 	"reflect"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -23,9 +24,25 @@ func (w *lowering) call(v *ssa.Call) {
 		w.builtin(builtin.Name(), dst, v.Call.Args)
 		return
 	}
+	if fn := v.Call.StaticCallee(); fn != nil && fn.Signature.Recv() != nil && !fits(v, fn.Signature) {
+		refuse("the method %s was declared again with another signature, which %s does not expect; declare it again too", fn.Name(), displayName(w.fn))
+	}
 	call := w.site(&v.Call)
 	call.Results = w.results(v)
 	w.host(call.Op())
+}
+
+// fits reports whether a call suits a method. Generic code that is instantiated
+// late finds the method of that name as it is then.
+func fits(v *ssa.Call, method *types.Signature) bool {
+	var result types.Type = method.Results()
+	if method.Results().Len() == 1 {
+		result = method.Results().At(0).Type()
+	}
+	return types.Identical(v.Type(), result) &&
+		slices.EqualFunc(v.Call.Args[1:], tupleTypes(method.Params()), func(arg ssa.Value, param types.Type) bool {
+			return types.AssignableTo(arg.Type(), param)
+		})
 }
 
 func (w *lowering) site(c *ssa.CallCommon) machine.Call {
@@ -69,8 +86,8 @@ func (w *lowering) postponedBuiltin(name string, c *ssa.CallCommon) machine.Call
 		Hidden: true, Machine: w.library.Machine,
 		Registers: machine.LayoutOf(structOf(inner.registers)), Body: machine.Sequence(inner.pending),
 	}
-	if name == "recover" { // it is then not called by a deferred function, and does nothing
-		call.Callee = machine.Do(func() {})
+	if name == "recover" {
+		call.Callee = machine.DeferredRecover{}
 	}
 	return call
 }
@@ -129,7 +146,7 @@ func (w *lowering) apply(name string, dst machine.Operand, args []machine.Operan
 	case "print", "println":
 		w.host(machine.Print(w.library.Function("builtin", name).Interface().(func(...any)), args))
 	case "ssa:wrapnilchk":
-		w.host(machine.FieldAddress(dst.Loc, args[0].Loc, 0))
+		w.host(machine.CheckReceiver(dst.Loc, args[0], args[2].Loc))
 	case "ssa:deferstack":
 		w.host(machine.DeferStack(dst.Loc, w.isEntry()))
 	default:

@@ -157,7 +157,8 @@ func structOf(fields []reflect.Type) reflect.Type {
 }
 
 func (l *Linker) isCompiled(named *types.Named) bool {
-	return named.Obj().Pkg() == nil || l.front.IsCompiled(named.Obj().Pkg())
+	pkg := named.Obj().Pkg()
+	return pkg == nil || l.front.IsCompiled(pkg) && pkg.Path() != "$ssa" // the builder's own types are plain pointers
 }
 
 // compiledType returns nil for a script's type, and for a compiled generic type

@@ -130,6 +130,9 @@ func (w *lowering) emit(format string, args ...any) {
 
 func (w *lowering) block(block *ssa.BasicBlock) {
 	if slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return !fallsInto(pred, block) }) {
+		if len(w.pending) == 0 && strings.HasSuffix(w.text.String(), ":\n") { // yaegi misses a label on a label
+			w.emit("goto B%d", block.Index)
+		}
 		w.emit("B%d:", block.Index)
 	}
 	w.polling = slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return pred.Index >= block.Index })

@@ -23,6 +23,8 @@ func arrayLen(v ssa.Value) int {
 func (w *lowering) instruction(instr ssa.Instruction) {
 	switch v := instr.(type) {
 	case *ssa.Phi, *ssa.DebugRef:
+	case *ssa.Alloc:
+		w.allocate(v)
 	case *ssa.BinOp:
 		w.binary(v)
 	case *ssa.UnOp:
@@ -77,13 +79,24 @@ func (w *lowering) raise(v *ssa.Panic) {
 	w.host(machine.Raise(w.operand(v.X)))
 }
 
+// isMadeArray reports whether v is the array by which the builder spells a make of constant capacity.
+func isMadeArray(v ssa.Value) bool {
+	alloc, ok := v.(*ssa.Alloc)
+	return ok && alloc.Comment == "makeslice" && len(*alloc.Referrers()) == 1 && (*alloc.Referrers())[0].Pos() == alloc.Pos()
+}
+
+func (w *lowering) allocate(v *ssa.Alloc) {
+	switch {
+	case isMadeArray(v):
+	case v.Heap:
+		w.host(machine.Allocate(w.define(v).Loc, w.describe(pointee(v))))
+	default:
+		w.host(machine.Local(w.define(v).Loc, w.temporary(pointee(v))))
+	}
+}
+
 func (w *lowering) memory(instr ssa.Instruction) machine.Op {
 	switch v := instr.(type) {
-	case *ssa.Alloc:
-		if v.Heap {
-			return machine.Allocate(w.define(v).Loc, w.describe(pointee(v)))
-		}
-		return machine.Local(w.define(v).Loc, w.temporary(pointee(v)))
 	case *ssa.Store:
 		if field, ok := v.Addr.(*ssa.FieldAddr); ok && pointee(field.X).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
 			return func(*machine.Frame) {} // a blank field stays zero, so that == ignores it
@@ -154,6 +167,9 @@ func (w *lowering) collection(instr ssa.Instruction) machine.Op {
 	case *ssa.MakeSlice:
 		return machine.MakeSlice(w.define(v), w.integer(v.Len), w.integer(v.Cap))
 	case *ssa.Slice:
+		if isMadeArray(v.X) {
+			return machine.MakeSlice(w.define(v), w.integer(v.High), fixed(arrayLen(v.X)))
+		}
 		bound := func(index ssa.Value) *machine.Loc {
 			if index == nil {
 				return nil

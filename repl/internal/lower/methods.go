@@ -67,6 +67,9 @@ func (l *Linker) promoted(t types.Type, path []int, method *types.Func) machine.
 	_, have := t.Underlying().(*types.Pointer)
 	_, want := method.Signature().Recv().Type().Underlying().(*types.Pointer)
 	if have && !want {
+		if len(path) == 0 {
+			return machine.ByValue{Pointer: l.describe(t), Name: method.Name(), Method: l.method(method)}
+		}
 		p.Path = append(p.Path, machine.Step{Indirect: true})
 	}
 	p.ByAddress, p.Method = want && !have, l.method(method)

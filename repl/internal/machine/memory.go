@@ -37,7 +37,7 @@ func Store(pointer Loc, src Operand) Op {
 	return func(f *Frame) { move(nonNil(*at[unsafe.Pointer](pointer, f)), src.at(f)) }
 }
 
-// FieldAddress is &pointer.field. With offset 0 it only checks for nil.
+// FieldAddress is &pointer.field.
 func FieldAddress(dst, pointer Loc, offset uintptr) Op {
 	return func(f *Frame) {
 		*at[unsafe.Pointer](dst, f) = unsafe.Add(nonNil(*at[unsafe.Pointer](pointer, f)), offset)

@@ -3,6 +3,7 @@ package machine
 import (
 	"reflect"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -120,6 +121,37 @@ func (p Promoted) Call(caller *Frame, args, results []unsafe.Pointer) {
 		args[0] = unsafe.Pointer(new(part))
 	}
 	p.Method.Call(caller, args, results)
+}
+
+// ByValue calls a value's method through a pointer to the value.
+type ByValue struct {
+	Pointer *Type
+	Name    string
+	Method  Callee
+}
+
+// Call implements Callee.
+func (b ByValue) Call(caller *Frame, args, results []unsafe.Pointer) {
+	if args[0] = *(*unsafe.Pointer)(args[0]); args[0] == nil {
+		panic(nilReceiver(b.Pointer, b.Name))
+	}
+	b.Method.Call(caller, args, results)
+}
+
+// CheckReceiver copies a pointer through which a value's method is about to be called.
+func CheckReceiver(dst Loc, pointer Operand, method Loc) Op {
+	return binary(dst, pointer.Loc, method, func(p unsafe.Pointer, name string) unsafe.Pointer {
+		if p == nil {
+			panic(nilReceiver(pointer.Type, name))
+		}
+		return p
+	})
+}
+
+func nilReceiver(pointer *Type, method string) runtimeError {
+	qualified := strings.TrimPrefix(pointer.Name, "*")
+	_, bare, _ := strings.Cut(qualified, ".")
+	return runtimeErrorf("value method %s.%s called using nil *%s pointer", qualified, method, bare)
 }
 
 // Invoke calls a method of the value in an interface, which is its first argument.

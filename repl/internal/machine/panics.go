@@ -185,6 +185,16 @@ func Recover(dst Loc) Op {
 	}
 }
 
+// DeferredRecover is "defer recover()", which counts as a call by the function that deferred it.
+type DeferredRecover struct{}
+
+// Call implements Callee.
+func (DeferredRecover) Call(caller *Frame, _, _ []unsafe.Pointer) {
+	if caller != nil {
+		Recover(Loc{Fixed: unsafe.Pointer(new(any))})(caller)
+	}
+}
+
 // Raise is the built-in panic.
 func Raise(value Operand) Op {
 	return func(f *Frame) {
