@@ -1,8 +1,12 @@
 package repl_test
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +14,52 @@ import (
 
 	"cogpad/repl"
 )
+
+// A runner is one way to give a session a whole program.
+type runner func(t *testing.T, b *bench, source string)
+
+func asFile(t *testing.T, b *bench, source string) {
+	if err := b.RunProgram(t.Context(), repl.Entry{Source: source, File: "program.go"}); err != nil {
+		t.Error(err)
+	}
+}
+
+// asEntries enters each declaration as soon as it compiles, and then calls main.
+func asEntries(t *testing.T, b *bench, source string) {
+	file, err := parser.ParseFile(token.NewFileSet(), "", source, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var waiting []string
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "init" {
+			t.Skip("the prompt has no func init")
+		}
+		waiting = append(waiting, source[decl.Pos()-1:decl.End()-1])
+	}
+	enters := func(entry string) bool { return b.Eval(t.Context(), repl.Entry{Source: entry}) == nil }
+	for i := slices.IndexFunc(waiting, enters); i >= 0; i = slices.IndexFunc(waiting, enters) {
+		waiting = slices.Delete(waiting, i, i+1)
+	}
+	// Those that refer to each other share an entry.
+	if err := b.Eval(t.Context(), repl.Entry{Source: strings.Join(append(waiting, "main()"), "\n")}); err != nil {
+		t.Error(err)
+	}
+}
+
+// printsAlike runs a program both ways.
+func printsAlike(t *testing.T, source, want string) {
+	for name, run := range map[string]runner{"file": asFile, "entries": asEntries} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t)
+			run(t, b, source)
+			if changes := diff.Diff("go", []byte(want), "cogpad", []byte(b.stdout.take())); changes != nil {
+				t.Errorf("%s", changes)
+			}
+		})
+	}
+}
 
 func TestProgramsPrintWhatCompiledGoPrints(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/programs/*.go")
@@ -27,13 +77,7 @@ func TestProgramsPrintWhatCompiledGoPrints(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			b := newBench(t)
-			if err := b.RunProgram(t.Context(), repl.Entry{Source: string(source), File: path}); err != nil {
-				t.Error(err)
-			}
-			if changes := diff.Diff("go", want, "cogpad", []byte(b.stdout.take())); changes != nil {
-				t.Errorf("%s", changes)
-			}
+			printsAlike(t, string(source), string(want))
 		})
 	}
 }

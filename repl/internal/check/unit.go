@@ -133,7 +133,11 @@ func (p *Program) check(u *unit) {
 		},
 	}
 	_ = types.NewChecker(&config, p.fset, u.pkg, u.info).Files(u.files) // config.Error has had every error
-	if first != nil {
+	if first != nil && p.origins[u.pkg] == prompt && nameFields(u) {
+		again := p.promptUnit(u.files[0].Decls...)
+		u.pkg, u.files, u.info = again.pkg, again.files, again.info
+		p.check(u)
+	} else if first != nil {
 		panic(&Problem{Pos: first.Pos, Message: first.Msg, Files: u.files, Info: u.info})
 	}
 }

@@ -1,0 +1,88 @@
+package repl_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+)
+
+// BenchmarkScript times one turn of a loop, for each kind of work that scripts do.
+func BenchmarkScript(b *testing.B) {
+	for _, work := range []struct{ name, setUp, turn string }{
+		{"arithmetic", "sum := 0.0", "sum += float64(i%7) * 0.5"},
+		{"slice", "xs := make([]float64, 1024)", "xs[i&1023] += xs[(i+1)&1023]"},
+		{"append", "var xs []int", "if xs = append(xs, i); len(xs) > 1000 { xs = xs[:0] }"},
+		{"map", "counts := map[int]int{}", "counts[i&255]++"},
+		{"call", "next := func(n int) int { return n + 1 }; n := 0", "n = next(n)"},
+		{"method", "var s shape = square{2}; sum := 0.0", "sum += s.area()"},
+		{"library", "sum := 0.0", "sum += math.Sqrt(float64(i))"},
+		{"gonum callback", "", "quad.Fixed(func(x float64) float64 { return x * x }, 0, 1, 1, nil, 0)"},
+		{"fib(10)", "", "fib(10)"},
+	} {
+		b.Run(work.name, func(b *testing.B) {
+			s := newBench(b)
+			s.must(`type shape interface{ area() float64 }
+				type square struct{ side float64 }
+				func (s square) area() float64 { return s.side * s.side }
+				func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }`)
+			s.must(fmt.Sprintf("func work(turns int) {\n%s\nfor i := range turns {\n%s\n}\n}\nwork(1)", work.setUp, work.turn))
+			b.ResetTimer()
+			s.must(fmt.Sprintf("work(%d)", b.N))
+		})
+	}
+}
+
+// BenchmarkWalk times a step of a script's own model, run by a compiled package.
+func BenchmarkWalk(b *testing.B) {
+	s := newBench(b)
+	s.must(`total := 0.0
+		type walk struct{ bound float64 }
+		func (w walk) Respond(pair compare.Pair, rng *rand.Rand) compare.Response {
+			var evidence, steps float64
+			for math.Abs(evidence) < w.bound {
+				evidence += math.Log(pair.Right/pair.Left) + rng.NormFloat64()
+				steps++
+			}
+			total += steps
+			return compare.Response{Choice: compare.Right, RT: steps}
+		}`)
+	for b.Loop() {
+		s.must("_ = Must(compare.Run(ctx, walk{5}, compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1000}))")
+	}
+	var steps float64
+	if _, err := fmt.Sscan(s.must("fmt.Println(total)"), &steps); err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(b.Elapsed())/steps, "ns/step")
+}
+
+// BenchmarkLongSession compares the cost of an entry early and late in a session.
+func BenchmarkLongSession(b *testing.B) {
+	for _, entries := range []int{2_000, 20_000} {
+		b.Run(fmt.Sprint(entries), func(b *testing.B) {
+			const window = 200
+			var first, last time.Duration
+			for b.Loop() {
+				s := newBench(b)
+				s.must("total := 0; total++; total")
+				for i := range entries {
+					start := time.Now()
+					s.must(fmt.Sprintf([]string{
+						"x%d := total + 1",
+						"func f%d(n int) int { return n * total }",
+						"total = f%[2]d(x%[3]d) %% 7",
+						"type t%d struct{ n int }",
+						"t%[2]d{total}",
+					}[i%5]+"\n//%[1]d %[2]d %[3]d", i, i-1, i-2))
+					if i < window {
+						first += time.Since(start)
+					} else if i >= entries-window {
+						last += time.Since(start)
+					}
+				}
+			}
+			b.ReportMetric(first.Seconds()*1e6/window/float64(b.N), "µs/early-entry")
+			b.ReportMetric(last.Seconds()*1e6/window/float64(b.N), "µs/late-entry")
+		})
+	}
+}
