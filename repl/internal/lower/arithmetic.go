@@ -39,21 +39,11 @@ func isFused(v ssa.Value) bool {
 	return ok && branch.Cond == v && instrs[len(instrs)-2] == comparison
 }
 
-// held names v as a variable, because yaegi folds constants with the wrong type.
-func (w *lowering) held(v ssa.Value) string {
-	if _, isConstant := v.(*ssa.Const); !isConstant {
-		return w.name(v)
-	}
-	name := variableName(w.variable(w.typeOf(v).Runtime.Kind(), false))
-	w.emit("%s = %s", name, w.name(v))
-	return name
-}
-
 func (w *lowering) condition(v ssa.Value) string {
 	if isFused(v) {
 		return w.expression(v.(*ssa.BinOp))
 	}
-	return w.held(v) + " != 0"
+	return w.name(v) + " != 0"
 }
 
 func (w *lowering) expression(v *ssa.BinOp) string {
@@ -67,11 +57,8 @@ func (w *lowering) expression(v *ssa.BinOp) string {
 		w.host(machine.CheckShift(w.operand(v.Y)))
 	}
 	x, y := w.name(v.X), w.name(v.Y)
-	if isConstant || shifts {
-		x = w.held(v.X)
-	}
-	if (divides || shifts) && !safe {
-		y = w.held(v.Y)
+	if isConstant && (safe || !divides && !shifts) { // quicker, and with a variable on the left nothing is folded
+		y = w.literal(right)
 	}
 	return x + " " + v.Op.String() + " " + y
 }
@@ -95,9 +82,9 @@ func (w *lowering) binary(v *ssa.BinOp) {
 func (w *lowering) unary(v *ssa.UnOp) {
 	switch {
 	case isArithmetic(v):
-		w.emit("%s = %s%s", w.name(v), v.Op, w.held(v.X))
+		w.emit("%s = %s%s", w.name(v), v.Op, w.name(v.X))
 	case v.Op == token.MUL:
-		w.host(machine.Load(w.define(v), w.operand(v.X).Loc))
+		w.load(v)
 	case v.Op == token.NOT:
 		w.host(machine.Not(w.define(v).Loc, w.operand(v.X).Loc))
 	case v.Op == token.ARROW:

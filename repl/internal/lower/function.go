@@ -24,7 +24,6 @@ type lowering struct {
 	text    strings.Builder
 	pending []machine.Placed // host ops that the next statement must follow
 	pos     token.Pos
-	polling bool // the current block heads a loop, and has not yet polled
 	defers  machine.Loc
 }
 
@@ -60,7 +59,7 @@ func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
 		}
 		lowered.Recovered = machine.Sequence(w.pending)
 	}
-	lowered.Registers, lowered.Variables = machine.LayoutOf(structOf(w.registers)), len(w.flat.Variables)
+	lowered.Registers = machine.LayoutOf(structOf(w.registers))
 	lowered.Body = w.flat.Body()
 	return lowered
 }
@@ -91,7 +90,7 @@ func (w *lowering) enter() {
 		captured = append(captured, w.typeOf(free).Runtime)
 	}
 	for i, free := range w.fn.FreeVars {
-		w.places[free] = machine.Loc{Area: machine.Captured, Offset: structOf(captured).Field(i).Offset}
+		w.host(machine.Capture(w.define(free), structOf(captured).Field(i).Offset))
 	}
 	w.host(machine.Enter(params))
 	if w.fn.Recover != nil {
@@ -104,15 +103,7 @@ func (w *lowering) isEntry() bool { return w.fn.Name() == check.Statements }
 
 // host queues an op. Neighbouring ops share one call from yaegi.
 func (w *lowering) host(op machine.Op) {
-	w.poll()
 	w.pending = append(w.pending, machine.Placed{Op: op, Pos: w.pos})
-}
-
-func (w *lowering) poll() {
-	if w.polling {
-		w.polling = false
-		w.pending = append(w.pending, machine.Placed{Op: machine.Poll, Pos: w.pos})
-	}
 }
 
 func (w *lowering) flush() {
@@ -135,13 +126,9 @@ func (w *lowering) block(block *ssa.BasicBlock) {
 		}
 		w.emit("B%d:", block.Index)
 	}
-	w.polling = slices.ContainsFunc(block.Preds, func(pred *ssa.BasicBlock) bool { return pred.Index >= block.Index })
-	for i, instr := range block.Instrs {
+	for _, instr := range block.Instrs {
 		if instr.Pos().IsValid() {
 			w.pos = instr.Pos()
-		}
-		if i == len(block.Instrs)-1 {
-			w.poll()
 		}
 		switch instr := instr.(type) {
 		case *ssa.If:
@@ -158,7 +145,6 @@ func (w *lowering) block(block *ssa.BasicBlock) {
 		default:
 			w.instruction(instr)
 		}
-		w.release(instr)
 	}
 }
 
@@ -171,35 +157,5 @@ func (w *lowering) leave(block *ssa.BasicBlock, way int) {
 	w.edge(block, way)
 	if next := block.Succs[way]; !fallsInto(block, next) {
 		w.emit("goto B%d", next.Index)
-	}
-}
-
-// edge gives the phis of a successor their values, all at once.
-func (w *lowering) edge(block *ssa.BasicBlock, way int) {
-	next := block.Succs[way]
-	from := slices.Index(next.Preds, block)
-	var onHost, inYaegi []func()
-	for _, instr := range next.Instrs {
-		phi, ok := instr.(*ssa.Phi)
-		if !ok {
-			break
-		}
-		value, dst := phi.Edges[from], w.define(phi)
-		other, isPhi := value.(*ssa.Phi)
-		_, constant := value.(*ssa.Const)
-		switch {
-		case value == phi:
-		case isPhi && other.Block() == next: // it is about to be overwritten
-			saved := machine.Operand{Loc: w.register(dst.Type.Runtime), Type: dst.Type}
-			w.host(machine.Copy(saved.Loc, w.operand(value)))
-			onHost = append(onHost, func() { w.host(machine.Copy(dst.Loc, saved)) })
-		case w.inYaegi[phi] && (constant || w.inYaegi[value]):
-			inYaegi = append(inYaegi, func() { w.emit("%s = %s", w.name(phi), w.name(value)) })
-		default:
-			onHost = append(onHost, func() { w.host(machine.Copy(dst.Loc, w.operand(value))) })
-		}
-	}
-	for _, move := range append(onHost, inYaegi...) {
-		move()
 	}
 }

@@ -25,6 +25,15 @@ func (w *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Phi, *ssa.DebugRef:
 	case *ssa.Alloc:
 		w.allocate(v)
+	case *ssa.Store:
+		w.store(v)
+	case *ssa.FieldAddr:
+		w.fieldAddress(v)
+	case *ssa.IndexAddr:
+		w.elementAddress(v)
+	case *ssa.Field:
+		whole, dst := w.operand(v.X), w.define(v)
+		w.host(machine.Copy(dst.Loc, machine.Operand{Loc: whole.Add(whole.Type.Runtime.Field(v.Field).Offset), Type: dst.Type}))
 	case *ssa.BinOp:
 		w.binary(v)
 	case *ssa.UnOp:
@@ -58,7 +67,7 @@ func (w *lowering) instruction(instr ssa.Instruction) {
 			w.host(machine.MakeInterface(dst, part))
 		}
 	default:
-		for _, lower := range []func(ssa.Instruction) machine.Op{w.memory, w.conversion, w.collection} {
+		for _, lower := range []func(ssa.Instruction) machine.Op{w.conversion, w.collection} {
 			if op := lower(instr); op != nil {
 				w.host(op)
 				return
@@ -77,42 +86,6 @@ func (w *lowering) raise(v *ssa.Panic) {
 		}
 	}
 	w.host(machine.Raise(w.operand(v.X)))
-}
-
-// isMadeArray reports whether v is the array by which the builder spells a make of constant capacity.
-func isMadeArray(v ssa.Value) bool {
-	alloc, ok := v.(*ssa.Alloc)
-	return ok && alloc.Comment == "makeslice" && len(*alloc.Referrers()) == 1 && (*alloc.Referrers())[0].Pos() == alloc.Pos()
-}
-
-func (w *lowering) allocate(v *ssa.Alloc) {
-	switch {
-	case isMadeArray(v):
-	case v.Heap:
-		w.host(machine.Allocate(w.define(v).Loc, w.describe(pointee(v))))
-	default:
-		w.host(machine.Local(w.define(v).Loc, w.temporary(pointee(v))))
-	}
-}
-
-func (w *lowering) memory(instr ssa.Instruction) machine.Op {
-	switch v := instr.(type) {
-	case *ssa.Store:
-		if field, ok := v.Addr.(*ssa.FieldAddr); ok && pointee(field.X).Underlying().(*types.Struct).Field(field.Field).Name() == "_" {
-			return func(*machine.Frame) {} // a blank field stays zero, so that == ignores it
-		}
-		return machine.Store(w.operand(v.Addr).Loc, w.operand(v.Val))
-	case *ssa.FieldAddr:
-		return machine.FieldAddress(w.define(v).Loc, w.operand(v.X).Loc, w.erase(pointee(v.X)).Field(v.Field).Offset)
-	case *ssa.Field:
-		whole, dst := w.operand(v.X), w.define(v)
-		return machine.Copy(dst.Loc, machine.Operand{Loc: whole.Add(whole.Type.Runtime.Field(v.Field).Offset), Type: dst.Type})
-	case *ssa.IndexAddr:
-		return machine.ElementAddress(w.define(v).Loc, w.operand(v.X), w.integer(v.Index), w.describe(pointee(v)), arrayLen(v.X))
-	case *ssa.Index:
-		return machine.Element(w.define(v), w.operand(v.X), w.integer(v.Index))
-	}
-	return nil
 }
 
 func (w *lowering) conversion(instr ssa.Instruction) machine.Op {
@@ -164,6 +137,8 @@ func firstUse(v ssa.Value) token.Pos {
 
 func (w *lowering) collection(instr ssa.Instruction) machine.Op {
 	switch v := instr.(type) {
+	case *ssa.Index:
+		return machine.Element(w.define(v), w.operand(v.X), w.integer(v.Index))
 	case *ssa.MakeSlice:
 		return machine.MakeSlice(w.define(v), w.integer(v.Len), w.integer(v.Cap))
 	case *ssa.Slice:

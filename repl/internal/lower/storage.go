@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/types"
 	"reflect"
-	"slices"
 	"strconv"
 	"unsafe"
 
@@ -13,17 +12,16 @@ import (
 	"cogpad/repl/internal/machine"
 )
 
-// storage says where a function's values live: numbers that yaegi computes with
-// in its variables, and everything else in the frame's registers.
+// storage says where in the frame's registers a function's values live.
 type storage struct {
 	places    map[ssa.Value]machine.Loc
+	homes     map[*ssa.Alloc]machine.Loc // of the variables themselves, not their addresses
 	tuples    map[ssa.Value][]machine.Operand
-	inYaegi   map[ssa.Value]bool
-	local     map[ssa.Value]bool
+	sharing   map[ssa.Value]*ssa.Phi
+	names     map[machine.Loc]string
+	order     map[ssa.Instruction]int // within its block
 	registers []reflect.Type
 	size      uintptr
-	spare     map[reflect.Kind][]machine.Loc  // each variable slows every call, so they are reused
-	lastUse   map[ssa.Instruction][]ssa.Value // of values that never leave their block
 }
 
 var (
@@ -34,80 +32,22 @@ var (
 
 func (w *lowering) plan() {
 	w.storage = storage{
-		places: map[ssa.Value]machine.Loc{}, tuples: map[ssa.Value][]machine.Operand{}, inYaegi: map[ssa.Value]bool{},
-		local: map[ssa.Value]bool{}, spare: map[reflect.Kind][]machine.Loc{}, lastUse: map[ssa.Instruction][]ssa.Value{},
+		places: map[ssa.Value]machine.Loc{}, homes: map[*ssa.Alloc]machine.Loc{}, tuples: map[ssa.Value][]machine.Operand{},
+		sharing: map[ssa.Value]*ssa.Phi{}, names: map[machine.Loc]string{}, order: map[ssa.Instruction]int{},
 	}
 	for _, block := range w.fn.Blocks {
-		for _, instr := range block.Instrs {
-			if branch, ok := instr.(*ssa.If); ok && !isFused(branch.Cond) {
-				w.inYaegi[branch.Cond] = true
-			} else if value, ok := instr.(ssa.Value); ok && isArithmetic(value) {
-				w.inYaegi[value] = w.inYaegi[value] || !isFused(value)
-				for _, operand := range instr.Operands(nil) {
-					w.inYaegi[*operand] = true
-				}
-			}
-		}
-	}
-	for _, block := range w.fn.Blocks {
-		order := map[ssa.Instruction]int{}
 		for i, instr := range block.Instrs {
-			order[instr] = i
-		}
-		for _, instr := range block.Instrs {
-			if value, ok := instr.(ssa.Value); ok && w.inYaegi[value] {
-				if last := lastLocalUse(instr, order); last != nil {
-					w.local[value], w.lastUse[last] = true, append(w.lastUse[last], value)
-				}
-			}
+			w.order[instr] = i
 		}
 	}
-}
-
-// lastLocalUse returns nil for a value that outlives its block.
-func lastLocalUse(definition ssa.Instruction, order map[ssa.Instruction]int) ssa.Instruction {
-	last := definition
-	for _, user := range append(slices.Clip(*definition.(ssa.Value).Referrers()), definition) {
-		position, local := order[user]
-		if _, isPhi := user.(*ssa.Phi); isPhi || !local {
-			return nil
-		}
-		if position > order[last] {
-			last = user
-		}
-	}
-	return last
-}
-
-func (w *lowering) release(instr ssa.Instruction) {
-	for _, value := range w.lastUse[instr] {
-		if place, ok := w.places[value]; ok {
-			kind := w.flat.Variables[place.Area-machine.FirstVariable]
-			w.spare[kind] = append(w.spare[kind], place)
-		}
-	}
+	w.sharePlaces()
 }
 
 func (w *lowering) register(t reflect.Type) machine.Loc {
 	align := uintptr(t.FieldAlign())
 	offset := (w.size + align - 1) / align * align
 	w.registers, w.size = append(w.registers, t), offset+t.Size()
-	return machine.Loc{Area: machine.Registers, Offset: offset}
-}
-
-func (w *lowering) variable(kind reflect.Kind, reuse bool) machine.Loc {
-	switch kind {
-	case reflect.Bool:
-		kind = reflect.Uint8
-	case reflect.Uintptr:
-		kind = reflect.Uint
-	}
-	if spare := w.spare[kind]; reuse && len(spare) > 0 {
-		w.spare[kind] = spare[:len(spare)-1]
-		return spare[len(spare)-1]
-	}
-	w.flat.Variables = append(w.flat.Variables, kind)
-	return machine.Loc{Area: machine.FirstVariable + len(w.flat.Variables) - 1}
+	return machine.Loc{Offset: offset}
 }
 
 func (w *lowering) typeOf(v ssa.Value) *machine.Type {
@@ -120,14 +60,13 @@ func (w *lowering) typeOf(v ssa.Value) *machine.Type {
 // define finds a value its place. A block may be lowered before the one that
 // defines a value which it uses.
 func (w *lowering) define(v ssa.Value) machine.Operand {
+	if phi := w.sharing[v]; phi != nil {
+		v = phi
+	}
 	t := w.typeOf(v)
 	place, ok := w.places[v]
 	if !ok {
-		if w.inYaegi[v] {
-			place = w.variable(t.Runtime.Kind(), w.local[v])
-		} else {
-			place = w.register(t.Runtime)
-		}
+		place = w.register(t.Runtime)
 		w.places[v] = place
 	}
 	return machine.Operand{Loc: place, Type: t}
@@ -218,25 +157,25 @@ func setConstant(dst reflect.Value, c *ssa.Const) {
 	}
 }
 
-// name is how yaegi refers to a number or a bool, which it holds as 0 or 1.
+// name is how yaegi refers to a number or a bool. A constant is a variable
+// to it too, because it folds constants with the wrong type.
 func (w *lowering) name(v ssa.Value) string {
 	x := w.operand(v)
-	if x.Fixed == nil {
-		return variableName(x.Loc)
+	if w.names[x.Loc] == "" {
+		w.names[x.Loc] = "v" + strconv.Itoa(len(w.flat.Variables))
+		w.flat.Variables = append(w.flat.Variables, x)
 	}
+	return w.names[x.Loc]
+}
+
+func (w *lowering) literal(c *ssa.Const) string {
+	x := w.operand(c)
 	switch value := x.Type.View(x.Fixed); {
 	case value.CanInt():
 		return strconv.FormatInt(value.Int(), 10)
 	case value.CanUint():
 		return strconv.FormatUint(value.Uint(), 10)
-	case value.CanFloat():
+	default:
 		return strconv.FormatFloat(value.Float(), 'x', -1, 64)
-	case value.Bool():
-		return "1"
 	}
-	return "0"
-}
-
-func variableName(place machine.Loc) string {
-	return "v" + strconv.Itoa(place.Area-machine.FirstVariable)
 }

@@ -11,11 +11,14 @@ type number interface {
 
 // numberKind makes the ops for one kind of number.
 type numberKind struct {
-	convert func(dst Loc, to reflect.Kind, x Loc) Op
-	extreme func(dst Loc, largest bool, x, y Loc) Op
+	convert                  func(dst Loc, to reflect.Kind, x Loc) Op
+	extreme                  func(dst Loc, largest bool, x, y Loc) Op
+	checkDivisor, checkShift func(Loc) Op
 }
 
-func kindOf[T number]() numberKind { return numberKind{convertFrom[T], extreme[T]} }
+func kindOf[T number]() numberKind {
+	return numberKind{convertFrom[T], extreme[T], checkDivisor[T], checkShift[T]}
+}
 
 var numberOps = [...]numberKind{
 	reflect.Int: kindOf[int](), reflect.Int8: kindOf[int8](), reflect.Int16: kindOf[int16](),

@@ -13,23 +13,15 @@ const MaxDepth = 50_000
 
 // A Loc is where a value lives while a function runs.
 type Loc struct {
-	Fixed  unsafe.Pointer // constants, whose place does not depend on the frame
-	Area   int
-	Offset uintptr
+	Fixed  unsafe.Pointer // constants and globals, whose place does not depend on the frame
+	Offset uintptr        // in the frame's registers
 }
-
-// The areas of a frame. Each of yaegi's variables is an area of its own.
-const (
-	Registers = iota
-	Captured
-	FirstVariable
-)
 
 func (l Loc) at(f *Frame) unsafe.Pointer {
 	if l.Fixed != nil {
 		return l.Fixed
 	}
-	return unsafe.Add(f.areas[l.Area], l.Offset)
+	return unsafe.Add(f.registers, l.Offset)
 }
 
 // Add is the place of a part of the value at l.
@@ -64,8 +56,7 @@ type Function struct {
 	Name      string
 	Hidden    bool    // a library's function or a wrapper: not the script's own
 	Wrapper   bool    // only passes a call on, so recover sees through it
-	Registers *Layout // a struct of the values that yaegi does not hold
-	Variables int     // how many values yaegi holds
+	Registers *Layout // a struct of all its values
 	Body      Op
 	Recovered Op // returns the results after a recovered panic
 	Machine   *Machine
@@ -75,7 +66,10 @@ type Function struct {
 // A Frame is one call of a Function.
 type Frame struct {
 	fn            *Function
-	areas         []unsafe.Pointer
+	registers     unsafe.Pointer
+	captured      unsafe.Pointer
+	start         step           // the function as yaegi compiled it
+	engine        unsafe.Pointer // yaegi's view of the registers
 	args, results []unsafe.Pointer
 	scratch       []unsafe.Pointer // the arguments and results of the call that it is making
 	parent        *Frame
@@ -93,10 +87,9 @@ func (fn *Function) Call(caller *Frame, args, results []unsafe.Pointer) {
 func (fn *Function) call(caller *Frame, captured unsafe.Pointer, args, results []unsafe.Pointer) {
 	f, _ := fn.frames.Get().(*Frame)
 	if f == nil {
-		f = &Frame{fn: fn, areas: make([]unsafe.Pointer, FirstVariable+fn.Variables)}
-		f.areas[Registers] = fn.Registers.New()
+		f = &Frame{fn: fn, registers: fn.Registers.New()}
 	}
-	f.areas[Captured], f.args, f.results, f.parent, f.depth = captured, args, results, caller, 0
+	f.captured, f.args, f.results, f.parent, f.depth = captured, args, results, caller, 0
 	if caller != nil {
 		if f.depth = caller.depth + 1; f.depth > MaxDepth {
 			Fail("stack overflow: calls are nested more than %d deep; does the recursion ever end?", MaxDepth)
@@ -108,9 +101,10 @@ func (fn *Function) call(caller *Frame, captured unsafe.Pointer, args, results [
 	if p := f.try(fn.Body); p != nil {
 		f.unwind(p)
 	}
-	fn.Registers.View(f.areas[Registers]).SetZero()
-	clear(f.scratch)
-	f.areas[Captured], f.args, f.results, f.parent = nil, nil, nil, nil
+	if fn.Registers.pointers { // an idle frame must keep nothing alive
+		fn.Registers.View(f.registers).SetZero()
+	}
+	f.captured, f.args, f.results, f.parent = nil, nil, nil, nil
 	fn.frames.Put(f)
 }
 
@@ -148,6 +142,13 @@ type Placed struct {
 
 // Sequence runs ops in order, keeping the frame's position up to date.
 func Sequence(ops []Placed) Op {
+	if len(ops) == 1 {
+		op, pos := ops[0].Op, ops[0].Pos
+		return func(f *Frame) {
+			f.pos = pos
+			op(f)
+		}
+	}
 	return func(f *Frame) {
 		for i := range ops {
 			f.pos = ops[i].Pos
@@ -163,6 +164,11 @@ func Enter(params []Operand) Op {
 			params[i].Type.copy(params[i].at(f), f.args[i])
 		}
 	}
+}
+
+// Capture copies a closure's variable from its offset among those captured.
+func Capture(dst Operand, offset uintptr) Op {
+	return func(f *Frame) { dst.Type.copy(dst.at(f), unsafe.Add(f.captured, offset)) }
 }
 
 // Return hands results to the caller.

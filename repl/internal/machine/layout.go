@@ -8,12 +8,13 @@ import (
 
 // A Layout handles raw memory that holds values of one reflect type.
 type Layout struct {
-	Runtime reflect.Type
-	size    uintptr
-	copy    func(dst, src unsafe.Pointer)
-	word    unsafe.Pointer // the type word of an interface holding such a value
-	ptrWord unsafe.Pointer // the same for a pointer to one
-	direct  bool           // an interface holds the value itself, not its address
+	Runtime  reflect.Type
+	size     uintptr
+	move     func(dst, src unsafe.Pointer) // nil for one word that is no pointer
+	pointers bool
+	word     unsafe.Pointer // the type word of an interface holding such a value
+	ptrWord  unsafe.Pointer // the same for a pointer to one
+	direct   bool           // an interface holds the value itself, not its address
 }
 
 // eface is the memory of an empty interface.
@@ -40,9 +41,18 @@ func LayoutOf(t reflect.Type) *Layout {
 		zero := reflect.Zero(t).Interface()
 		l.direct = efaceOf(&zero).data == nil
 	}
-	l.copy = l.copier()
+	l.pointers = holdsPointers(t)
+	l.move = l.copier()
 	known, _ := layouts.LoadOrStore(t, l)
 	return known.(*Layout)
+}
+
+func (l *Layout) copy(dst, src unsafe.Pointer) {
+	if l.move == nil {
+		*(*uint64)(dst) = *(*uint64)(src)
+	} else {
+		l.move(dst, src)
+	}
 }
 
 func copyAs[T any](dst, src unsafe.Pointer) { *(*T)(dst) = *(*T)(src) }
@@ -57,12 +67,12 @@ func (l *Layout) copier() func(dst, src unsafe.Pointer) {
 		return copyAs[[]byte]
 	case kind == reflect.Interface:
 		return copyAs[any]
-	case holdsPointers(l.Runtime):
+	case l.pointers:
 		return func(dst, src unsafe.Pointer) { l.View(dst).Set(l.View(src)) }
 	case l.size == 1:
 		return copyAs[uint8]
 	case l.size == 8 && l.Runtime.Align() == 8:
-		return copyAs[uint64]
+		return nil
 	}
 	return func(dst, src unsafe.Pointer) {
 		copy(unsafe.Slice((*byte)(dst), l.size), unsafe.Slice((*byte)(src), l.size))

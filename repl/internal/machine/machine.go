@@ -153,9 +153,6 @@ func (m *Machine) pollSlowly() {
 	}
 }
 
-// Poll is the op on every loop.
-func Poll(f *Frame) { f.fn.Machine.Poll() }
-
 // Go calls f on a new goroutine of the caller's entry. Its panic would end a Go
 // program; here it ends the running entry.
 func (m *Machine) Go(f func()) {

@@ -7,8 +7,8 @@ import (
 
 // Copy assigns src to dst.
 func Copy(dst Loc, src Operand) Op {
-	move := src.Type.copy
-	return func(f *Frame) { move(dst.at(f), src.at(f)) }
+	layout, from := src.Type.Layout, src.Loc
+	return func(f *Frame) { layout.copy(dst.at(f), from.at(f)) }
 }
 
 // Allocate makes a new variable on the heap.
@@ -25,16 +25,37 @@ func Local(dst Loc, variable Operand) Op {
 	}
 }
 
-// Load follows a pointer.
-func Load(dst Operand, pointer Loc) Op {
-	move := dst.Type.copy
-	return func(f *Frame) { move(dst.at(f), nonNil(*at[unsafe.Pointer](pointer, f))) }
+// Load reads at an offset from a pointer.
+func Load(dst Operand, pointer Loc, offset uintptr) Op {
+	layout, to := dst.Type.Layout, dst.Loc
+	return func(f *Frame) { layout.copy(to.at(f), unsafe.Add(nonNil(*at[unsafe.Pointer](pointer, f)), offset)) }
 }
 
-// Store assigns through a pointer.
-func Store(pointer Loc, src Operand) Op {
-	move := src.Type.copy
-	return func(f *Frame) { move(nonNil(*at[unsafe.Pointer](pointer, f)), src.at(f)) }
+// Store assigns at an offset from a pointer.
+func Store(pointer Loc, offset uintptr, src Operand) Op {
+	layout, from := src.Type.Layout, src.Loc
+	return func(f *Frame) { layout.copy(unsafe.Add(nonNil(*at[unsafe.Pointer](pointer, f)), offset), from.at(f)) }
+}
+
+// LoadElement is dst = slice[index].
+func LoadElement(dst Operand, slice, index Loc) Op {
+	layout, to := dst.Type.Layout, dst.Loc
+	return func(f *Frame) {
+		layout.copy(to.at(f), at[sliceHeader](slice, f).element(*at[int](index, f), layout.size))
+	}
+}
+
+// StoreElement is slice[index] = src.
+func StoreElement(slice, index Loc, src Operand) Op {
+	layout, from := src.Type.Layout, src.Loc
+	return func(f *Frame) {
+		layout.copy(at[sliceHeader](slice, f).element(*at[int](index, f), layout.size), from.at(f))
+	}
+}
+
+func (s *sliceHeader) element(i int, size uintptr) unsafe.Pointer {
+	checkIndex(i, s.len)
+	return unsafe.Add(s.data, uintptr(i)*size)
 }
 
 // FieldAddress is &pointer.field.
@@ -56,9 +77,7 @@ func ElementAddress(dst Loc, x Operand, index Loc, elem *Type, arrayLen int) Op 
 	size := int(elem.size)
 	if x.Type.Runtime.Kind() == reflect.Slice {
 		return func(f *Frame) {
-			s, i := at[sliceHeader](x.Loc, f), *at[int](index, f)
-			checkIndex(i, s.len)
-			*at[unsafe.Pointer](dst, f) = unsafe.Add(s.data, i*size)
+			*at[unsafe.Pointer](dst, f) = at[sliceHeader](x.Loc, f).element(*at[int](index, f), elem.size)
 		}
 	}
 	return func(f *Frame) {

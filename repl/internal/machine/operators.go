@@ -65,18 +65,22 @@ func complexArithmetic[C complex64 | complex128](dst Loc, op token.Token, x Loc,
 }
 
 // CheckDivisor panics, at a known position, if an integer is zero.
-func CheckDivisor(x Operand) Op {
+func CheckDivisor(x Operand) Op { return numberOps[x.Type.Runtime.Kind()].checkDivisor(x.Loc) }
+
+func checkDivisor[T number](x Loc) Op {
 	return func(f *Frame) {
-		if x.Type.View(x.at(f)).IsZero() {
+		if *at[T](x, f) == 0 {
 			panic(runtimeError("runtime error: integer divide by zero"))
 		}
 	}
 }
 
 // CheckShift panics if a signed count is negative.
-func CheckShift(count Operand) Op {
+func CheckShift(count Operand) Op { return numberOps[count.Type.Runtime.Kind()].checkShift(count.Loc) }
+
+func checkShift[T number](count Loc) Op {
 	return func(f *Frame) {
-		if count.Type.View(count.at(f)).Int() < 0 {
+		if *at[T](count, f) < 0 {
 			panic(runtimeError("runtime error: negative shift amount"))
 		}
 	}

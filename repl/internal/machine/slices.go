@@ -93,7 +93,7 @@ func elements(x Operand) func(*Frame) sliceHeader {
 // mover copies n elements between the arrays of slices of type t, which may overlap.
 func mover(t *Type) func(dst, src unsafe.Pointer, n int) {
 	elem := LayoutOf(t.Runtime.Elem())
-	if !holdsPointers(elem.Runtime) {
+	if !elem.pointers {
 		size := int(elem.size)
 		return func(dst, src unsafe.Pointer, n int) {
 			copy(unsafe.Slice((*byte)(dst), n*size), unsafe.Slice((*byte)(src), n*size))
