@@ -86,6 +86,19 @@ func TestTheMeasureCanSeeTransfer(t *testing.T) {
 	}
 }
 
+func TestTheNamesOfAnIsomorphsResponsesPlayNoPart(t *testing.T) {
+	source, design := NegativePatterning(), Design{Learners: []Learner{Configural()}, Networks: 5}
+	isomorph := must(source.Isomorph("light", "buzzer"))
+	want := must(Transfer(t.Context(), source, isomorph, design))
+	if got := must(Transfer(t.Context(), source, must(isomorph.Isomorph("yes", "left", "no", "right")), design)); got[0] != want[0] || got[0].Transfer == 0 {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	isomorph[0].Response = "yse"
+	if _, err := Transfer(t.Context(), source, isomorph, design); err == nil || !strings.Contains(err.Error(), `did you mean "yes"`) {
+		t.Errorf("a misspelt response gave %v", err)
+	}
+}
+
 func TestPatterningNeedsMoreThanElements(t *testing.T) {
 	for _, task := range []Task{NegativePatterning(), TransversePatterning()} {
 		rows := must(Generalize(t.Context(), task, task, Design{Learners: []Learner{Elemental(), Configural(), Hidden(8), Recurrent(8)}, Networks: 10}))

@@ -64,6 +64,7 @@ type TransferResult struct {
 // isomorph, and asks whether all the isomorph's other items are right. It tests
 // every first item, under every rotation of the response labels. Gentler
 // measures, such as savings or mean accuracy, flatter a net with no structure.
+// The isomorph's new responses take the output units of those that they replace.
 func Transfer(ctx context.Context, source, isomorph Task, design Design) ([]TransferResult, error) {
 	if err := isomorph.validate(); err != nil {
 		return nil, fmt.Errorf("in the isomorph, %w", err)
@@ -71,6 +72,7 @@ func Transfer(ctx context.Context, source, isomorph Task, design Design) ([]Tran
 	if len(isomorph) < 2 {
 		return nil, errors.New("the isomorph has one item; expected one to show and others to test")
 	}
+	isomorph = isomorph.withResponsesOf(source)
 	means, err := design.means(ctx, func(learner Learner, seed int) ([]float64, error) {
 		n, err := Train(ctx, learner, source, seed)
 		if err != nil {

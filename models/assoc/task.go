@@ -116,6 +116,31 @@ func (t Task) Isomorph(oldNew ...string) (Task, error) {
 	return isomorph, nil
 }
 
+// withResponsesOf gives each response that the source lacks the name of one that
+// t lacks, in the order that the items first have them, if there are as many of each.
+func (t Task) withResponsesOf(source Task) Task {
+	only := func(own, other Task) (responses []string) {
+		shared := other.symbols(responsePlace)
+		for _, item := range own {
+			if _, found := slices.BinarySearch(shared, item.Response); !found && !slices.Contains(responses, item.Response) {
+				responses = append(responses, item.Response)
+			}
+		}
+		return responses
+	}
+	fresh, unused := only(t, source), only(source, t)
+	if len(fresh) != len(unused) {
+		return t
+	}
+	renamed := slices.Clone(t)
+	for i, item := range t {
+		if k := slices.Index(fresh, item.Response); k >= 0 {
+			renamed[i].Response = unused[k]
+		}
+	}
+	return renamed
+}
+
 // Fact is the item as respond(cues…, response), with "nothing" for an empty place.
 func (i Item) Fact() relation.Fact {
 	args := make([]string, 0, len(i.Cues)+1)
