@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"cogpad/internal/report"
+	"cogpad/internal/suggest"
 	"cogpad/models/internal/mapping"
 	"cogpad/models/relation"
 )
@@ -78,8 +80,9 @@ type Mapper struct {
 
 // Map finds the best mappings of a base onto a target, best first. Each is one
 // to one and structurally consistent: matched propositions have matched
-// arguments. None is part of another. The order of the facts and the spelling
-// of entities play no part, except to choose among mappings that tie.
+// arguments. None is part of another. Relations match by name, unless the Mapper
+// says otherwise. The order of the facts and the spelling of entities play no
+// part, except to choose among mappings that tie.
 //
 // This is search over facts, in the style of STAR-2, and not tensor arithmetic.
 // To map what a damaged memory retrieves, pass its Recall. Each side may have
@@ -105,6 +108,8 @@ func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mappin
 	if problem.AnyRelation && !m.AnyRelation {
 		report.Warnf(ctx, "base and target share no relation, so relations were matched by structure alone; set Mapper.AnyRelation to ask for this")
 	}
+	warnOfMisspellings(ctx, "Commutative", m.Commutative, problem.Relations())
+	warnOfMisspellings(ctx, "Functions", m.Functions, problem.Relations())
 	wanted, effort := cmp.Or(m.Mappings, 5), cmp.Or(m.Effort, 20_000_000)
 	found, err := problem.Solve(ctx, wanted+1, effort) // one more shows whether the last is tied
 	if err != nil {
@@ -130,6 +135,17 @@ func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mappin
 		mappings = append(mappings, result)
 	}
 	return mappings, nil
+}
+
+// warnOfMisspellings lets a list name relations that these analogs lack, as a
+// whole vocabulary would, unless one looks like a relation that it leaves out.
+func warnOfMisspellings(ctx context.Context, field string, listed, relations []string) {
+	unlisted := slices.DeleteFunc(slices.Clone(relations), func(name string) bool { return slices.Contains(listed, name) })
+	for _, name := range listed {
+		if advice := suggest.Clause(name, unlisted); advice != "" && !slices.Contains(relations, name) {
+			report.Warnf(ctx, "Mapper.%s has %q, which neither analog uses%s", field, name, advice)
+		}
+	}
 }
 
 func (m Mapper) noMatch() error {

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"cogpad/internal/report"
 	"cogpad/models/relation"
 )
 
@@ -251,6 +252,20 @@ func TestAHardSearchSaysThatItWasCutShort(t *testing.T) {
 	all, _, _ := disguised(400, 40, 1, 0)
 	if best := must(Mapper{Effort: 10_000}.Map(t.Context(), all[:200], all[200:]))[0]; !best.CutShort || best.Optimal || best.Score == 0 {
 		t.Errorf("got score %v, cut short %v, optimal %v", best.Score, best.CutShort, best.Optimal)
+	}
+}
+
+type warnings []string
+
+func (w *warnings) Progress(string, int, int) {}
+func (w *warnings) Warn(message string)       { *w = append(*w, message) }
+
+func TestAMisspeltOptionIsPointedOut(t *testing.T) {
+	facts := must(relation.Parse("greater(pressure(a), pressure(b)) touches(a, b)"))
+	var heard warnings
+	must(Mapper{Functions: []string{"presure", "voltage"}, Commutative: []string{"touches", "touched"}}.Map(report.With(t.Context(), &heard), facts, facts))
+	if len(heard) != 1 || !strings.Contains(heard[0], `did you mean "pressure"`) {
+		t.Errorf("warned %q", heard)
 	}
 }
 

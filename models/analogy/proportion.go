@@ -28,7 +28,7 @@ type Completion struct {
 func Proportion(mem *relation.Memory, a, b, c string) ([]Completion, error) {
 	bundle, answers, err := star(mem, a, b, c)
 	if err != nil {
-		return nil, fmt.Errorf("%s : %s :: %s : ?: %w", a, b, c, err)
+		return nil, fmt.Errorf("in %s : %s :: %s : ?, %w", a, b, c, err)
 	}
 	completions := make([]Completion, len(answers))
 	for i, answer := range answers {

@@ -64,6 +64,21 @@ func heapInUse() float64 {
 	return float64(stats.HeapAlloc)
 }
 
+// BenchmarkAskAll asks for each place in turn of 30,000 facts among 100,000.
+func BenchmarkAskAll(b *testing.B) {
+	facts := knowledgeBase(100_000)
+	mem, queries := must(Store(facts)), make([]string, 30_000)
+	for i := range queries {
+		symbols := []string{facts[i].Relation, facts[i].Args[0].Symbol, facts[i].Args[1].Symbol}
+		symbols[i%3] = blank
+		queries[i] = New(symbols[0], symbols[1:]...).String()
+	}
+	for b.Loop() {
+		must(mem.AskAll(b.Context(), queries))
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(queries)), "ns/query")
+}
+
 func BenchmarkAsk(b *testing.B) {
 	for _, c := range []struct {
 		name  string

@@ -16,10 +16,14 @@ const maxDeepening = 32
 // is the paper's systematicity: from implies(greater(?a, ?b), less(?b, ?a)) and
 // greater(whale, dolphin) comes less(dolphin, whale).
 //
-// Either side of implies may be and(…) of several facts, and a variable may
-// stand for a symbol, a relation or a nested fact. Rules and facts are both
-// retrieved from the tensors, so damage can lose or invent them. Conclusions
-// feed further rounds until nothing is new. The memory is unchanged; use Add.
+// Either side of implies may be and(…) of several facts, and the premises may
+// have or(…), which holds if one of its facts does. A variable may stand for a
+// symbol, a relation or a nested fact. A missing fact is not false: not(…)
+// matches only a fact that says so.
+//
+// Rules and facts are both retrieved from the tensors, so damage can lose or
+// invent them. Conclusions feed further rounds until nothing is new. The memory
+// is unchanged; use Add.
 func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 	recalled, err := m.Recall(ctx)
 	if err != nil {
@@ -33,14 +37,11 @@ func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 			return nil, err
 		}
 		r.deepest = max(r.deepest, fact.depth()+maxDeepening)
-		if fact.Relation == "implies" && len(fact.Args) == 2 && fact.Args[0].Fact != nil && fact.Args[1].Fact != nil {
-			rule := rule{fact, conjuncts(*fact.Args[0].Fact), conjuncts(*fact.Args[1].Fact)}
-			if unbound := rule.unbound(); unbound == "" {
-				rules = append(rules, rule)
-			} else {
-				report.Warnf(ctx, "%s is not used: its premises do not bind %s", brief(fact), unbound)
-			}
+		more, err := rulesOf(ctx, fact)
+		if err != nil {
+			return nil, err
 		}
+		rules = append(rules, more...)
 		if !fact.has(isVariable) {
 			ground, r.seen[fact.String()] = append(ground, fact), true
 		}
@@ -49,35 +50,11 @@ func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 		report.Warnf(ctx, "nothing can be inferred: the memory retrieves no rule such as implies(greater(?a, ?b), less(?b, ?a))")
 		return nil, nil
 	}
-	return r.run(rules, ground)
-}
-
-type rule struct {
-	whole                 Fact
-	premises, conclusions []Fact
-}
-
-func conjuncts(f Fact) []Fact {
-	if f.Relation != "and" || slices.ContainsFunc(f.Args, func(arg Term) bool { return arg.Fact == nil }) {
-		return []Fact{f}
+	derived, err := r.run(rules, ground)
+	if err == nil {
+		warnOfMisreadings(ctx, rules, ground, derived)
 	}
-	var parts []Fact
-	for _, arg := range f.Args {
-		parts = append(parts, conjuncts(*arg.Fact)...)
-	}
-	return parts
-}
-
-// unbound returns a variable that only the conclusions have, or "".
-func (r rule) unbound() (variable string) {
-	bound := map[string]bool{}
-	r.whole.Args[0].Fact.eachSymbol(func(_ int, symbol string) { bound[symbol] = true })
-	r.whole.Args[1].Fact.eachSymbol(func(_ int, symbol string) {
-		if isVariable(symbol) && !bound[symbol] {
-			variable = symbol
-		}
-	})
-	return variable
+	return derived, err
 }
 
 type reasoner struct {

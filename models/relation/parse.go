@@ -91,7 +91,7 @@ func (p *parser) wholeFact() (Fact, error) {
 		return Fact{}, err
 	}
 	if term.Fact == nil {
-		return Fact{}, p.unexpected(fmt.Sprintf(`"(" after %q, as in loves(John, Mary)`, shorten(term.Symbol)))
+		return Fact{}, p.missingBracket(term.Symbol)
 	}
 	p.skipSpaceInLine()
 	if strings.HasPrefix(p.rest(), "=(") || !p.take('=') {
@@ -99,6 +99,18 @@ func (p *parser) wholeFact() (Fact, error) {
 	}
 	weight, err := p.weight()
 	return term.Fact.Weighted(weight), err
+}
+
+func (p *parser) missingBracket(symbol string) error {
+	expected := fmt.Sprintf(`"(" after %q, as in loves(John, Mary)`, shorten(symbol))
+	line, _, _ := strings.Cut(p.rest(), "\n")
+	switch {
+	case strings.HasPrefix(symbol, ":-"):
+		return p.errorAt(p.at, "found a Prolog rule; expected the form implies(parent(?a, ?b), child(?b, ?a))")
+	case !endsSymbol(p.peek()) && strings.Contains(line, "("):
+		return p.errorAt(p.at, "expected %s, found %s; a relation with spaces needs quotes", expected, p.next())
+	}
+	return p.unexpected(expected)
 }
 
 func (p *parser) weight() (float64, error) {

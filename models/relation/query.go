@@ -12,6 +12,7 @@ import (
 	"cogpad/internal/report"
 	"cogpad/internal/suggest"
 	"cogpad/models/internal/ranking"
+	"cogpad/models/internal/vocab"
 )
 
 const maxAnswers = 200_000
@@ -101,20 +102,28 @@ func (m *Memory) AskAll(ctx context.Context, queries []string) ([][]Answer, erro
 }
 
 // Recall lists, each with weight 1, the tuples that score above the cut-off:
-// what the network retrieves, false memories included.
+// what the network retrieves, false memories included. Damage spares the chunk
+// table, so a nested fact comes back whole, and Recall warns if a false memory has one.
 func (m *Memory) Recall(ctx context.Context) ([]Fact, error) {
 	if err := m.ready(); err != nil {
 		return nil, err
 	}
 	var facts []Fact
+	spuriousChunks := 0
 	for _, t := range m.byArity() {
 		cells, err := m.contract(pace{ctx: ctx}, t, make([]probe, t.rank), m.threshold(), maxFacts)
 		if err != nil {
 			return nil, err
 		}
 		for i := 0; i < len(cells) && ctx.Err() == nil; i++ {
-			facts = append(facts, m.fact(cells[i].ids))
+			fact := m.fact(cells[i].ids)
+			if facts = append(facts, fact); t.scores != nil && fact.depth() > 1 && t.weight(cells[i].ids) <= 0 {
+				spuriousChunks++
+			}
 		}
+	}
+	if spuriousChunks > 0 {
+		report.Warnf(ctx, "false memories carry whole nested facts, since damage spares the chunk table; what is mapped or inferred from them will look more robust than it is")
 	}
 	return facts, ctx.Err()
 }
@@ -255,14 +264,26 @@ func (m *Memory) checkSymbols(query Fact, open func(string) bool) error {
 				return err
 			}
 		} else if _, known := idOf(m.symbols, arg.Symbol); !known && !open(arg.Symbol) {
-			place := fmt.Sprint("place ", i+1)
-			if query.Relation != blank {
-				place += " of " + quote(query.Relation)
+			place := fmt.Sprint("place ", i+1, " of ", quote(query.Relation))
+			if query.Relation == blank {
+				place = brief(query)
 			}
-			return fmt.Errorf("unknown symbol %q in %s%s", shorten(arg.Symbol), place, suggest.Clause(arg.Symbol, m.Symbols()))
+			return fmt.Errorf("unknown symbol %q in %s%s", shorten(arg.Symbol), place, m.adviseOn(arg.Symbol))
 		}
 	}
 	return nil
+}
+
+// adviseOn ends the message about an unknown symbol.
+func (m *Memory) adviseOn(symbol string) string {
+	advice := suggest.Clause(symbol, m.Symbols())
+	switch {
+	case advice == "" && (symbol == "_" || symbol == "*" || symbol == "X" || symbol == "Y"):
+		return `; a blank is written "?", or with a name, as in ?x`
+	case m.symbols.Code().Kind() == vocab.Own:
+		return "; only the symbols of facts, Options.Symbols and AddSymbols have vectors" + advice
+	}
+	return advice
 }
 
 func (m *Memory) unknownRelation(name string) error {

@@ -70,6 +70,18 @@ func NewProblem(ctx context.Context, baseFacts, targetFacts []relation.Fact, rul
 	return p, ctx.Err()
 }
 
+// Relations lists the names of each side's relations.
+func (p *Problem) Relations() (names []string) {
+	for _, a := range p.sides {
+		for i := range a.symbols {
+			if a.symbols[i].arity != entity {
+				names = append(names, a.symbols[i].text)
+			}
+		}
+	}
+	return names
+}
+
 func (p *Problem) findVariables() {
 	functions := map[string]bool{}
 	for _, text := range p.Functions {
