@@ -111,7 +111,8 @@ func TestOnSlurm(t *testing.T) {
 	}
 	write(t, dir, "my model.cog", `Record(fmt.Sprint(Param("a word", ""), Param("n", 0), rand.IntN(1000)))`)
 	args := []string{"sweep", "my model.cog", "a word=two words,it's,$(echo no);`echo no` *,\"q\"", "n=1:2", "--seed", "7", "--out"}
-	submit := exec.Command("sh", append(append([]string{cluster, "cogpad"}, args...), "on slurm", "--slurm", "3", "--", "--wait", "--output", "own name %a.log")...)
+	logs := t.TempDir()
+	submit := exec.Command("sh", append(append([]string{cluster, "cogpad"}, args...), "on slurm", "--slurm", "3", "--", "--wait", "--error", filepath.Join(logs, "own name %a.log"))...)
 	submit.Dir = dir
 	out, err := submit.CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 77 {
@@ -124,8 +125,11 @@ func TestOnSlurm(t *testing.T) {
 	if there != here || strings.Count(here, "\n") != 9 || !strings.Contains(here, "$(echo no);`echo no` *2 ") {
 		t.Errorf("Slurm gave\n%sand this machine\n%s", there, here)
 	}
-	if log, err := os.ReadFile(filepath.Join(dir, "on slurm", "slurm", "own name 2.log")); !strings.Contains(string(log), "2 points of shard 2/3") {
+	if log, err := os.ReadFile(filepath.Join(logs, "own name 2.log")); !strings.Contains(string(log), "2 points of shard 2/3") {
 		t.Errorf("the last job's log holds %q, %v", log, err)
+	}
+	if _, err := os.Stat(filepath.Join(dir, "on slurm", "slurm", "1_2.log")); err != nil {
+		t.Error(err)
 	}
 }
 

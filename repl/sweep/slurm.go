@@ -50,13 +50,16 @@ func (s *Sweep) Submit(a Array, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
+	if strings.Contains(dir, `\`) { // Slurm drops it from the name of a log, and the job then fails without a word
+		return fmt.Errorf(`the jobs could not write their logs in %s, because of the \; rename that folder`, dir)
+	}
 	job := filepath.Join(dir, "job.sh")
 	if err := errors.Join(os.MkdirAll(dir, 0o777), writeWhole(job, []byte(a.script(s.config.Dir)))); err != nil {
 		return err
 	}
-	// The user's options come later, and so win. Slurm reads % and \ in the
-	// name of the output as patterns, so the folder is given apart from it.
-	args := []string{"--job-name=cogpad-sweep", "--chdir=" + dir, "--output=%A_%a.log", fmt.Sprintf("--array=0-%d", a.Shards-1)}
+	// The user's options come later, and so win.
+	logPattern := filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%A_%a.log")
+	args := []string{"--job-name=cogpad-sweep", "--output=" + logPattern, fmt.Sprintf("--array=0-%d", a.Shards-1)}
 	sbatch := exec.Command("sbatch", append(append(args, a.Options...), job)...)
 	sbatch.Stdout, sbatch.Stderr = stdout, s.config.Stderr
 	logs := filepath.Join(s.folder.dir, slurmFolder)
