@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// LeastMemory is the smallest limit under which a worker can start and overflow its stack.
+	// LeastMemory is the smallest limit that leaves a worker room for ordinary work.
 	LeastMemory = 128_000_000
 	stackBytes  = 64 << 20
 )
@@ -33,8 +33,8 @@ func Confine(folders []string, limit uint64) error {
 	return restrict(folders, limit)
 }
 
-// enforceMemory is the only limit on macOS and Windows. On Linux it catches the
-// single large mapping that RLIMIT_DATA notices only at the next one.
+// enforceMemory is the only limit on macOS and Windows. On Linux it is the
+// exact one, and RLIMIT_DATA stops what would grow far past it between checks.
 func enforceMemory(limit uint64) {
 	samples := []metrics.Sample{
 		{Name: "/memory/classes/total:bytes"},

@@ -48,7 +48,7 @@ type Process struct {
 // Start runs this program again with args, which must lead it to Attach and
 // Confine. The memory limit is only for wording the worker's death.
 func Start(memory uint64, args ...string) (*Process, error) {
-	self, err := os.Executable()
+	self, err := executable()
 	if err != nil {
 		return nil, err
 	}
@@ -75,6 +75,18 @@ func Start(memory uint64, args ...string) (*Process, error) {
 	return p, nil
 }
 
+// executable finds this program even after an upgrade has replaced or removed its file, where the system allows.
+func executable() (string, error) {
+	const link = "/proc/self/exe"
+	path, err := os.Executable()
+	if running, linkErr := os.Stat(link); linkErr == nil {
+		if installed, err := os.Stat(path); err != nil || !os.SameFile(running, installed) {
+			return link, nil
+		}
+	}
+	return path, err
+}
+
 // Kill ends the worker at once, which makes Receive fail.
 func (p *Process) Kill() { p.command.Process.Kill() }
 
@@ -88,7 +100,8 @@ func (p *Process) Wait() *Death {
 // Attach returns the worker's end of the link. The worker must exit when
 // Receive fails, so that it never outlives its supervisor.
 func Attach() *Link {
-	signal.Ignore(os.Interrupt) // the terminal sends Ctrl-C to both; the supervisor decides
+	// The terminal sends Ctrl-C to both, and the supervisor decides. On Windows, signal.Ignore would not stop it.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	link := newLink(os.Stdin, os.Stdout)
 	os.Stdout = os.Stderr // a library that prints must not corrupt the link
 	return link
