@@ -72,6 +72,9 @@ func suggestion(name string) string {
 		names = append(names, filepath.Join(filepath.Dir(name), file.Name()))
 	}
 	for _, shipped := range scripts.List() {
+		if name != "" && strings.HasPrefix(shipped.Name, name) {
+			return fmt.Sprintf("; did you mean %q?", shipped.Name)
+		}
 		names = append(names, shipped.Name)
 	}
 	return suggest.Clause(name, names)

@@ -3,8 +3,10 @@ package batch
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"cogpad/repl/journal"
@@ -16,12 +18,13 @@ import (
 var relativeImport = regexp.MustCompile(`(?ms)^\s*import\b.*?"(\.\.?/[^"]*)"`)
 
 // Compose returns a session as a file to be saved at path, and any reasons why its replay may differ.
-func Compose(path string, settings journal.Settings, records []journal.Record) (file script.File, warnings []string) {
+func Compose(path string, session *sandbox.Session) (file script.File, warnings []string) {
+	settings, records := session.Settings(), session.Records()
+	var leftOut []string
 	file = script.File{Saved: true, Seed: settings.Seed}
 	var comments strings.Builder
 	for _, record := range records {
 		comments.WriteString(record.Comments)
-		entry := sandbox.Quote(record.Entry.Source)
 		if record.LeftOut == "" && record.Folders < len(settings.Allow) && strings.Contains(record.Result.Error, "--allow") {
 			record.LeftOut = "it was refused a folder before :allow"
 		}
@@ -30,7 +33,7 @@ func Compose(path string, settings journal.Settings, records []journal.Record) (
 				comments.WriteString("\n")
 			}
 			comments.WriteString(script.Commented("Left out ("+record.LeftOut+"):\n"+record.Entry.Source) + "\n")
-			warnings = append(warnings, entry+" did not finish, and is kept as a comment; a replay may differ")
+			leftOut = append(leftOut, sandbox.Quote(record.Entry.Source))
 			continue
 		}
 		if match := relativeImport.FindStringSubmatch(record.Entry.Source); match != nil && !sameFolder(path, record.Entry.File) {
@@ -40,11 +43,35 @@ func Compose(path string, settings journal.Settings, records []journal.Record) (
 		file.Steps = append(file.Steps, script.Step{Entry: entryText, Result: record.Result})
 		comments.Reset()
 	}
-	file.Below = comments.String()
+	file.Below = comments.String() + session.Notes()
+	if len(leftOut) == 1 {
+		warnings = append(warnings, leftOut[0]+" did not finish, and is kept as a comment; a replay may differ")
+	} else if len(leftOut) > 1 {
+		warnings = append(warnings, fmt.Sprintf("%s and %d more did not finish, and are kept as comments; a replay may differ", leftOut[0], len(leftOut)-1))
+	}
+	for _, source := range editedSources(records) {
+		warnings = append(warnings, source+" was edited between imports, and a replay will see only one version; cogpad replay --update records the results of that one")
+	}
 	if len(settings.Allow) > 0 {
 		warnings = append(warnings, "a file cannot allow itself a folder, so its replay may need --allow "+strings.Join(settings.Allow, " --allow "))
 	}
 	return file, warnings
+}
+
+// editedSources lists the Go files of which the records read more than one version.
+func editedSources(records []journal.Record) []string {
+	var edited []string
+	first := map[string]string{}
+	for _, record := range records {
+		for _, read := range record.Reads {
+			if hash, seen := first[read.Path]; !seen {
+				first[read.Path] = read.Hash
+			} else if hash != read.Hash && filepath.Ext(read.Path) == ".go" && !slices.Contains(edited, read.Path) {
+				edited = append(edited, read.Path)
+			}
+		}
+	}
+	return edited
 }
 
 func sameFolder(a, b string) bool {
@@ -57,6 +84,9 @@ func sameFolder(a, b string) bool {
 func WriteFile(path, text string) error {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		path = real
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder; name a file, as in %s", path, filepath.Join(path, "session.cog"))
 	}
 	folder, err := host.New(host.Config{Dir: filepath.Dir(path)})
 	if err != nil {

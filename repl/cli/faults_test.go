@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strconv"
@@ -152,7 +153,7 @@ func TestUnfinishedWorkIsOfferedBack(t *testing.T) {
 		if strings.Contains(other.text(), ":restore") || !strings.Contains(next.text(), "with 2 entries. Type :restore") {
 			t.Fatalf("%s: the offers are wrong:\n%s\n%s", name, other.text(), next.text())
 		}
-		next.enter(":restore", "Restored 1 entry.", "  Left out `fmt.Println(\"be\" + \"gun\"); time.Sleep(time.Hour)`.")
+		next.enter(":restore", "Restored 1 entry.", "  Left out `fmt.Println(\"be\" + \"gun\"); time.Sleep(time.Hour)`, and whatever it had assigned.")
 		next.enter("kept", "42")
 		next.enter("draw == rand.New(rand.NewPCG(9, 0)).Int()", "true")
 		next.press(ctrlD)
@@ -160,5 +161,36 @@ func TestUnfinishedWorkIsOfferedBack(t *testing.T) {
 		if text := h.start(t).text(); strings.Contains(text, ":restore") {
 			t.Errorf("%s: finished work is offered:\n%s", name, text)
 		}
+	}
+}
+
+func TestRestorationCanBeTriedAgain(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	path := h.write(t, "data", "abc")
+	s := h.start(t)
+	s.enter(`data := Must(os.ReadFile("data"))`)
+	os.Remove(path)
+	s.press("make([]byte, 1<<40)\r")
+	s.endsWith(":restore tries again.\n»")
+	h.write(t, "data", "abc")
+	s.enter(":restore", "Restored 1 entry.")
+	s.enter("len(data)", "3")
+}
+
+func TestClosedPipeIsNoLostWork(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	command := h.command()
+	command.Stdin = strings.NewReader("for { fmt.Println(1) }\nfor {}\n")
+	output, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	output.Read(make([]byte, 1))
+	output.Close()
+	command.Wait()
+	if text := h.start(t).text(); strings.Contains(text, ":restore") {
+		t.Errorf("work is offered:\n%s", text)
 	}
 }

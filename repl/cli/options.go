@@ -91,8 +91,14 @@ func (s *size) Set(text string) error {
 // A duration is a flag's length of time, where a bare number counts seconds.
 type duration time.Duration
 
-func (d *duration) Type() string   { return "duration" }
-func (d *duration) String() string { return time.Duration(*d).String() }
+func (d *duration) Type() string { return "duration" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0" // which the help does not print as a default
+	}
+	return time.Duration(*d).String()
+}
 
 func (d *duration) Set(text string) error {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {

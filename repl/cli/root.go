@@ -111,7 +111,26 @@ Scripts reach only the current folder and those given with --allow.`,
 		sweepWorkerCommand(),
 		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sandbox.Serve() }},
 	)
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes a wrong word after cobra's own commands a usage error, and not a page of help.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if topic, _, _ := root.Find(args); topic == root {
+			return noStrayWord(root, args)
+		}
+		return nil
+	}
+	completion, _, _ := root.Find([]string{"completion"})
+	completion.Args = cobra.ArbitraryArgs
+	completion.RunE = func(*cobra.Command, []string) error {
+		return usageError{errors.New("usage: cogpad completion bash|zsh|fish|powershell")}
+	}
 }
 
 func noStrayWord(root *cobra.Command, args []string) error {
@@ -120,6 +139,9 @@ func noStrayWord(root *cobra.Command, args []string) error {
 	}
 	if root.Flags().Changed("eval") {
 		return usageError{fmt.Errorf("unexpected %q after the code of -e; put quotes around all of the code", args[0])}
+	}
+	if args[0] == "version" {
+		return usageError{errors.New(`unknown command "version"; did you mean --version?`)}
 	}
 	if info, err := os.Stat(args[0]); err == nil && !info.IsDir() {
 		return usageError{fmt.Errorf("unknown command %q; to run that file, use cogpad run %[1]s", args[0])}

@@ -41,3 +41,20 @@ func TestPromptRules(t *testing.T) {
 		})
 	}
 }
+
+func TestLineEnds(t *testing.T) {
+	t.Parallel()
+	for _, end := range []string{"\r\n", "\r"} {
+		dir, source := t.TempDir(), strings.ReplaceAll("// A sum.\nx := 1 +\n2\nx\n", "\n", end)
+		if err := os.WriteFile(filepath.Join(dir, "sum.cog"), []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		for _, args := range [][]string{nil, {"run", "sum.cog"}} {
+			command := exec.CommandContext(t.Context(), "cogpad", args...)
+			command.Dir, command.Stdin, command.Env = dir, strings.NewReader(source), []string{"XDG_STATE_HOME=" + dir}
+			if got, _ := command.CombinedOutput(); string(got) != "3\n" {
+				t.Errorf("cogpad %q with %q gives %q", args, end, got)
+			}
+		}
+	}
+}

@@ -141,6 +141,45 @@ func TestImportPicksUpEdits(t *testing.T) {
 	}
 }
 
+func TestGoroutinePrintsAboveThePrompt(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	s := h.start(t)
+	s.enter(`go func() { for len(Must(filepath.Glob("go"))) == 0 { time.Sleep(1e7) }; fmt.Println(42) }()`)
+	h.write(t, "go", "")
+	s.endsWith("}()\n42\n»")
+}
+
+func TestAllowAsksBeforeUndoingWork(t *testing.T) {
+	t.Parallel()
+	s := newHome(t).start(t)
+	s.enter("n := 0")
+	s.press(`n = 7; fmt.Println("be" + "gun"); time.Sleep(time.Hour)` + "\r")
+	s.see("begun")
+	s.press(ctrlC)
+	s.ready()
+	for _, c := range []struct{ answer, n string }{{"n", "7"}, {"y", "0"}} {
+		s.press(":allow " + t.TempDir() + "\r")
+		s.endsWith("Go on?\n[y/N]")
+		s.press(c.answer + "\r")
+		s.ready()
+		s.enter("n", c.n)
+	}
+}
+
+func TestLeavingAndComingBack(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	s := h.start(t)
+	s.enter("kept := 42")
+	s.press(ctrlD)
+	s.see("type :restore")
+	s.command.Wait()
+	s = h.start(t)
+	s.enter(":restore", "Restored 1 entry.")
+	s.enter("kept", "42")
+}
+
 func TestColourHonoursNoColor(t *testing.T) {
 	t.Parallel()
 	colour := regexp.MustCompile(`\x1b\[[\d;]*m`)

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/charmbracelet/x/ansi"
 
-	"cogpad/internal/escape"
 	"cogpad/internal/suggest"
 	"cogpad/repl/batch"
 )
@@ -24,7 +22,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{":doc", "NAME", "show the signature and documentation of a package or name", (*prompt).doc, (*prompt).completeCode},
+		{":doc", "NAME", "show the signature and documentation of a package or name", (*prompt).doc, (*prompt).completeTopic},
 		{":find", "WORD", "search names and their documentation", (*prompt).find, nil},
 		{":type", "EXPRESSION", "show an expression's type, without running it", (*prompt).typeOf, (*prompt).completeCode},
 		{":vars", "", "list what you have declared", (*prompt).vars, nil},
@@ -40,7 +38,7 @@ func commands() []command {
 		{":reset", "", "forget everything declared, and start afresh", (*prompt).reset, nil},
 		{":allow", "[FOLDER]", "let scripts reach a folder, or list those that they can", (*prompt).allow, (*prompt).completeFolder},
 		{":warnings", "[on|off]", "turn warnings about likely mistakes on or off", (*prompt).warnings, (*prompt).completeSwitch},
-		{":help", "[NAME]", "show this list, or what :doc NAME shows", (*prompt).help, (*prompt).completeCode},
+		{":help", "[NAME]", "show this list, or what :doc NAME shows", (*prompt).help, (*prompt).completeTopic},
 		{":quit", "", "leave; so does Ctrl-D", func(*prompt, string) error { return errQuit }, nil},
 	}
 }
@@ -74,6 +72,8 @@ func (p *prompt) command(line string) error {
 	argument := strings.TrimSpace(strings.Replace(line, name, "", 1))
 	c, ok := findCommand(name)
 	switch {
+	case !ok && habitHint(line) != "":
+		return errors.New(habitHint(line))
 	case !ok:
 		if clause := suggest.Clause(name, commandNames()); clause != "" {
 			return fmt.Errorf("unknown command %.40q%s", name, clause)
@@ -85,26 +85,6 @@ func (p *prompt) command(line string) error {
 	return c.run(p, argument)
 }
 
-// table prints rows in aligned columns, within the terminal's width.
-func (p *prompt) table(rows [][]string) {
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i := range row {
-			row[i] = escape.Line(row[i])
-		}
-		fmt.Fprintln(columns, strings.Join(row, "\t"))
-	}
-	columns.Flush()
-	width := p.display().Width
-	for line := range strings.Lines(text.String()) {
-		if line = strings.TrimRight(line, " \n"); width > 0 {
-			line = ansi.Truncate(line, width, "…")
-		}
-		p.printf("%s\n", line)
-	}
-}
-
 const helpText = `Type Go: a bare expression is shown, and the listed packages need no import.
 Must(f()) takes a value and stops on its error. Tab completes, Up and Ctrl-R
 recall, and Ctrl-C stops an entry without losing your variables.
@@ -112,10 +92,6 @@ recall, and Ctrl-C stops an entry without losing your variables.
 `
 
 func (p *prompt) help(name string) error {
-	if c, ok := findCommand(":" + strings.TrimPrefix(name, ":")); ok && strings.HasPrefix(name, ":") {
-		p.printf("%s  %s\n", c.usage(), c.summary)
-		return nil
-	}
 	if name != "" {
 		return p.doc(name)
 	}
@@ -128,7 +104,32 @@ func (p *prompt) help(name string) error {
 	return nil
 }
 
-func (p *prompt) doc(name string) error    { return p.printText(p.session.Doc(name)) }
+// doc also knows the commands, and the comments that the user wrote above a declaration.
+func (p *prompt) doc(name string) error {
+	text, err := p.session.Doc(name)
+	if c, ok := findCommand(":" + strings.TrimPrefix(name, ":")); ok && (err != nil || name[0] == ':') {
+		p.table([][]string{{c.usage(), c.summary}})
+		return nil
+	}
+	if record, ok := p.declaring(name); ok {
+		text = strings.TrimRight(text, "\n") + "\n\n" + docComment(record.Comments)
+	}
+	return p.printText(text, err)
+}
+
+// docComment returns the text of the last line comments, if no blank line follows them.
+func docComment(comments string) string {
+	var text string
+	for line := range strings.Lines(comments) {
+		if words, ok := strings.CutPrefix(strings.TrimLeft(line, " \t"), "//"); ok {
+			text += strings.TrimPrefix(words, " ")
+		} else {
+			text = ""
+		}
+	}
+	return text
+}
+
 func (p *prompt) typeOf(code string) error { return p.printText(p.session.TypeOf(code)) }
 
 func (p *prompt) printText(text string, err error) error {
@@ -138,13 +139,25 @@ func (p *prompt) printText(text string, err error) error {
 	return err
 }
 
+const mostFound = 15
+
 func (p *prompt) find(word string) error {
 	lines, err := p.session.Find(word)
 	if err == nil && len(lines) == 0 {
 		p.notef("Nothing mentions %q.", word)
 		return nil
 	}
-	return p.printText(strings.Join(lines, "\n"), err)
+	if extra := len(lines) - mostFound; extra > 0 && p.terminal != nil { // the best come first, and would scroll away
+		lines = lines[:mostFound]
+		defer p.notef("And %d more. A further word narrows the search.", extra)
+	}
+	var rows [][]string
+	for _, line := range lines {
+		name, summary, _ := strings.Cut(line, "  ")
+		rows = append(rows, []string{name, strings.TrimSpace(summary)})
+	}
+	p.table(rows)
+	return err
 }
 
 func (p *prompt) vars(string) error {
@@ -164,6 +177,7 @@ func (p *prompt) vars(string) error {
 func (p *prompt) misusedTime(string) error { return errors.New(":time takes Go, not another command") }
 
 func (p *prompt) listHistory(word string) error {
+	listed := strings.NewReplacer("\n", "\n     ", "\t", "    ")
 	for i, record := range p.session.Records() {
 		if !strings.Contains(record.Entry.Source, word) {
 			continue
@@ -174,7 +188,7 @@ func (p *prompt) listHistory(word string) error {
 		} else if record.Result.Error != "" {
 			mark = "  // failed"
 		}
-		p.printf("%3d  %s%s\n", i+1, strings.ReplaceAll(record.Entry.Source, "\n", "\n     "), mark)
+		p.printf("%3d  %s%s\n", i+1, listed.Replace(record.Entry.Source), mark)
 	}
 	return nil
 }

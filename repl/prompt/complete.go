@@ -88,6 +88,13 @@ func completePath(path string, onlyFolders bool) (partial string, words []string
 func (*prompt) completeFile(path string) (string, []string)   { return completePath(path, false) }
 func (*prompt) completeFolder(path string) (string, []string) { return completePath(path, true) }
 
+func (p *prompt) completeTopic(name string) (string, []string) {
+	if strings.HasPrefix(name, ":") {
+		return name, startingWith(name, commandNames())
+	}
+	return p.completeCode(name)
+}
+
 func (*prompt) completeSwitch(word string) (string, []string) {
 	return word, startingWith(word, []string{"on", "off"})
 }

@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"cogpad/repl/journal"
 	"cogpad/repl/script"
 )
 
@@ -74,8 +75,20 @@ func (p *prompt) runEdited(source string) error {
 }
 
 func (p *prompt) declares(name string) bool {
-	_, err := p.sourceOf(name)
-	return err == nil
+	_, ok := p.declaring(name)
+	return ok
+}
+
+// declaring returns the latest entry that declares a name.
+func (p *prompt) declaring(name string) (journal.Record, bool) {
+	if declaration := declarationOf(name); declaration != nil {
+		for _, record := range slices.Backward(p.session.Records()) {
+			if declaration.MatchString(record.Entry.Source) {
+				return record, true
+			}
+		}
+	}
+	return journal.Record{}, false
 }
 
 // sourceOf returns the entry that a number from :history, or a declared name, stands for.
@@ -90,12 +103,8 @@ func (p *prompt) sourceOf(argument string) (string, error) {
 		}
 		return records[n-1].Entry.Source, nil
 	}
-	if declaration := declarationOf(argument); declaration != nil {
-		for _, record := range slices.Backward(records) {
-			if declaration.MatchString(record.Entry.Source) {
-				return record.Entry.Source, nil
-			}
-		}
+	if record, ok := p.declaring(argument); ok {
+		return record.Entry.Source, nil
 	}
 	return "", fmt.Errorf("no entry declares %q; :edit takes a name, a number from :history, or a file", argument)
 }

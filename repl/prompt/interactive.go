@@ -2,8 +2,10 @@ package prompt
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -37,6 +39,7 @@ func Interactive(config Config) error {
 	defer t.close()
 	config.Restore, config.Patience = true, patience
 	config.Stdout, config.Stderr = t.watch(config.Stdout), t.watch(config.Stderr)
+	config.Stdin = &noInput{stderr: config.Stderr}
 	p, err := open(config)
 	if err != nil {
 		return err
@@ -52,7 +55,23 @@ func Interactive(config Config) error {
 	}
 	offered.Dismiss()
 	p.config.Journal.Finish()
+	if unsaved := len(p.session.Records()) - p.saved.entries; unsaved > 0 && p.config.Journal != nil && p.config.Journal.Err() == nil {
+		p.notef("To carry on from here, start cogpad in this folder and type :restore.")
+	}
 	return nil
+}
+
+// noInput is a script's standard input at the prompt, where the keyboard is taken and no entry could be restored with it.
+type noInput struct {
+	stderr io.Writer
+	told   sync.Once
+}
+
+func (n *noInput) Read([]byte) (int, error) {
+	n.told.Do(func() {
+		fmt.Fprintln(n.stderr, "note: standard input is empty at the prompt; a script can read it under cogpad run")
+	})
+	return 0, io.EOF
 }
 
 // offer tells of work that an earlier session here was cut off from.

@@ -26,6 +26,7 @@ const (
 // keyboard does nothing.
 type keyboard struct {
 	reading atomic.Bool
+	touched atomic.Bool // whether the line being edited has had a key
 	dropped atomic.Bool
 	resumed chan int // takes the indentation of each line that is asked for
 
@@ -62,6 +63,7 @@ func (k *keyboard) resume(indent int) {
 		return
 	}
 	fmt.Print(ansi.SetModeBracketedPaste)
+	k.touched.Store(indent > 0)
 	select {
 	case k.resumed <- indent:
 	default:
@@ -74,6 +76,9 @@ func (k *keyboard) pause() {
 		fmt.Print(ansi.ResetModeBracketedPaste)
 	}
 }
+
+// idle reports whether the editor shows nothing but its prompt.
+func (k *keyboard) idle() bool { return k != nil && k.reading.Load() && !k.touched.Load() }
 
 func (k *keyboard) drop() {
 	if k != nil {
@@ -98,6 +103,7 @@ func (k *keyboard) pump(terminal io.Reader, editor io.Writer) {
 				if ended && len(k.resumed) > 0 {
 					<-k.resumed // this line was asked for while the pump still read, as after Ctrl-D
 				}
+				k.touched.Store(true)
 				editor.Write(keys)
 				continue
 			}

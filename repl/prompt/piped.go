@@ -2,9 +2,14 @@ package prompt
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"os/signal"
+	"sync/atomic"
+	"syscall"
 
 	"cogpad/repl"
 	"cogpad/repl/script"
@@ -13,7 +18,8 @@ import (
 // Piped runs the entries and commands in input as they arrive, and carries on
 // after errors. It returns ErrFailed if there were any.
 func Piped(config Config, input io.Reader) error {
-	config.Restore = true
+	output := watchPipe(config.Stdout, config.Interrupts)
+	config.Restore, config.Stdout = true, output
 	p, err := open(config)
 	if err != nil {
 		return err
@@ -29,6 +35,7 @@ func Piped(config Config, input io.Reader) error {
 
 	scanner := bufio.NewScanner(input)
 	scanner.Buffer(nil, script.MaxFileBytes)
+	scanner.Split(scanLines())
 	scanned := make(chan bool, 1)
 	var outcome error
 	for more := true; more; {
@@ -53,12 +60,51 @@ func Piped(config Config, input io.Reader) error {
 		if !ok {
 			continue
 		}
-		if err := p.do(entry); err == errQuit {
-			break
-		} else if err != nil {
+		switch err := p.do(entry); {
+		case output.broken.Load():
+			return ErrFailed
+		case err == errQuit:
+			return outcome
+		case err != nil:
 			outcome = ErrFailed
 			p.carryOn(err)
 		}
 	}
 	return outcome
+}
+
+// scanLines also splits input that has only CR line ends, as script.ReadSource does.
+func scanLines() bufio.SplitFunc {
+	hasLF := false
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		hasLF = hasLF || bytes.IndexByte(data, '\n') >= 0
+		if line, _, found := bytes.Cut(data, []byte("\r")); found && atEOF && !hasLF {
+			return len(line) + 1, line, nil
+		}
+		return bufio.ScanLines(data, atEOF)
+	}
+}
+
+// A pipe interrupts the session when its reader has gone, as after "| head".
+// Dying of the signal instead would leave a journal that looks like lost work.
+type pipe struct {
+	io.Writer
+	interrupts chan<- os.Signal
+	broken     atomic.Bool
+}
+
+func watchPipe(w io.Writer, interrupts chan<- os.Signal) *pipe {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return &pipe{Writer: w, interrupts: interrupts}
+}
+
+func (p *pipe) Write(data []byte) (int, error) {
+	n, err := p.Writer.Write(data)
+	if errors.Is(err, syscall.EPIPE) && !p.broken.Swap(true) {
+		select {
+		case p.interrupts <- syscall.SIGPIPE:
+		default:
+		}
+	}
+	return n, err
 }

@@ -92,6 +92,7 @@ func (p *prompt) do(entry script.Entry) error {
 	case entry.Refusal != nil:
 		return fmt.Errorf("line %d: %w", entry.Line, entry.Refusal)
 	case entry.IsCommand():
+		p.session.Note(script.Comments(entry.Above))
 		return p.command(entry.Source)
 	case p.terminal != nil:
 		entry.Line = 1
@@ -107,7 +108,7 @@ func (p *prompt) eval(entry script.Entry) error {
 	record, err := p.session.Eval(repl.Entry{Source: entry.Source, Line: entry.Line}, script.Comments(entry.Above))
 	failure, _ := errors.AsType[*repl.Error](err)
 	if failure != nil && failure.Cause == repl.Rejected {
-		if hint := commandHint(entry.Source); hint != "" {
+		if hint := habitHint(entry.Source); hint != "" {
 			return errors.New(hint)
 		}
 	} else if p.timed {
@@ -124,29 +125,6 @@ func threeDigits(d time.Duration) time.Duration {
 	}
 	return d.Round(unit)
 }
-
-// commandHint answers what people type at other prompts to leave or to get help.
-func commandHint(source string) string {
-	source = strings.TrimSpace(source)
-	switch strings.TrimSuffix(source, "()") {
-	case "exit", "quit", "q":
-		if source != "q" {
-			return "To leave, type :quit or press Ctrl-D."
-		}
-	case "help", "?":
-		return "Commands start with a colon: type :help."
-	case "ls", "dir", "who", "whos":
-		if source != "dir" {
-			return "To list what you have declared, type :vars."
-		}
-	}
-	if match := helpRequest.FindStringSubmatch(source); match != nil {
-		return "For documentation, type :doc " + strings.Join(match[1:], "")
-	}
-	return ""
-}
-
-var helpRequest = regexp.MustCompile(`^(?:\?\s*([\w.]+)|([\w.]+)\?|help\(([\w.]+)\))$`)
 
 // carryOn reports an entry's failure, and restores the session if the worker died of it.
 func (p *prompt) carryOn(err error) {

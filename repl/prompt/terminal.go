@@ -15,6 +15,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/peterh/liner"
 	"golang.org/x/term"
+
+	"cogpad/stdlib/host"
 )
 
 // liner edits one line, and takes a tab as a key. These stand in for line
@@ -43,8 +45,9 @@ type terminal struct {
 	history  *history
 	typed    []string // the lines of the entry being typed
 
-	midLine atomic.Bool // whether output has left the cursor inside a line
-	styled  atomic.Bool // whether output may have changed colours or hidden the cursor
+	label   atomic.Pointer[string] // the prompt that the editor shows
+	midLine atomic.Bool            // whether output has left the cursor inside a line
+	styled  atomic.Bool            // whether output may have changed colours or hidden the cursor
 }
 
 func openTerminal() *terminal {
@@ -118,6 +121,7 @@ func (t *terminal) readLine(label string, indent int) (line string, err error) {
 			indent = 0
 		}
 		t.reclaim()
+		t.label.Store(&label)
 		t.keys.resume(indent)
 		line, err = t.editor.Prompt(label)
 		t.keys.pause()
@@ -176,6 +180,14 @@ type watcher struct {
 }
 
 func (w watcher) Write(p []byte) (int, error) {
+	if w.t.keys.idle() && len(p) > 0 { // a goroutine's output goes above the prompt
+		if !w.t.midLine.Load() {
+			fmt.Print(host.EraseLine)
+		}
+		if p[len(p)-1] == '\n' {
+			defer fmt.Print(*w.t.label.Load())
+		}
+	}
 	visible := bytes.ReplaceAll(p, []byte(ansi.EraseLineRight), nil) // as the progress bar does
 	if len(visible) > 0 {
 		last := visible[len(visible)-1]

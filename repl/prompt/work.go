@@ -19,7 +19,10 @@ import (
 )
 
 // A savedFile is what this session last wrote, which it may replace without asking.
-type savedFile struct{ path, text string }
+type savedFile struct {
+	path, text string
+	entries    int
+}
 
 // pathIn reads a command's argument as a shell would read one path.
 func pathIn(argument string) string {
@@ -59,12 +62,12 @@ func (p *prompt) save(argument string) error {
 func (p *prompt) overwrite(argument string) error { return p.write(pathIn(argument)) }
 
 func (p *prompt) write(path string) error {
-	file, warnings := batch.Compose(path, p.session.Settings(), p.session.Records())
+	file, warnings := batch.Compose(path, p.session)
 	text := file.String()
 	if err := batch.WriteFile(path, text); err != nil {
 		return err
 	}
-	p.saved = savedFile{path, text}
+	p.saved = savedFile{path, text, len(p.session.Records())}
 	p.config.Journal.MarkSaved()
 	p.notef("Saved %s to %s.", sandbox.Entries(len(file.Steps)), path)
 	if len(text) > script.MaxFileBytes {
@@ -108,7 +111,7 @@ func (p *prompt) reset(string) error {
 }
 
 func (p *prompt) restore(argument string) error {
-	if argument == "" && p.session.Dormant() > 0 {
+	if argument == "" && p.session.Incomplete() {
 		return p.session.Restore()
 	}
 	wanted, err := strconv.Atoi(argument)
@@ -174,6 +177,12 @@ func (p *prompt) allow(argument string) error {
 	}) {
 		p.notef("Scripts can already reach %s.", folder)
 		return nil
+	}
+	if stakes := p.session.Stakes(); p.terminal != nil && len(stakes) > 0 {
+		p.notef("Allowing a folder takes a new worker process.\n  %s", strings.Join(stakes, "\n  "))
+		if !p.terminal.confirm("Go on?") {
+			return errors.New("nothing was changed; you could copy the files into the current folder instead")
+		}
 	}
 	p.notef("Scripts can now read and write %s.", folder)
 	return p.session.Allow(folder)

@@ -46,13 +46,7 @@ func (s *Session) Recover() error {
 	if !s.config.Restore {
 		return errors.New("the worker process has ended")
 	}
-	var cost time.Duration
-	var live []int
-	for _, record := range s.records {
-		if record.LeftOut == "" && !s.dormant[record.ID] {
-			cost, live = cost+record.Took, append(live, record.ID)
-		}
-	}
+	live, cost := s.live()
 	if s.config.Patience == 0 || cost <= s.config.Patience {
 		return s.rebuild()
 	}
@@ -63,8 +57,32 @@ func (s *Session) Recover() error {
 	return s.restart("")
 }
 
-// Dormant is the number of entries that wait for Restore.
-func (s *Session) Dormant() int { return len(s.dormant) }
+// live returns the IDs of the records whose effects the worker has, and how long they took.
+func (s *Session) live() (ids []int, cost time.Duration) {
+	for _, record := range s.records {
+		if record.LeftOut == "" && !s.dormant[record.ID] {
+			ids, cost = append(ids, record.ID), cost+record.Took
+		}
+	}
+	return ids, cost
+}
+
+// Stakes says in sentences what a new worker would cost the user, if anything of note.
+func (s *Session) Stakes() []string {
+	var stakes []string
+	if live, cost := s.live(); cost > s.config.Patience {
+		stakes = append(stakes, fmt.Sprintf("Running %s again takes about %v.", Entries(len(live)), cost.Round(time.Second)))
+	}
+	for _, record := range s.records {
+		if record.LeftOut != "" && !s.named[record.ID] {
+			stakes = append(stakes, fmt.Sprintf("What %s assigned before it was stopped will be undone.", Quote(record.Entry.Source)))
+		}
+	}
+	return stakes
+}
+
+// Incomplete reports whether Restore could bring back something that the worker lacks.
+func (s *Session) Incomplete() bool { return len(s.dormant) > 0 || s.marred }
 
 // Restore runs every entry again in a new worker, the dormant ones too.
 func (s *Session) Restore() error {
@@ -116,7 +134,7 @@ func (s *Session) Allow(folder string) error {
 
 // Reset forgets every entry, and starts again from a seed.
 func (s *Session) Reset(seed int) error {
-	s.config.Seed, s.records = seed, nil
+	s.config.Seed, s.records, s.marred = seed, nil, false
 	clear(s.dormant)
 	clear(s.named)
 	s.config.Journal.Finish()
@@ -142,14 +160,17 @@ func (s *Session) rebuild() error {
 		var leftOut []string
 		for _, record := range s.records {
 			if record.LeftOut != "" && !s.named[record.ID] {
-				leftOut, s.named[record.ID] = append(leftOut, "Left out "+Quote(record.Entry.Source)+"."), true
+				leftOut, s.named[record.ID] = append(leftOut, "Left out "+Quote(record.Entry.Source)+", and whatever it had assigned."), true
 			}
 		}
 		if extra := len(leftOut) - mostNotes; extra > 0 {
 			leftOut = append(leftOut[extra:], fmt.Sprintf("Left out %d more before those; :history marks them.", extra))
 		}
 		if extra := len(outcome.differences) - mostNotes; extra > 0 {
-			outcome.differences = append(outcome.differences[:mostNotes], fmt.Sprintf("warning: and %d more differences", extra))
+			outcome.differences = append(outcome.differences[:mostNotes], fmt.Sprintf("warning: and %d more", extra))
+		}
+		if s.marred = outcome.marred; s.marred {
+			outcome.differences = append(outcome.differences, "If you can put that right, :restore tries again.")
 		}
 		for _, note := range slices.Concat(leftOut, outcome.differences) {
 			s.say("  %s", note)
@@ -161,6 +182,7 @@ func (s *Session) rebuild() error {
 type rehearsal struct {
 	restored    int
 	differences []string
+	marred      bool // an entry that had succeeded now fails
 	again       bool // an entry had to be set aside after it had begun, so the worker's state is no good
 }
 
@@ -194,7 +216,12 @@ func (s *Session) rehearse() (outcome rehearsal, err error) {
 			return rehearsal{again: true}, nil
 		}
 		outcome.restored++
-		outcome.differences = append(outcome.differences, differences(record, result)...)
+		outcome.marred = outcome.marred || result.Failure != nil && record.Result.Error == ""
+		for _, difference := range differences(record, result) {
+			if !slices.Contains(outcome.differences, difference) {
+				outcome.differences = append(outcome.differences, difference)
+			}
+		}
 	}
 	if result := s.client.call(request{Op: opEndRehearsal}, 0); result.Problem != "" {
 		outcome.differences = append(outcome.differences, "warning: "+escape.Text(result.Problem))

@@ -31,7 +31,7 @@ type Config struct {
 	Stdin          io.Reader // nil is empty
 	Stdout, Stderr io.Writer // these must be safe for concurrent use
 	Display        func() host.Display
-	Interrupts     <-chan os.Signal
+	Interrupts     chan os.Signal
 
 	Record   bool             // whether to keep Records
 	Restore  bool             // whether to run the Records again when a worker dies
@@ -47,6 +47,8 @@ type Session struct {
 	dormant map[int]bool // the IDs of records whose effects the worker lacks
 	named   map[int]bool // the IDs of left-out records that the user has been told of
 	lastID  int
+	notes   string // comments that wait for the next record
+	marred  bool   // whether the last restoration made a sound entry fail
 }
 
 // New starts a worker, and returns without waiting for it. Close ends it.
@@ -84,26 +86,37 @@ func (s *Session) SetWarnings(on bool) { s.config.NoWarnings = !on }
 // Warnings reports whether warnings are on.
 func (s *Session) Warnings() bool { return !s.config.NoWarnings }
 
+// Note keeps the user's comments for the next entry that compiles.
+func (s *Session) Note(comments string) {
+	// An entry that is pasted again after a typo brings its comments again.
+	s.notes = strings.TrimSuffix(s.notes, comments) + comments
+}
+
+// Notes are the comments that no entry has followed yet.
+func (s *Session) Notes() string { return s.notes }
+
 // Eval runs an entry, above which the user wrote comments. It fails with a
 // *repl.Error, or with a *Death, after which the next call restores the session.
 func (s *Session) Eval(entry repl.Entry, comments string) (journal.Record, error) {
-	return s.run(opEval, entry, comments)
+	s.Note(comments)
+	return s.run(opEval, entry)
 }
 
 // RunProgram runs a package main file.
 func (s *Session) RunProgram(entry repl.Entry) (journal.Record, error) {
-	return s.run(opRunProgram, entry, "")
+	return s.run(opRunProgram, entry)
 }
 
-func (s *Session) run(op op, entry repl.Entry, comments string) (journal.Record, error) {
+func (s *Session) run(op op, entry repl.Entry) (journal.Record, error) {
 	s.lastID++
-	record := journal.Record{ID: s.lastID, Entry: entry, Comments: comments, Folders: len(s.config.Allow), LeftOut: "it never finished"}
+	record := journal.Record{ID: s.lastID, Entry: entry, Comments: s.notes, Folders: len(s.config.Allow), LeftOut: "it never finished"}
 	s.config.Journal.Put(record)
 	result, took, err := s.send(s.requestFor(op, record))
 	if err != nil || result.Failure != nil && result.Failure.Cause == repl.Rejected {
 		s.config.Journal.Drop(record.ID)
 		return record, cmp.Or[error](err, result.Failure)
 	}
+	s.notes = ""
 	record.Took, record.Reads, record.Result, record.LeftOut = took, result.Reads, result.recorded(), ""
 	switch {
 	case result.death != nil:

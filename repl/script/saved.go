@@ -58,6 +58,8 @@ func ReadSource(path string) (string, error) {
 		return "", fmt.Errorf("%s is larger than the limit of %d MB for a script; load data with the read package", path, MaxFileBytes>>20)
 	case slices.Contains(text, 0):
 		return "", fmt.Errorf("%s is not a script: it holds zero bytes, which plain text does not", path)
+	case !slices.Contains(text, '\n'): // with only CR line ends, an opening comment would swallow the script
+		return strings.ReplaceAll(string(text), "\r", "\n"), nil
 	}
 	return string(text), nil
 }
