@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/creack/pty"
 )
@@ -78,5 +79,54 @@ func BenchmarkCompletion(b *testing.B) {
 	defer w.stop()
 	for b.Loop() {
 		w.exchange(b, ctrlU+"compare.MatchG\t", "MatchGain")
+	}
+}
+
+// The first completion of a session also waits for the worker, and for its packages' types.
+func BenchmarkFirstCompletion(b *testing.B) {
+	h := newHome(b)
+	for b.Loop() {
+		b.StopTimer()
+		w := startWire(b, h)
+		time.Sleep(200 * time.Millisecond) // a quick typist's first word
+		b.StartTimer()
+		w.exchange(b, "compare.MatchG\t", "MatchGain")
+		b.StopTimer()
+		w.stop()
+		b.StartTimer()
+	}
+}
+
+func BenchmarkFirstEntry(b *testing.B) {
+	h := newHome(b)
+	for b.Loop() {
+		b.StopTimer()
+		w := startWire(b, h)
+		time.Sleep(200 * time.Millisecond)
+		b.StartTimer()
+		w.exchange(b, "6 * 7\r", "42")
+		b.StopTimer()
+		w.stop()
+		b.StartTimer()
+	}
+}
+
+// An interruption's time runs from Ctrl-C to the next prompt.
+func BenchmarkInterrupt(b *testing.B) {
+	for name, entry := range map[string]string{
+		"loop":    "for {}",
+		"network": "compare.Run(ctx, Must(compare.Train(compare.Paper(), compare.Pairs(1, 9))), compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1e7})",
+	} {
+		b.Run(name, func(b *testing.B) {
+			w := startWire(b, newHome(b))
+			defer w.stop()
+			for b.Loop() {
+				b.StopTimer()
+				w.exchange(b, `fmt.Println("be" + "gun"); `+entry+"\r", "begun")
+				time.Sleep(100 * time.Millisecond)
+				b.StartTimer()
+				w.exchange(b, ctrlC, "» ")
+			}
+		})
 	}
 }
