@@ -46,9 +46,9 @@ func Of(value any) (Block, error) {
 	return Block{t.Columns(), split(csv.String())[1:]}, nil
 }
 
-// Cell spells one number, string or bool.
+// Cell spells one number, string or bool, as it would stand beside another.
 func Cell(value any) (string, error) {
-	block, err := Of(value)
+	block, err := Of(struct{ Cell, Other any }{value, value})
 	if err != nil {
 		return "", err
 	}
