@@ -11,7 +11,7 @@ import (
 type marks struct {
 	point, comma int  // cells that can be read in one way only
 	fractions    bool // some comma is surely no list of choices, such as 1,3
-	hundreds     bool // 987 occurs, next to which 1.234 may well be 1234
+	hundreds     bool // 15 or 987 occurs, next to which 1.234 may well be 1234
 }
 
 // mayGroup reports whether the column's points, if it has any, may well group thousands.
@@ -31,7 +31,7 @@ func countMarks(texts column.Texts) marks {
 		}
 		if !strings.ContainsAny(cell, ".,") || column.Ambiguous(cell) {
 			if column.Ambiguous(cell) || isNumber(cell) {
-				numbers, m.hundreds = numbers+1, m.hundreds || len(cell) == 3
+				numbers, m.hundreds = numbers+1, m.hundreds || len(cell) == 3 || len(cell) == 2 && cell[0] != '-'
 			} else {
 				words++
 			}

@@ -179,6 +179,9 @@ func (in input) text(limit int64) (string, error) {
 
 // checkText refuses what is not UTF-8 text. The text starts on the given line.
 func (in input) checkText(text string, line int) error {
+	if strings.HasPrefix(text, "PK\x03\x04") {
+		return in.errorAt(line, "%w but a zip archive; if it is an Excel workbook, end its name in .xlsx", errNotText)
+	}
 	if start := text[:min(len(text), 64)]; strings.Count(start, "\x00") > len(start)/4 && strings.Trim(start, "\x00") != "" {
 		return in.errorAt(line, `%w; if it is UTF-16, use read.Options{Encoding: "utf-16le"}`, errNotText)
 	}

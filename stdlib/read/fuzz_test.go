@@ -41,7 +41,8 @@ func FuzzTable(f *testing.F) {
 			}
 		}
 		return nil
-	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`)
+	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`,
+		",,a,a\n,,x,y\ni,j,,\n1,2,3,4\n", `{"columns":["a"],"data":[[1]]}`, `{"0":{"a":1}}`)
 }
 
 func FuzzJSONMembers(f *testing.F) {

@@ -138,7 +138,8 @@ func (g *grid) columns(separator byte) ([]column.Column, error) {
 }
 
 func (g *grid) uniqueNames() []string {
-	names, written, uses := make([]string, len(g.names)), map[string]bool{}, map[string]int{}
+	names, suffixes := make([]string, len(g.names)), map[string]int{}
+	written, given := map[string]bool{}, map[string]bool{}
 	for _, name := range g.names {
 		written[name] = true
 	}
@@ -146,19 +147,17 @@ func (g *grid) uniqueNames() []string {
 	for j, name := range g.names {
 		base := cmp.Or(strings.Clone(name), positional(j))
 		names[j] = base
-		if name == "" && written[base] {
-			uses[base] = max(uses[base], 1)
-		}
-		if uses[base]++; uses[base] > 1 {
-			for names[j] = fmt.Sprintf("%s.%d", base, uses[base]); written[names[j]]; names[j] = fmt.Sprintf("%s.%d", base, uses[base]) {
-				uses[base]++
+		if name == "" && written[base] || given[base] {
+			for written[names[j]] {
+				suffixes[base] = max(suffixes[base], 1) + 1
+				names[j] = fmt.Sprintf("%s.%d", base, suffixes[base])
 			}
 			if name != "" && !warned {
 				warned = true
 				g.in.warn("more than one column is named %s; the later one is %s here", column.Quote(name), column.Quote(names[j]))
 			}
 		}
-		written[names[j]] = true
+		written[names[j]], given[names[j]] = true, true
 	}
 	return names
 }

@@ -158,6 +158,9 @@ func (in input) findLayout(first []*record, separator byte) (layout, error) {
 	if len(rows) == 0 {
 		return layout{}, in.errorf("there is no table: the file has no rows")
 	}
+	if in.Header == 0 && !in.NoHeader {
+		rows = joinLevels(rows)
+	}
 	s := newSurvey(rows)
 	start, named := 0, in.Header > 0
 	if !named && !(in.NoHeader && in.FirstRow > 0) {

@@ -120,11 +120,42 @@ func (in input) json(text string) ([]column.Column, error) {
 			return nil, in.errorf("both %q and %q hold records; expected one list of them", lists[0].name, lists[1].name)
 		case len(lists) == 1:
 			values = lists
+		case isSplit(parts):
+			return in.jsonSplit(parts, text)
+		case areNumberedRecords(parts):
+			values = parts
 		case len(parts) > 0 && !slices.ContainsFunc(parts, func(m member) bool { return !m.isArray() && !m.isObject() }):
 			return in.jsonColumns(parts, text)
 		}
 	}
+	return in.jsonRows(in.newKeyedGrid(), values, text)
+}
+
+// isSplit recognises what pandas writes with orient="split".
+func isSplit(parts []member) bool {
+	last := len(parts) - 1
+	return (last == 1 || last == 2 && parts[1].name == "index") && parts[0].name == "columns" && parts[last].name == "data" &&
+		parts[0].isArray() && parts[last].isArray() && !slices.ContainsFunc(members(parts[last]), func(row member) bool { return !row.isArray() })
+}
+
+func (in input) jsonSplit(parts []member, text string) ([]column.Column, error) {
 	g := in.newKeyedGrid()
+	for j, name := range members(parts[0]) {
+		g.index[positional(j)] = j
+		g.addColumn(name.cell())
+	}
+	return in.jsonRows(g, parts[len(parts)-1:], text)
+}
+
+// areNumberedRecords recognises what pandas writes with orient="index".
+func areNumberedRecords(parts []member) bool {
+	numbered := func(m member) bool { return isNumber(m.name) }
+	return len(parts) > 0 && !slices.ContainsFunc(parts, func(m member) bool { return !numbered(m) || !m.isObject() }) &&
+		parts[0].name == "0" && !slices.ContainsFunc(members(parts[0]), numbered)
+}
+
+// jsonRows takes each value as a row, or if it is an array as a list of rows.
+func (in input) jsonRows(g *keyedGrid, values []member, text string) ([]column.Column, error) {
 	line, counted := 1, 0
 	for _, value := range values {
 		rows := []member{value}

@@ -152,7 +152,7 @@ func (s survey) isUnits(r *record) bool {
 	units, dashes := 0, words > 0 && len(r.cells) > 1
 	for j, cell := range r.cells {
 		bracketed := len(cell) > 2 && strings.Contains("([", cell[:1]) && strings.Contains(")]", cell[len(cell)-1:])
-		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz", "years"}, strings.ToLower(cell))
+		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz", "years", "°", "$", "€", "£"}, strings.ToLower(cell))
 		switch {
 		case isValue(cell):
 			return false

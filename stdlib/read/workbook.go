@@ -32,6 +32,9 @@ func (in input) workbook() (s sheet, err error) {
 		return sheet{}, err
 	}
 	rows, err := in.sheetRows(book, name)
+	if err == nil && hasMergedCells(book) {
+		err = fillMergedCells(book, name, rows)
+	}
 	if err != nil {
 		return sheet{}, in.errorf("sheet %q: %w", name, err)
 	}

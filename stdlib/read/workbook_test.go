@@ -59,3 +59,30 @@ func TestWorkbook(t *testing.T) {
 	_, err = Options{Sheet: "Trails"}.Table(f.Host, "a.xlsx")
 	wantError(t, err, `did you mean "Trials"`)
 }
+
+func TestMergedCells(t *testing.T) {
+	book := excelize.NewFile()
+	for cell, row := range map[string][]any{
+		"A1": {"Experiment 1"},
+		"A2": {"id", "Result"},
+		"B3": {"rt", "block"},
+		"A4": {"ann", 510, 1},
+		"B5": {520},
+		"A6": {"bob", 530},
+		"B7": {540, 2},
+	} {
+		if err := book.SetSheetRow("Sheet1", cell, &row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for from, to := range map[string]string{"A1": "C1", "A2": "A3", "B2": "C2", "A4": "A5", "A6": "A7", "C4": "C6"} {
+		if err := book.MergeCell("Sheet1", from, to); err != nil {
+			t.Fatal(err)
+		}
+	}
+	f := newFolder(t)
+	const want = `id=["ann" "ann" "bob" "bob"] rt=[510 520 530 540] block=[1 1 1 2]`
+	if got := dump(must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))); got != want || f.warnings != nil {
+		t.Errorf("got  %s\nwant %s\nwarnings: %q", got, want, f.warnings)
+	}
+}

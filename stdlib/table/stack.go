@@ -42,7 +42,7 @@ func Stack(h *host.Host, tables ...*Table) (*Table, error) {
 		if lacking {
 			partial = append(partial, name)
 		}
-		columns[j] = column.Concat(name, part)
+		columns[j] = column.Concat(name, part).Settle()
 	}
 	if len(partial) > 0 {
 		report.Warnf(h.Context(), "not all the stacked tables have %s; the values are missing there", listed(partial))

@@ -158,7 +158,20 @@ func (c Column) Numbers() ([]float64, error) {
 
 // NotNumber explains why a row has no Number.
 func (c Column) NotNumber(row int) error {
+	if c.underHeader(row) {
+		return c.Unexpected(row, "a number; if this row is part of the header, skip it with read.Options{FirstRow: …}, or if the word marks a missing value, list it in {Missing: …}")
+	}
 	return c.Unexpected(row, "a number"+c.cells.source.Notation.advice(c.Text(row)))
+}
+
+// underHeader reports whether a row is its file's first, with a word over a number.
+func (c Column) underHeader(row int) bool {
+	texts := c.cells.texts
+	if c.cell(row) != 0 || c.cells.source.Place == nil || texts.Len() < 2 || strings.ContainsAny(texts.At(0), "0123456789") {
+		return false
+	}
+	_, number := c.cells.source.Notation.Parse(texts.At(1))
+	return number
 }
 
 // Unexpected says where a cell is, what it holds and what it should.

@@ -169,7 +169,7 @@ func ParseBool(text string) (truth, ok bool) {
 // MeansMissing reports whether text marks a missing value in any column.
 func MeansMissing(text string) bool {
 	switch text {
-	case "", "NA", "None", "NaN", "<NA>", "#N/A", "#NULL!":
+	case "", "NA", "None", "NaN", "N/A", "n/a", "<NA>", "#N/A", "#NULL!":
 		return true
 	}
 	return false
@@ -179,7 +179,7 @@ func MeansMissing(text string) bool {
 // Among words, "none" or "null" is more likely a condition.
 func MeansNoNumber(text string) bool {
 	switch text {
-	case "na", "nan", "NAN", "N/A", "n/a", "none", "NONE", "null", "NULL", "undefined", ".", "[]", "#NV":
+	case "na", "nan", "NAN", "none", "NONE", "null", "NULL", "undefined", ".", "[]", "#NV":
 		return true
 	}
 	return MeansMissing(text)
