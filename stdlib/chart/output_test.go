@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/xml"
+	"fmt"
 	"image/png"
 	"io"
 	"math"
@@ -76,6 +77,19 @@ func TestWordsStayTextInSVG(t *testing.T) {
 	texts, err := svgTexts(encoded(t, Line(trials, "Size", "RT").Labels(`<script>&"ε"`, "a\x1b[2J\xff"), "svg"))
 	if err != nil || !slices.Contains(texts, `<script>&"ε"`) || !slices.Contains(texts, `a\x1b[2J\xff`) {
 		t.Errorf("got %q, %v", texts, err)
+	}
+}
+
+func TestEveryBarKeepsItsName(t *testing.T) {
+	var rows []trial
+	for i := range 22 {
+		rows = append(rows, trial{Group: fmt.Sprintf("%d|%d", i%9, i/9), RT: 1})
+	}
+	texts, _ := svgTexts(encoded(t, Bar(rows, "Group", "RT"), "svg"))
+	for _, row := range rows {
+		if !slices.Contains(texts, row.Group) {
+			t.Errorf("no label %q", row.Group)
+		}
 	}
 }
 

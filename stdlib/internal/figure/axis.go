@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -143,16 +144,17 @@ func Spell(values []float64, aligned bool) []string {
 		_, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
 		places, largest = max(places, len(fraction)), max(largest, math.Abs(x))
 	}
+	extreme := func(x float64) bool { return x != 0 && math.Abs(x) < 1e-4 || math.Abs(x) >= 1e7 }
+	exponents := extreme(largest)
+	if !aligned {
+		places, exponents = -1, slices.ContainsFunc(values, extreme)
+	}
 	labels := make([]string, len(values))
 	for i, x := range values {
-		size := largest
-		if !aligned {
-			places, size = -1, math.Abs(x)
-		}
 		switch {
-		case x == 0 && (size < 1e-4 || size >= 1e7):
+		case exponents && x == 0:
 			labels[i] = "0"
-		case size < 1e-4 || size >= 1e7:
+		case exponents:
 			mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(x, 'e', -1, 64), "e")
 			power, _ := strconv.Atoi(exponent)
 			labels[i] = mantissa + "e" + strconv.Itoa(power)

@@ -18,6 +18,7 @@ func TestTicks(t *testing.T) {
 		"1 2 3":                   {Min: 0.9, Max: 3.1, Whole: true},
 		"1 2 5 10 20 50":          {Min: 0.9, Max: 60, Log: true},
 		"0.01 0.1 1 10 100":       {Min: 0.01, Max: 100, Log: true},
+		"1e0 1e2 1e4 1e6 1e8":     {Min: 1, Max: 5e8, Log: true},
 		"0 1e−7 2e−7 3e−7":        {Min: 0, Max: 3.5e-7},
 		"1 2 4 8":                 {Min: 0.5, Max: 9, Values: []float64{1, 2, 4, 8}},
 	} {

@@ -169,8 +169,8 @@ func (p *plot) draw() {
 		if p.Shades != nil {
 			area.drawCells(content.Cells, *p.Shades, p.CellLabels())
 		}
-		area.drawRules(p.Rules)
 		area.drawSeries(content.Series)
+		area.drawRules(p.Rules)
 		area.drawAxes(p.Shades != nil)
 		area.drawXTicks(p.xTicks, i+p.Columns >= len(p.Panels))
 		area.drawYTicks(p.yTicks, i%p.Columns == 0)

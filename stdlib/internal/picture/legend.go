@@ -64,7 +64,10 @@ func (p *plot) drawLegend(left, top float64) {
 
 func (p painter) drawSample(style figure.Style, b box) {
 	switch style.Mark {
-	case figure.Bars, figure.Bins:
+	case figure.Bins:
+		p.drawSeeThrough(style, b.path(), b.path())
+		return
+	case figure.Bars:
 		p.fill(b.path(), style.Look.Paint(p.grey))
 		p.stroke(b.path(), outline)
 		return

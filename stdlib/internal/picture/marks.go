@@ -242,10 +242,14 @@ func (p panel) drawBins(s figure.Series, shared bool) {
 		steps = append(steps, point(p.clampX(at.From), p.clampY(at.Y)), point(p.clampX(at.To), p.clampY(at.Y)))
 	}
 	steps = append(steps, point(float64(steps[len(steps)-1].X), floor))
-	p.fill(polygon(steps...), faded(s.Look.Ink(p.grey), 0.25))
-	with := p.linePen(s.Style)
+	p.drawSeeThrough(s.Style, polygon(steps...), polyline(steps...))
+}
+
+func (p painter) drawSeeThrough(style figure.Style, area, border vg.Path) {
+	p.fill(area, faded(style.Look.Ink(p.grey), 0.25))
+	with := p.linePen(style)
 	with.width = 0.8
-	p.stroke(polyline(steps...), with)
+	p.stroke(border, with)
 }
 
 // drawCells draws a heat map, with its values if all of them fit. A cell with no value is hatched.

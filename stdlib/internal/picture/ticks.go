@@ -2,19 +2,20 @@ package picture
 
 import (
 	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"cogpad/stdlib/internal/figure"
 )
-
-const slant = math.Pi / 4
 
 // ticks are an axis's ticks, chosen so that their labels do not touch.
 type ticks struct {
 	ticks         []figure.Tick
 	lines         [][]string // of each label
-	slanted       bool
-	depth         float64 // how far the labels reach from the axis
-	before, after float64 // and past its ends
+	slant         float64    // in radians
+	depth         float64    // how far the labels reach from the axis
+	before, after float64    // and past its ends
 }
 
 func every(n int, all []figure.Tick) (some []figure.Tick) {
@@ -33,7 +34,8 @@ func stride(needs, slot float64) int {
 }
 
 // across chooses the ticks of a horizontal axis. Names that do not fit are
-// wrapped, then slanted, and only then thinned out.
+// wrapped, then slanted, then stood upright, and only then thinned out. Numbers
+// are thinned out at once, since a reader can tell what lies between them.
 func (p painter) across(a figure.Axis, length float64) ticks {
 	size := p.small.size
 	if a.Levels == nil {
@@ -50,16 +52,25 @@ func (p painter) across(a figure.Axis, length float64) ticks {
 	if t, apart := p.level(a, all, length, slot-size/2); apart && t.depth < 3.5*p.small.leading() {
 		return t
 	}
-	if widest := p.small.widest(a.Levels); widest < 2.6*size && len(all) > 12 {
+	if widest := p.small.widest(a.Levels); len(all) > 12 && !slices.ContainsFunc(a.Levels, isName) {
 		t, _ := p.level(a, every(stride(widest+size, slot), all), length, math.Inf(1))
 		return t
 	}
-	t := ticks{ticks: every(stride(size/math.Sin(slant), slot), all), slanted: true}
+	t := ticks{ticks: every(stride(size, slot), all), slant: math.Pi / 4}
+	if slot*math.Sin(t.slant) < size {
+		t.slant = math.Pi / 2
+	}
+	sin, cos := math.Sincos(t.slant)
 	for _, tick := range t.ticks {
-		reach := p.small.width(tick.Label) * math.Sin(slant)
-		t.depth, t.before = max(t.depth, reach+size*math.Cos(slant)), max(t.before, reach-a.Share(tick.Value)*length)
+		width := p.small.width(tick.Label)
+		t.depth, t.before = max(t.depth, width*sin+size*cos), max(t.before, width*cos-a.Share(tick.Value)*length)
 	}
 	return t
+}
+
+func isName(level string) bool {
+	_, err := strconv.ParseFloat(strings.ReplaceAll(level, "−", "-"), 64)
+	return err != nil
 }
 
 // level sets labels side by side, and reports whether they stay apart.
@@ -105,8 +116,8 @@ func (p panel) drawXTicks(t ticks, labelled bool) {
 		p.stroke(polyline(point(x, p.bottom), point(x, p.bottom-tickLength)), axisPen)
 		y := p.bottom - tickLength - 2 - p.small.size/2
 		switch {
-		case labelled && t.slanted:
-			label{text: tick.Label, face: p.small, x: x, y: y + p.small.size/4, align: flushRight, angle: slant}.draw(p)
+		case labelled && t.slant != 0:
+			label{text: tick.Label, face: p.small, x: x, y: y + p.small.size/2*t.slant/(math.Pi/2), align: flushRight, angle: t.slant}.draw(p)
 		case labelled:
 			label{face: p.small, x: x, y: y, align: centred}.drawLines(p, t.lines[i])
 		}
