@@ -3,11 +3,9 @@ package read
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"cogpad/internal/report"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
 	"cogpad/stdlib/table"
@@ -137,53 +135,4 @@ func (in input) textSheet(text string) (sheet, error) {
 	// Blank lines must not reserve more room than the text could fill.
 	width, _ := usualWidth(withoutComments(sample(in.scan(text, separator))))
 	return sheet{rows, separator, min(strings.Count(text, "\n")+1, len(text)/max(width, 1)), len(text)}, err
-}
-
-// Tables reads every file that matches a pattern, such as "data/*.csv", and
-// stacks them in order of name. A first column, "file", says where each row
-// came from. Only the last part of the pattern may have * or ? in it.
-func Tables(h *host.Host, pattern string) (*table.Table, error) { return Options{}.Tables(h, pattern) }
-
-// Tables is read.Tables with these options.
-func (o Options) Tables(h *host.Host, pattern string) (*table.Table, error) {
-	folder, namePattern := filepath.Split(pattern)
-	entries, err := h.ReadDir(filepath.Clean(folder))
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, entry := range entries {
-		matched, err := filepath.Match(namePattern, entry.Name())
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", pattern, err)
-		}
-		// Hidden files and Excel's lock files hold no data.
-		if matched && !entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(entry.Name(), "~$") {
-			names = append(names, entry.Name())
-		}
-	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("no file matches %q", pattern)
-	}
-	tables := make([]*table.Table, len(names))
-	label := "file"
-	for i, name := range names {
-		report.Progress(h.Context(), "reading files", i, len(names))
-		if tables[i], err = o.Table(h, folder+name); err != nil {
-			return nil, err
-		}
-		for tables[i].Has(label) {
-			label = "source." + label
-		}
-	}
-	report.Progress(h.Context(), "reading files", len(names), len(names))
-	for i, t := range tables {
-		if t, err = t.With(label, names[i]); err != nil {
-			return nil, err
-		}
-		if tables[i], err = t.Select(append([]string{label}, tables[i].Columns()...)...); err != nil {
-			return nil, err
-		}
-	}
-	return table.Stack(h, tables...)
 }

@@ -239,6 +239,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 		{"a.csv", "p;rt\n0.5;1.250\n0.25;980\n", Options{}, []string{"a.csv:2", "thousands"}},
 		{"a.csv", "p;rt\n0.5;1.250\n0.25;98\n", Options{}, []string{"a.csv:2", "thousands"}},
 		{"a.txt", "Trial\tRT\nName\tTime\nt1\t512\nt2\t612\n", Options{}, []string{"a.txt:2", "FirstRow"}},
+		{"a.csv", "id,rt\n1,fast\n2,slow\n", Options{}, []string{"a.csv:2", "the column is text"}},
 		{"a.csv", "PK\x03\x04\x14\x00\x00\x00", Options{}, []string{"zip", ".xlsx"}},
 		{"a.txt", "id x  rt\n1 2  3\n4  5\n6 7  8\n", Options{}, []string{"a.txt:3", "write NA"}},
 		{"a.csv", cleanFile, Options{Header: 3, LastRow: 2}, []string{"LastRow is 2"}},
@@ -319,4 +320,18 @@ func TestTablesRememberTheirFiles(t *testing.T) {
 	wantError(t, err, `p2.csv:3: column "rt" holds "slow"`)
 	_, err = Tables(f.Host, "*.tsv")
 	wantError(t, err, "no file matches")
+}
+
+func TestTablesFromAFolderForEachPerson(t *testing.T) {
+	f := newFolder(t)
+	for _, folder := range []string{"data/p1", "data/p2", "data/.backup"} {
+		if err := os.MkdirAll(filepath.Join(f.dir, folder), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		f.write(folder+"/rt.csv", "rt\n500\n")
+	}
+	f.write("data/notes.txt", "no folder")
+	if got := dump(must(Tables(f.Host, "./data/*/rt.csv"))); got != `file=["p1/rt.csv" "p2/rt.csv"] rt=[500 500]` {
+		t.Errorf("got %s", got)
+	}
 }

@@ -158,7 +158,10 @@ func (c Column) Numbers() ([]float64, error) {
 
 // NotNumber explains why a row has no Number.
 func (c Column) NotNumber(row int) error {
-	if c.underHeader(row) {
+	switch {
+	case !c.cells.texts.ContainsAny("0123456789"):
+		return c.Unexpected(row, "a number; the column is text, with no number in it")
+	case c.underHeader(row):
 		return c.Unexpected(row, "a number; if this row is part of the header, skip it with read.Options{FirstRow: …}, or if the word marks a missing value, list it in {Missing: …}")
 	}
 	return c.Unexpected(row, "a number"+c.cells.source.Notation.advice(c.Text(row)))

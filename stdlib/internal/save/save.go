@@ -39,7 +39,9 @@ func Extensions() []string { return slices.Sorted(maps.Keys(encoders)) }
 func Write(w io.Writer, name string, value any) error {
 	extension := strings.ToLower(filepath.Ext(name))
 	encode, ok := encoders[extension]
-	if !ok {
+	if slices.Contains([]string{".png", ".svg", ".pdf"}, extension) {
+		return fmt.Errorf("only a chart can be saved as %s; make one first, as in chart.Line(data, x, y)", extension)
+	} else if !ok {
 		return fmt.Errorf("the name must end in one of %s, or for a chart .png, .svg or .pdf%s",
 			strings.Join(Extensions(), ", "), suggest.Clause(extension, Extensions()))
 	}

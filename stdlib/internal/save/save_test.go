@@ -94,6 +94,7 @@ Label                   &        X &                    P & OK    \\
 		{"a.facts", relation.New("in", "New York").Weighted(0.5), "# cogpad facts 1\nin(\"New York\") = 0.5\n"},
 		{"a.csv", must(relation.Parse("a(b(c)) r(x, y)")), "Relation,Arg.1,Arg.2,Weight\na,b(c),NA,1\nr,x,y,1\n"},
 		{"a.npy", []int{2}, "\x93NUMPY\x01\x00v\x00{'descr': '<f8', 'fortran_order': False, 'shape': (1,), }" + strings.Repeat(" ", 60) + "\n\x00\x00\x00\x00\x00\x00\x00\x40"},
+		{"a.png", rows, `error: only a chart can be saved as .png; make one first, as in chart.Line(data, x, y)`},
 		{"a.cvs", rows, `error: the name must end in one of .csv, .facts, .json, .md, .npy, .tex, .tsv, .xlsx, or for a chart .png, .svg or .pdf; did you mean ".csv"?`},
 		{"a.json", loop, "error: the value is nested more than 64 deep, or holds itself"},
 		{"a.json", func() {}, "error: func() holds no data that JSON can express"},
