@@ -139,3 +139,45 @@ func TestBootstrapMatchesTheStandardErrorOfAMean(t *testing.T) {
 	refuses(t, "needs at least 2", func() error { return errorOf(Bootstrap(ctx, cells[:12])) })
 	refuses(t, "Level is 95", func() error { return errorOf(Resampling{Level: 95}.Bootstrap(ctx, cells)) })
 }
+
+func TestASparseParticipantSparesTheOthers(t *testing.T) {
+	cells := must(Run(t.Context(), Welford{Intercept: 1, Slope: 10}, Design{Pairs: Against(9, 1, 4), Trials: 1, Participants: Numbered(2)}))
+	rows := must(EffectsByParticipant(cells[2:]))
+	if sparse, full := rows[2], rows[7]; !math.IsNaN(sparse.Slope) || sparse.Pairs != 2 || full.Pairs != 4 {
+		t.Errorf("got %+v and %+v", sparse, full)
+	}
+	near(t, "the other's slope", rows[7].Slope, 10, 1e-9)
+	refuses(t, "at least 3 different pairs", func() error { return errorOf(EffectsByParticipant(cells[2:6])) })
+}
+
+func TestBootstrapOfADifferenceBetweenConditions(t *testing.T) {
+	cell := func(person int, condition string, rt float64) Cell {
+		return Cell{Participant: fmt.Sprint(person), Condition: condition, Pair: Pair{1, 2}, Trials: 1, MeanRT: rt}
+	}
+	var between, patchy []Cell
+	for i := range 40 {
+		own := float64(i%2*20 - 10) // a standard deviation of 10
+		between = append(between, cell(i, "adults", 500+own), cell(100+i, "children", 600+own))
+		if i%4 != 3 {
+			patchy = append(patchy, cell(i, "digits", 500))
+		}
+		patchy = append(patchy, cell(i, "dots", 600))
+	}
+	difference := func(cells []Cell) (Interval, error) {
+		return Resampling{}.Interval(t.Context(), cells, func(sample []Cell) float64 {
+			means := ByCondition(sample)
+			return means[1].MeanRT - means[0].MeanRT
+		})
+	}
+	got, se := must(difference(between)), 10*math.Sqrt(2.0/40)
+	near(t, "low", got.Low, 100-1.96*se, 0.3*se)
+	near(t, "high", got.High, 100+1.96*se, 0.3*se)
+	near(t, "low, where some lack a condition", must(difference(patchy)).Low, 100, 0)
+
+	ctx, warned := listening()
+	size := must(Resampling{}.Interval(ctx, between[:7], func(sample []Cell) float64 { return float64(ByCondition(sample)[0].Trials) }))
+	if size.Low != 4 || size.High != 4 || !strings.Contains(warned.text, "only 3 participants") {
+		t.Errorf("the first group's size is %+v, with the warning %q", size, warned.text)
+	}
+	refuses(t, `"100" is alone in condition "children"`, func() error { return errorOf(difference(between[:3])) })
+}

@@ -29,31 +29,31 @@ type Resampling struct {
 
 // Bootstrap gives 95% intervals for the mean time, the error rate, and the
 // slope and R² of each of the Effects, in each condition, by drawing whole
-// participants with replacement. See Resampling for options.
+// participants with replacement. Groups that share no condition keep their
+// sizes. See Resampling for options.
 func Bootstrap(ctx context.Context, cells []Cell) ([]Interval, error) {
 	return Resampling{}.Bootstrap(ctx, cells)
 }
 
 // Bootstrap is compare.Bootstrap with these options.
 func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, error) {
-	people, err := participantsOf(cells)
+	people, err := cohortOf(cells)
 	if err != nil {
 		return nil, err
 	}
 	// Each cell's place among the pooled ones is looked up once, not once a resample.
 	var pooled groups[label, tally]
-	conditions := ranks{}
+	conditions := people.conditions
 	places := make([]int, len(cells))
 	for i, c := range cells {
 		key := label{condition: c.Condition, pair: c.ascending()}
 		pooled.of(key)
 		places[i] = pooled.index[key]
-		conditions.of(c.Condition)
 	}
-	return r.intervals(ctx, len(people), func(drawn []int) []Interval {
+	return r.intervals(ctx, people, func(drawn []int) []Interval {
 		clear(pooled.values)
 		for _, person := range drawn {
-			for _, i := range people[person] {
+			for _, i := range people.cells[person] {
 				pooled.values[places[i]].merge(cells[i])
 			}
 		}
@@ -75,24 +75,26 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 
 // Interval bootstraps a statistic of your own, such as the difference between
 // two conditions. In a resample, the participants are renamed "1", "2" and so
-// on, so that one who is drawn twice counts twice.
+// on, so that one who is drawn twice counts twice, and the conditions keep
+// their order.
 func (r Resampling) Interval(ctx context.Context, cells []Cell, statistic func([]Cell) float64) (Interval, error) {
 	if statistic == nil {
 		return Interval{}, errors.New("the statistic is nil; want a function from cells to a number")
 	}
-	people, err := participantsOf(cells)
+	people, err := cohortOf(cells)
 	if err != nil {
 		return Interval{}, err
 	}
-	names := Numbered(len(people))
-	intervals, err := r.intervals(ctx, len(people), func(drawn []int) []Interval {
+	names := Numbered(len(people.cells))
+	intervals, err := r.intervals(ctx, people, func(drawn []int) []Interval {
 		sample := make([]Cell, 0, len(cells))
 		for place, person := range drawn {
-			for _, i := range people[person] {
+			for _, i := range people.cells[person] {
 				sample = append(sample, cells[i])
 				sample[len(sample)-1].Participant = names[place]
 			}
 		}
+		people.keepOrder(sample)
 		return []Interval{{Statistic: "custom", Estimate: statistic(sample)}}
 	})
 	if err != nil {
@@ -121,21 +123,8 @@ func appendEstimates(list []Interval, condition string, cells []Cell) []Interval
 	return list
 }
 
-// participantsOf lists the indices of each participant's cells.
-func participantsOf(cells []Cell) ([][]int, error) {
-	var people groups[string, []int]
-	for i, c := range cells {
-		own := people.of(c.Participant)
-		*own = append(*own, i)
-	}
-	if len(people.keys) < 2 {
-		return nil, fmt.Errorf("a bootstrap over participants needs at least 2, and the cells name %d; set Columns.Participant or Design.Participants", len(people.keys))
-	}
-	return people.values, checkCells(cells)
-}
-
 // intervals calls estimate on everyone, and then on each resample.
-func (r Resampling) intervals(ctx context.Context, people int, estimate func(drawn []int) []Interval) ([]Interval, error) {
+func (r Resampling) intervals(ctx context.Context, people *cohort, estimate func(drawn []int) []Interval) ([]Interval, error) {
 	samples, level := cmp.Or(r.Samples, 2000), cmp.Or(r.Level, 0.95)
 	if !(level > 0 && level < 1) {
 		return nil, fmt.Errorf("parameter Level is %v; want a number between 0 and 1, such as 0.95", level)
@@ -143,7 +132,7 @@ func (r Resampling) intervals(ctx context.Context, people int, estimate func(dra
 	if err := within("Samples", float64(samples), 100, 1e6); err != nil {
 		return nil, err
 	}
-	drawn := make([]int, people)
+	drawn := make([]int, len(people.cells))
 	for i := range drawn {
 		drawn[i] = i
 	}
@@ -154,10 +143,7 @@ func (r Resampling) intervals(ctx context.Context, people int, estimate func(dra
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rng := s.start(seedKey(forBootstrap, r.Seed), sample)
-		for i := range drawn {
-			drawn[i] = rng.IntN(people)
-		}
+		people.draw(drawn, s.start(seedKey(forBootstrap, r.Seed), sample))
 		for i, e := range estimate(drawn) {
 			if finite(e.Estimate) {
 				values[i] = append(values[i], e.Estimate)
@@ -181,8 +167,8 @@ func (r Resampling) intervals(ctx context.Context, people int, estimate func(dra
 	if failed > 0 {
 		report.Warnf(ctx, "a statistic was undefined in %d of %d resamples, which its interval leaves out", failed, samples)
 	}
-	if people < 10 {
-		report.Warnf(ctx, "with only %d participants, bootstrap intervals are too narrow", people)
+	if fewest := people.smallestGroup(); fewest < 10 {
+		report.Warnf(ctx, "with only %d participants in a group, bootstrap intervals are too narrow", fewest)
 	}
 	return intervals, nil
 }

@@ -60,7 +60,7 @@ func Effects(cells []Cell) (Regressions, error) {
 	}
 	g := pool(cells, Cell.ascending)
 	if len(g.keys) < 3 {
-		return Regressions{}, fmt.Errorf("a regression needs at least 3 different pairs, not counting their order; got %d", len(g.keys))
+		return Regressions{}, tooFewPairs(len(g.keys))
 	}
 	means := make([]float64, len(g.keys))
 	for i, pair := range g.keys {
@@ -82,6 +82,17 @@ func Effects(cells []Cell) (Regressions, error) {
 	return r, nil
 }
 
+type tooFewPairs int
+
+func (n tooFewPairs) Error() string {
+	return fmt.Sprintf("a regression needs at least 3 different pairs, not counting their order; got %d", int(n))
+}
+
+func undefinedRegression() Regression {
+	nan := math.NaN()
+	return Regression{nan, nan, nan, nan, nan}
+}
+
 func regress(pairs []Pair, predictor func(Pair) float64, y []float64) Regression {
 	x := make([]float64, len(pairs))
 	for i, pair := range pairs {
@@ -89,8 +100,7 @@ func regress(pairs []Pair, predictor func(Pair) float64, y []float64) Regression
 	}
 	// Rounding can make a constant predictor vary in its last digits.
 	if lo, hi := slices.Min(x), slices.Max(x); !(hi-lo > 1e-10*max(hi, -lo)) {
-		nan := math.NaN()
-		return Regression{nan, nan, nan, nan, nan}
+		return undefinedRegression()
 	}
 	var r Regression
 	r.Intercept, r.Slope = stat.LinearRegression(x, y, nil, false)
@@ -109,15 +119,17 @@ type Effect struct {
 	Condition   string // may be empty
 	Predictor   string // "Split", "Sum", "Welford", "Smaller" or "Larger"
 	Regression         // over that group's pairs
+	Pairs       int    // how many: unordered pairs
 }
 
-// EffectsByCondition gives the Effects of each condition, a row for each predictor.
+// EffectsByCondition gives the Effects of each condition, a row for each
+// predictor. A group with fewer than 3 pairs gets NaN, unless all have so few.
 func EffectsByCondition(cells []Cell) ([]Effect, error) {
 	return effectsBy(cells, func(c Cell) label { return label{condition: c.Condition} })
 }
 
 // EffectsByParticipant gives the Effects of each participant in each
-// condition, a row for each predictor.
+// condition, as EffectsByCondition does for conditions.
 func EffectsByParticipant(cells []Cell) ([]Effect, error) {
 	return effectsBy(cells, func(c Cell) label { return label{participant: c.Participant, condition: c.Condition} })
 }
@@ -135,9 +147,15 @@ func effectsBy(cells []Cell, key func(Cell) label) ([]Effect, error) {
 		*group = append(*group, c)
 	}
 	var effects []Effect
+	sparse := 0
 	for i, l := range g.keys {
 		r, err := Effects(g.values[i])
-		if err != nil {
+		if pairs, ok := err.(tooFewPairs); ok && sparse < len(g.keys)-1 {
+			sparse, r.Pairs = sparse+1, int(pairs)
+			for _, p := range predictors {
+				*p.in(&r) = undefinedRegression()
+			}
+		} else if err != nil {
 			err = Condition{Name: l.condition}.explain(err)
 			if l.participant != "" {
 				err = fmt.Errorf("participant %q: %w", l.participant, err)
@@ -145,7 +163,7 @@ func effectsBy(cells []Cell, key func(Cell) label) ([]Effect, error) {
 			return nil, err
 		}
 		for _, p := range predictors {
-			effects = append(effects, Effect{l.participant, l.condition, p.name, *p.in(&r)})
+			effects = append(effects, Effect{l.participant, l.condition, p.name, *p.in(&r), r.Pairs})
 		}
 	}
 	return effects, nil

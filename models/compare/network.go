@@ -19,6 +19,7 @@ type Network struct {
 	lesson   *lesson
 	weights  weights
 	peak     float64
+	fresh    bool // it has the weights that it learnt
 	dynamics kernel.Dynamics
 
 	drives sync.Map                     // from a number to its fieldDrives

@@ -211,3 +211,22 @@ func TestBadNetworks(t *testing.T) {
 	refuses(t, "no unit 10", func() error { return errorOf(trained(Paper()).WithWeights([]Weight{{Field: Left, Unit: 10}})) })
 	refuses(t, "Remove is 20", func() error { return errorOf(trained(Paper()).Lesion(Damage{Remove: 20})) })
 }
+
+func TestAnUnmatchedCodeDrawsAWarning(t *testing.T) {
+	bar := changed(func(p *Params) { p.Encoding = magnitude.Bar(9) })
+	for name, c := range map[string]struct {
+		net  *Network
+		want bool
+	}{
+		"a bar":         {trained(bar), true},
+		"few pairs":     {must(Train(Paper(), Against(5, 1, 9))), true},
+		"a matched bar": {trained(must(MatchGain(bar, Paper(), digits))), false},
+		"a chosen rate": {trained(changed(func(p *Params) { p.Rate = 0.001 })), false},
+		"a lesion":      {must(trained(Paper()).Lesion(Damage{Remove: 0.8})), false},
+	} {
+		ctx, warned := listening()
+		if must(Run(ctx, c.net, Design{Pairs: digits, Trials: 1})); strings.Contains(warned.text, "MatchGain") != c.want {
+			t.Errorf("%s: warned %q", name, warned.text)
+		}
+	}
+}

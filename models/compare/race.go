@@ -94,8 +94,11 @@ func (n *Network) newEngine(ctx context.Context, c Condition) (engine, error) {
 			saturated++
 		}
 	}
+	const remedy = "Its peak drive is %.4g and the paper's %v; rescale it with compare.MatchGain(p, compare.Paper(), pairs)"
 	if saturated > 0 {
-		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. Its peak drive is %.4g and the paper's 1.5; rescale it with compare.MatchGain(p, compare.Paper(), pairs)", saturated, len(c.Pairs), n.peak)
+		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. "+remedy, saturated, len(c.Pairs), n.peak, paperPeak)
+	} else if n.unmatched() {
+		report.Warnf(ctx, "the network has the paper's Rate but another code or other training pairs, so its effects may only reflect its gain. "+remedy, n.peak, paperPeak)
 	}
 	_, err := n.dynamicsFor(ctx, drives.lo, drives.hi, 1)
 	return networkEngine{n}, err

@@ -30,7 +30,23 @@ func Train(p Params, pairs []Pair) (*Network, error) {
 	} else {
 		w.scale(p.Rate * float64(p.Epochs) * p.Gain)
 	}
-	return newNetwork(p, l, w)
+	net, err := newNetwork(p, l, w)
+	if err != nil {
+		return nil, err
+	}
+	net.fresh = true
+	return net, nil
+}
+
+// paperPeak is the peak drive of Paper, trained on Pairs(1, 9).
+const paperPeak = 1.5
+
+// unmatched reports whether the network learnt as Paper does, at its rate, but
+// from a code or pairs for which that rate gives quite another gain.
+func (n *Network) unmatched() bool {
+	p, paper := &n.params, Paper()
+	return n.fresh && p.Rate == paper.Rate && p.Gain == 1 && p.Epochs == 1 && p.Rule == Hebb && p.Links == SameSide &&
+		(n.peak < paperPeak/1.5 || n.peak > paperPeak*1.5)
 }
 
 // MatchGain returns p rescaled so that, trained on the pairs, its peak drive

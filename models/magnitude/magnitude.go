@@ -65,7 +65,7 @@ func Patterns(code Encoding, numbers []float64) ([][]float64, error) {
 			return nil, err
 		}
 		if i > 0 && len(units) != len(rows[0]) {
-			return nil, fmt.Errorf("the encoding gave %d units for %v but %d for %v; want the same length for every number", len(rows[0]), numbers[0], len(units), n)
+			return nil, fmt.Errorf("the encoding gave a length of %d for the number %v, but %d for %v; want the same length for every number", len(rows[0]), numbers[0], len(units), n)
 		}
 		rows[i] = units
 	}

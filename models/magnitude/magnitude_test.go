@@ -62,7 +62,7 @@ func TestRefusals(t *testing.T) {
 		"encoding is nil":             func() { mustEncode(nil) },
 		"no units for 1":              func() { mustEncode(func(float64) []float64 { return nil }) },
 		"NaN in unit 2 of":            func() { mustEncode(func(float64) []float64 { return []float64{0, math.NaN()} }) },
-		"1 units for 1 but 2 for 2":   func() { mustEncode(func(n float64) []float64 { return make([]float64, int(n)) }) },
+		"number 1, but 2 for 2":       func() { mustEncode(func(n float64) []float64 { return make([]float64, int(n)) }) },
 		"NoisyEncoding":               func() { mustEncode(func(float64) []float64 { shared[0]++; return shared }) },
 		"the code's own panic":        func() { Encode(func(float64) []float64 { panic("the code's own panic") }, 1) },
 	} {
@@ -101,6 +101,9 @@ func TestThermometersHaveCosineRootOfRatio(t *testing.T) {
 			t.Fatal(cosines, err)
 		}
 	})
+	if rows, err := SimilarityTable(Thermometer(9), []float64{1, 4}); err != nil || !slices.Equal(rows, []Likeness{{1, 1, 1}, {1, 4, 0.5}, {4, 1, 0.5}, {4, 4, 1}}) {
+		t.Error(rows, err)
+	}
 	if _, err := Similarity(Thermometer(9), []float64{0, 1}); err == nil {
 		t.Error("a code with no active unit has a cosine")
 	}

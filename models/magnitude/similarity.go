@@ -32,3 +32,28 @@ func Similarity(code Encoding, numbers []float64) (*mat.Dense, error) {
 	cosines.Mul(directions, directions.T())
 	return &cosines, nil
 }
+
+// A Likeness is a row of SimilarityTable.
+type Likeness struct {
+	First  float64 // a number
+	Second float64 // another, or the same
+	Cosine float64 // between their codes
+}
+
+// SimilarityTable is Similarity with a row for every two numbers, so that a
+// chart or a file is labelled by the numbers and not by their places.
+//
+//	chart.Heat(Must(magnitude.SimilarityTable(code, numbers)), "First", "Second", "Cosine")
+func SimilarityTable(code Encoding, numbers []float64) ([]Likeness, error) {
+	cosines, err := Similarity(code, numbers)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Likeness, 0, len(numbers)*len(numbers))
+	for i, first := range numbers {
+		for j, second := range numbers {
+			rows = append(rows, Likeness{first, second, cosines.At(i, j)})
+		}
+	}
+	return rows, nil
+}
