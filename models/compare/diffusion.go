@@ -75,6 +75,12 @@ func (d Diffusion) MeanRT(pair Pair) float64 {
 	return d.NonDecision + float64(unit*passage.Mean(drift))
 }
 
+// CDF is the probability of a response by ms milliseconds, right or wrong.
+func (d Diffusion) CDF(pair Pair, ms float64) float64 {
+	drift, unit := d.standard(pair)
+	return passage.CDF(drift, (ms-d.NonDecision)/unit)
+}
+
 // Respond answers one trial.
 func (d Diffusion) Respond(pair Pair, rng *rand.Rand) Response {
 	drift, unit := d.standard(pair)

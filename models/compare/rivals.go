@@ -95,6 +95,17 @@ func (w Welford) times(pair Pair) distuv.LogNormal {
 	return distuv.LogNormal{Mu: math.Log(mean) - variance/2, Sigma: math.Sqrt(variance)}
 }
 
+// CDF is the probability of a response by ms milliseconds, right or wrong.
+func (w Welford) CDF(pair Pair, ms float64) float64 {
+	switch times := w.times(pair); {
+	case w.SD > 0 && ms > 0:
+		return times.CDF(ms)
+	case ms >= w.mean(pair):
+		return 1
+	}
+	return 0
+}
+
 // Respond answers one trial.
 func (w Welford) Respond(pair Pair, rng *rand.Rand) Response {
 	choice := choose(pair, w.Accuracy(pair), rng)

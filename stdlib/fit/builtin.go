@@ -8,7 +8,7 @@ import (
 )
 
 // Network is the network that p describes, trained on the pairs, with its
-// cycles mapped to milliseconds.
+// cycles mapped to milliseconds. It is trained for the Goal of the data.
 //
 // "rate" is free, from a tenth of p's to four times it, and "inhibition" from
 // 0 to 10. Under the delta rule "gain" is free in place of "rate". "noise",
@@ -27,6 +27,7 @@ func Network(p compare.Params, pairs []compare.Pair) Model {
 		},
 		Build: func(v Values) (compare.Model, error) {
 			p := p
+			p.Goal = v.Goal()
 			p.Rate, p.Inhibition, p.Gain = v("rate"), v("inhibition"), v("gain")
 			p.Noise, p.Threshold, p.Steepness, p.Tau = v("noise"), v("threshold"), v("steepness"), v("tau")
 			return compare.Train(p, pairs)
@@ -91,6 +92,7 @@ func ans(name string, build func(weber, guess float64) compare.Model) Model {
 type closedForms struct {
 	accuracy      func(compare.Pair) float64
 	meanRT        func(compare.Pair) float64
+	cdf           func(compare.Pair, float64) float64
 	logLikelihood func(compare.Trial) float64
 }
 
@@ -99,9 +101,9 @@ type closedForms struct {
 func closedFormsOf(model compare.Model) closedForms {
 	switch m := model.(type) {
 	case compare.Welford:
-		return closedForms{m.Accuracy, m.MeanRT, m.LogLikelihood}
+		return closedForms{m.Accuracy, m.MeanRT, m.CDF, m.LogLikelihood}
 	case compare.Diffusion:
-		return closedForms{m.Accuracy, m.MeanRT, m.LogLikelihood}
+		return closedForms{m.Accuracy, m.MeanRT, m.CDF, m.LogLikelihood}
 	case compare.LinearANS:
 		return closedForms{accuracy: m.Accuracy}
 	case compare.LogANS:
@@ -125,6 +127,7 @@ func (c closedForms) forecast(pair compare.Pair, f *forecast) (err error) {
 	}
 	if c.meanRT != nil {
 		f.meanRT = c.meanRT(pair)
+		f.cdf = func(ms float64) float64 { return c.cdf(pair, ms) }
 	}
 	return nil
 }

@@ -157,7 +157,7 @@ func (v *validation) score(ctx context.Context, s *search, held []compare.Trial)
 		}
 	}
 	scorer := search{problem: &problem{v.options, s.model, data, s.space, &s.best.clock}}
-	e, err := scorer.attempt(ctx, s.best.point, sampling{stream: "fit: result", trials: 4 * v.options.Trials})
+	e, err := scorer.attempt(ctx, s.best.point, v.options.reported())
 	if scorer.panicked != nil && ctx.Err() == nil {
 		panic(scorer.panicked)
 	}

@@ -84,7 +84,7 @@ func (o Options) fit(ctx context.Context, model Model, data *dataset) (*search, 
 // An Individual is one participant's fit.
 type Individual struct {
 	Participant string             // the participant's name
-	Values      map[string]float64 // the fitted parameters, as "drift" or "drift (congruent)"
+	Values      map[string]float64 // the fitted parameters, as "drift" or "drift (congruent)"; none that has no effect
 	Loss        float64            // as in Result
 	R2          float64            // as in Result
 	AIC         float64            // as in Result
@@ -168,7 +168,7 @@ func (o Options) part(ctx context.Context, whole *dataset, trials []compare.Tria
 func individual(name string, r Result) Individual {
 	values := map[string]float64{}
 	for _, e := range r.Estimates {
-		if e.Status != fixed {
+		if e.Status != fixed && e.Status != noEffect {
 			values[e.label()] = e.Value
 		}
 	}

@@ -34,7 +34,7 @@ var diffusion = compare.Diffusion{Drift: 3, Bound: 0.7, NonDecision: 320, Scale:
 func TestRecoversTheFormulas(t *testing.T) {
 	drifting, settings := simulate(diffusion, few, 400), map[string]float64{"drift": 3, "bound": 0.7, "nondecision": 320}
 	recovers(t, must(Options{Target: Likelihood, Starts: 1}.Run(t.Context(), Diffusion(compare.Log), drifting)), 0.06, settings)
-	recovers(t, must(Options{Target: Quantiles, Starts: 1, Trials: 300}.Run(t.Context(), Diffusion(compare.Log), drifting)), 0.1, settings)
+	recovers(t, must(Options{Target: Quantiles, Starts: 1}.Run(t.Context(), Diffusion(compare.Log), drifting)), 0.1, settings)
 	recovers(t, must(Options{Target: Choices}.Run(t.Context(), LinearANS(), simulate(compare.LinearANS{Weber: 0.2, Guess: 0.1}, few, 5000))),
 		0.1, map[string]float64{"weber": 0.2, "guess": 0.1})
 	recovers(t, must(Options{Target: Likelihood, Starts: 1}.Run(t.Context(), Welford(), simulate(compare.Welford{Intercept: 400, Slope: 90, SD: 60, Guess: 0.4}, few, 300))),
@@ -238,5 +238,49 @@ func TestBadFits(t *testing.T) {
 		"cannot represent 8: it ho": errorOf(Run(ctx, Network(compare.PaperUpTo(5), compare.Pairs(1, 5)), trials)),
 	} {
 		says(t, err, want)
+	}
+}
+
+func TestTheNetworkFollowsEachConditionsGoal(t *testing.T) {
+	larger, smaller := compare.PaperCrossed(), compare.PaperCrossed()
+	smaller.Goal = compare.Smaller
+	trials := must(compare.Simulate(t.Context(), must(compare.Train(larger, digits)), compare.Design{Pairs: few, Trials: 1000, Conditions: []compare.Condition{
+		{Name: "larger"}, {Name: "smaller", Goal: compare.Smaller, Model: must(compare.Train(smaller, digits))},
+	}}))
+	model := Network(larger, digits).With(Fixed("rate", larger.Rate), Fixed("inhibition", larger.Inhibition))
+	r := must(Run(t.Context(), model, trials))
+	if near(t, "scale", r.Value("scale"), 1, 0.05); r.R2 < 0.99 {
+		t.Errorf("%v", r)
+	}
+	says(t, must(r.Build("smaller")), "choosing the smaller")
+	says(t, errorOf(r.Build()), "name one of")
+	says(t, must(quick.Run(t.Context(), own(-2, 0, power), trials[len(trials)/2:])).Notes, "v.Goal()")
+}
+
+func TestAResultBuildsTheFittedModel(t *testing.T) {
+	r := must(Run(t.Context(), Welford().With(PerCondition("intercept", 100, 2000)), twoConditions(1)))
+	near(t, "intercept", must(r.Build("hard")).(compare.Welford).Intercept, 470, 0.01)
+	says(t, errorOf(r.Build("herd")), `want one of ["easy" "hard"]`)
+	says(t, errorOf(Result{}.Build()), "nothing to build")
+	if len(r.Notes) > 0 {
+		t.Errorf("notes: %q", r.Notes)
+	}
+	says(t, must(Run(t.Context(), Welford(), twoConditions(1))).Notes, "lies between conditions")
+}
+
+func TestAnEstimateOnItsBoundIsTheBound(t *testing.T) {
+	r := must(Run(t.Context(), Welford(), simulate(compare.Welford{Intercept: 500, Slope: -20}, few, 1)))
+	near(t, "slope", r.Value("slope"), 0, 0)
+}
+
+func TestClosedFormsAndSimulationsGiveOneG2(t *testing.T) {
+	trials := simulate(compare.Diffusion{Drift: 2, Bound: 0.6, NonDecision: 340, Scale: compare.Log}, few, 100)
+	for _, model := range []compare.Model{diffusion, compare.Welford{Intercept: 500, Slope: 90, SD: 200, Guess: 0.3}} {
+		loss := func(m compare.Model) float64 {
+			fixed := Model{Clock: Milliseconds, Build: func(Values) (compare.Model, error) { return m, nil }}
+			return must(Options{Target: Quantiles, Trials: 5000}.Run(t.Context(), fixed, trials)).Loss
+		}
+		exact := loss(model)
+		near(t, fmt.Sprintf("%T", model), loss(modelFunc(model.Respond)), exact, 0.05*exact)
 	}
 }

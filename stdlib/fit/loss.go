@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -37,7 +38,7 @@ func (p *problem) evaluate(ctx context.Context, point []float64, s sampling) (*e
 		case Choices:
 			e.loss += choiceDeviance(g, f)
 		case Quantiles:
-			e.loss += binDeviance(g, f, e.clock)
+			e.loss += p.binDeviance(g, f, e.clock)
 		case Likelihood:
 			e.loss += p.trialDeviance(f)
 		}
@@ -87,42 +88,43 @@ func squaredMiss(g *group, f *forecast, clock timeMap, longest float64) float64 
 	return (1-lost)*miss*miss + lost*longest*longest
 }
 
-// probability turns a simulated share into one of several outcomes'
+// smoothed turns a share of some trials into one of several outcomes'
 // probabilities. Half a trial is added to each, so that none is impossible.
-func (f *forecast) probability(share float64, outcomes int) float64 {
-	if f.simulated == 0 {
+func smoothed(share float64, trials, outcomes int) float64 {
+	if trials == 0 {
 		return share
 	}
-	n := float64(f.simulated)
+	n := float64(trials)
 	return (share*n + 0.5) / (n + 0.5*float64(outcomes))
 }
 
 func choiceDeviance(g *group, f *forecast) (deviance float64) {
 	for outcome, observed := range [2]float64{1 - g.errorRate, g.errorRate} {
 		if observed > 0 {
-			deviance -= 2 * observed * float64(g.responses) * math.Log(f.probability(f.shares[outcome], 2))
+			deviance -= 2 * observed * float64(g.responses) * math.Log(smoothed(f.shares[outcome], f.simulated, 2))
 		}
 	}
 	return deviance
 }
 
-func binDeviance(g *group, f *forecast, clock timeMap) (deviance float64) {
+// binDeviance smooths a closed form as it does a reported simulation, so that
+// an empty bin costs both kinds of model the same.
+func (p *problem) binDeviance(g *group, f *forecast, clock timeMap) (deviance float64) {
 	bins := len(g.times[correct].shares()) + len(g.times[wrong].shares()) + 2
+	trials := cmp.Or(f.simulated, p.options.reported().trials)
 	for outcome, observed := range g.times {
-		expected := f.times[outcome]
 		var seenBelow, expectedBelow float64
 		closeBin := func(seenUpTo, expectedUpTo float64) {
 			if seen := seenUpTo - seenBelow; seen > 0 {
-				p := f.probability((expectedUpTo-expectedBelow)/float64(f.simulated), bins)
-				deviance += 2 * seen * math.Log(seen/(p*float64(g.responses)))
+				deviance += 2 * seen * math.Log(seen/(smoothed(expectedUpTo-expectedBelow, trials, bins)*float64(g.responses)))
 			}
 			seenBelow, expectedBelow = seenUpTo, expectedUpTo
 		}
 		for _, share := range observed.shares() {
 			edge := observed.quantile(share)
-			closeBin(observed.below(edge), expected.below(clock.time(g.condition, edge)))
+			closeBin(observed.below(edge), f.by(outcome, clock.time(g.condition, edge)))
 		}
-		closeBin(float64(observed.size), float64(expected.size))
+		closeBin(float64(observed.size), f.shares[outcome])
 	}
 	return deviance
 }

@@ -32,6 +32,18 @@ type Model struct {
 // Values gives a parameter's value by its name. It panics on an unknown name.
 type Values func(name string) float64
 
+// goalName is the name under which Values holds the goal. No parameter can have it.
+const goalName = ""
+
+// Goal is the instruction of the trials that the model is being built for.
+// A model of your own needs it if some people chose the smaller number.
+func (v Values) Goal() compare.Goal {
+	if v(goalName) == float64(compare.Smaller) {
+		return compare.Smaller
+	}
+	return compare.Larger
+}
+
 // A Clock says how a model's times become milliseconds.
 type Clock int
 

@@ -10,7 +10,7 @@ import (
 // Options holds the settings of a fit. The zero value fits mean times.
 type Options struct {
 	Target         Target       // what the model must explain
-	Trials         int          // simulated for each pair and condition in an evaluation; 0 means 1,000
+	Trials         int          // simulated for each pair and condition in an evaluation of the last search; 0 means 1,000
 	Starts         int          // searches, each from another point; 0 means 4
 	MaxEvaluations int          // in one search; 0 means 400 for each free parameter
 	Seed           int          // of the simulations, the starts and the folds

@@ -31,18 +31,27 @@ type sampling struct {
 
 // A forecast is what a model expects of one group, in its own unit of time.
 type forecast struct {
-	shares    [2]float64 // of correct and of wrong responses; the rest time out
-	meanRT    float64    // NaN if there is none
-	simulated int        // trials behind it; 0 for a closed form
-	times     [2]distribution
-	logs      []float64 // the log likelihood of each trial
+	shares    [2]float64               // of correct and of wrong responses; the rest time out
+	meanRT    float64                  // NaN if there is none
+	simulated int                      // trials behind it; 0 for a closed form
+	times     [2]distribution          // of the simulated trials
+	cdf       func(ms float64) float64 // of a closed form
+	logs      []float64                // the log likelihood of each trial
 }
 
 func (f *forecast) timeouts() float64 {
 	if f.simulated == 0 {
 		return 0
 	}
-	return math.Round((1-f.shares[correct]-f.shares[wrong])*float64(f.simulated)) / float64(f.simulated)
+	return max(0, math.Round((1-f.shares[correct]-f.shares[wrong])*float64(f.simulated))) / float64(f.simulated)
+}
+
+// by is the share of all trials that have ended in an outcome by some time.
+func (f *forecast) by(outcome int, time float64) float64 {
+	if f.simulated == 0 {
+		return f.shares[outcome] * f.cdf(time)
+	}
+	return f.times[outcome].below(time) / float64(f.simulated)
 }
 
 // A misuse is an error that no other parameter values would mend.
@@ -56,8 +65,8 @@ func (p *problem) predict(ctx context.Context, point []float64, s sampling) ([]f
 		for to < len(forecasts) && p.data.groups[to].condition == first.condition && p.data.groups[to].goal == first.goal {
 			to++
 		}
-		values := p.space.values(point, first.condition)
-		if p.model.Build != nil && (model == nil || p.space.variesByCondition()) {
+		values := p.space.values(point, first.condition, first.goal)
+		if p.model.Build != nil && (model == nil || p.space.variesByCondition() || first.goal != p.data.groups[from-1].goal) {
 			var err error
 			if model, err = p.model.Build(values); err != nil {
 				return nil, err
@@ -83,7 +92,7 @@ func (p *problem) predictGroups(ctx context.Context, model compare.Model, values
 		return misuse{errors.New("it builds nothing to simulate; give the Model a Build function that returns a compare.Model")}
 	case target != Choices && forms.accuracy != nil && forms.meanRT == nil:
 		return misuse{errors.New("it says nothing of times; fit it with fit.Options{Target: fit.Choices}")}
-	case target == Quantiles || target != Likelihood && forms.accuracy == nil:
+	case target == Quantiles && p.model.Clock != Milliseconds, target != Likelihood && forms.accuracy == nil:
 		return p.simulate(ctx, model, groups, forecasts, s)
 	}
 	for i := range groups {

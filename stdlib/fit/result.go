@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,7 +18,7 @@ type Result struct {
 	Estimates   []Estimate   // every parameter, then the map to milliseconds
 	Free        int          // parameters that were fitted, the map's included
 	Loss        float64      // as the Target defines it; lower is better
-	R2          float64      // the share of variance in the mean times explained; NaN for Choices
+	R2          float64      // the share of variance in the mean times explained: below 0 if their average does better, NaN for Choices
 	AIC         float64      // NaN unless the loss is a true likelihood
 	BIC         float64      // NaN unless the loss is a true likelihood
 	Converged   bool         // the last search stopped because it no longer improved
@@ -25,6 +26,8 @@ type Result struct {
 	Evaluations int          // how many points were tried
 	Notes       []string     // reasons for a second look; Run and Means also give them as warnings
 	Predictions []Prediction // the data beside the fit
+
+	build func(condition []string) (compare.Model, error)
 }
 
 // An Estimate is the value of one parameter.
@@ -82,10 +85,48 @@ func (r Result) Value(name string, condition ...string) float64 {
 	panic(unknownParam(name, slices.Compact(names)))
 }
 
+// Build returns the model at its fitted values, to run in any design. Name a
+// condition if the model differs between them. Its times are its own: for
+// milliseconds, apply the "offset" and "scale", if the fit has them.
+func (r Result) Build(condition ...string) (compare.Model, error) {
+	if r.build == nil {
+		return nil, errors.New("the Result holds nothing to build; want one from a fit of a Model that has a Build function")
+	}
+	return r.build(condition)
+}
+
+// builder keeps only what it needs, and not the data.
+func (s *search) builder() func([]string) (compare.Model, error) {
+	build, space, point, names := s.model.Build, s.space, s.best.point, s.data.conditions
+	if build == nil {
+		return nil
+	}
+	var parts []groupKey
+	for i := range s.data.groups {
+		parts = append(parts, groupKey{condition: s.data.groups[i].condition, goal: s.data.groups[i].goal})
+	}
+	parts = slices.Compact(parts)
+	return func(condition []string) (compare.Model, error) {
+		meant := slices.DeleteFunc(slices.Clone(parts), func(part groupKey) bool {
+			return len(condition) > 0 && !slices.Equal(condition, []string{names[part.condition]})
+		})
+		if len(meant) == 0 {
+			return nil, fmt.Errorf("the condition %q was given; want one of %q", strings.Join(condition, ", "), names)
+		}
+		for _, other := range meant[1:] {
+			if other.goal != meant[0].goal || space.variesByCondition() {
+				return nil, fmt.Errorf("the model differs between conditions or goals; name one of %q that has a single goal", names)
+			}
+		}
+		return build(space.values(point, meant[0].condition, meant[0].goal))
+	}
+}
+
 // String gives the fit's quality and its estimates.
 func (r Result) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s fitted to %v: %s %.5g", nameOr(r.Model), r.Target, nameOf(r.Target, "RMSE", "deviance", "G²", "deviance"), r.Loss)
+	fmt.Fprintf(&text, "%s fitted to %v: ", nameOr(r.Model), r.Target)
+	fmt.Fprintf(&text, nameOf(r.Target, "RMSE %.4g ms", "deviance %.1f", "G² %.1f", "deviance %.1f"), r.Loss)
 	if !math.IsNaN(r.R2) {
 		fmt.Fprintf(&text, ", R² %.3f", r.R2)
 	}
@@ -116,7 +157,7 @@ func (s *search) result() Result {
 	r := Result{
 		Model: s.model.Name, Target: s.options.Target, Estimates: s.estimates(), Loss: s.best.loss,
 		AIC: math.NaN(), BIC: math.NaN(), Converged: s.converged && !s.interrupted, Interrupted: s.interrupted,
-		Evaluations: s.evaluations, Predictions: s.predictions(),
+		Evaluations: s.evaluations, Predictions: s.predictions(), build: s.builder(),
 	}
 	for _, e := range r.Estimates {
 		if e.Status != fixed && e.Status != noEffect {
@@ -155,6 +196,9 @@ func (s *search) estimates() (estimates []Estimate) {
 				e.Status = atLower
 			case share > 1-s.nearBound():
 				e.Status = atUpper
+			}
+			if onBound := math.Round(share); math.Abs(share-onBound) < 1e-9 && !s.idle[j] {
+				e.Value = p.at(onBound) // 0, and not 1e-13
 			}
 			estimates = append(estimates, e)
 		}

@@ -65,25 +65,43 @@ func (s *search) run(ctx context.Context) {
 	if !s.converged {
 		for i, start := range starts {
 			report.Progress(ctx, "fit", i+1, steps)
-			if end, _ := s.descend(ctx, start, 0.3); end != nil {
-				s.ends = append(s.ends, end)
-			}
+			s.explore(ctx, start)
 		}
 		report.Progress(ctx, "fit", steps-1, steps)
 		// A simplex can collapse short of the minimum, so the best gets a fresh one.
-		_, s.converged = s.descend(ctx, s.best, 0.1)
+		_, s.converged = s.descend(ctx, s.best, 0.1, s.usual())
 		s.findIdleAxes(ctx)
 	}
 	// The search has tuned itself to its own random numbers, so report on others.
 	if !s.best.exact() {
-		if e := s.try(ctx, s.best.point, sampling{stream: "fit: result", trials: 4 * s.options.Trials}); e != nil {
+		if e := s.try(ctx, s.best.point, s.options.reported()); e != nil {
 			s.best = e
 		}
 	}
 }
 
+// reported is the sampling of every loss that is shown.
+func (o Options) reported() sampling { return sampling{stream: "fit: result", trials: 4 * o.Trials} }
+
 func (s *search) usual() sampling {
 	return sampling{stream: "fit: search", trials: s.options.Trials, hasty: true}
+}
+
+// explore descends from a start. Simulation error averages out over many
+// groups, so that fewer trials for each are then enough to find the valley.
+func (s *search) explore(ctx context.Context, start *evaluation) {
+	const fewGroups, fewTrials = 12, 250
+	how := s.usual()
+	how.trials = min(how.trials, max(fewTrials, how.trials*fewGroups/len(s.data.groups)))
+	end, _ := s.descend(ctx, start, 0.3, how)
+	// A rough loss may be lucky, so it stands only if there is no time for a better one.
+	if end != nil && s.halt == nil && how != s.usual() {
+		end = s.try(ctx, end.point, s.usual())
+	}
+	if end != nil {
+		s.keep(end)
+		s.ends = append(s.ends, end)
+	}
 }
 
 // screen returns the best of many points spread through the bounds.
@@ -126,7 +144,7 @@ func (s *search) keep(e *evaluation) {
 }
 
 // descend runs Nelder-Mead from a start, and returns the best that it met.
-func (s *search) descend(ctx context.Context, start *evaluation, size float64) (end *evaluation, converged bool) {
+func (s *search) descend(ctx context.Context, start *evaluation, size float64, how sampling) (end *evaluation, converged bool) {
 	dimensions := len(start.point)
 	patience := &optimize.FunctionConverge{Relative: 1e-3, Absolute: 1e-6, Iterations: 6 + 4*dimensions}
 	if start.exact() {
@@ -137,11 +155,14 @@ func (s *search) descend(ctx context.Context, start *evaluation, size float64) (
 	}
 	result, err := optimize.Minimize(optimize.Problem{
 		Func: func(angles []float64) float64 {
-			e := s.try(ctx, fold(angles), s.usual())
+			e := s.try(ctx, fold(angles), how)
 			if e == nil {
 				return math.Inf(1)
 			}
-			if s.keep(e); end == nil || e.loss < end.loss {
+			if how == s.usual() || e.exact() {
+				s.keep(e)
+			}
+			if end == nil || e.loss < end.loss {
 				end = e
 			}
 			return e.loss

@@ -3,6 +3,8 @@ package fit
 import (
 	"math"
 	"slices"
+
+	"cogpad/models/compare"
 )
 
 // A space lays a model's free parameters out as the axes of a unit cube.
@@ -35,7 +37,7 @@ func newSpace(m Model, conditions []string) space {
 }
 
 // values gives the parameters of one condition at a point.
-func (s space) values(point []float64, condition int) Values {
+func (s space) values(point []float64, condition int, goal compare.Goal) Values {
 	values := make([]float64, len(s.params))
 	for i, p := range s.params {
 		switch {
@@ -48,6 +50,9 @@ func (s space) values(point []float64, condition int) Values {
 		}
 	}
 	return func(name string) float64 {
+		if name == goalName {
+			return float64(goal)
+		}
 		i := slices.Index(s.names, name)
 		if i < 0 {
 			panic(unknownParam(name, s.names))
