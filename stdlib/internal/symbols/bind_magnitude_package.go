@@ -43,11 +43,13 @@ func magnitudeSymbols() binding.Symbols {
 			"Scalar":           magnitude0.Scalar,
 			"Scaled":           magnitude0.Scaled,
 			"Similarity":       magnitude0.Similarity,
+			"SimilarityTable":  magnitude0.SimilarityTable,
 			"Thermometer":      magnitude0.Thermometer,
 			"UnitNoise":        magnitude0.UnitNoise,
 		},
 		Types: map[string]reflect.Type{
 			"Encoding": reflect.TypeFor[magnitude0.Encoding](),
+			"Likeness": reflect.TypeFor[magnitude0.Likeness](),
 			"Line":     reflect.TypeFor[magnitude0.Line](),
 			"Noisy":    reflect.TypeFor[magnitude0.Noisy](),
 		},
