@@ -42,7 +42,7 @@ var lineHabits = []habit{
 	{`[=(]\s*\[[^\]]*,`, "", "a list names the type of its elements, as in []float64{1, 2, 3}"},
 	{`[=(]\s*range\s*\(|[=(]\s*\d+:\w+|^\s*\d+:\w+`, "", "for a sequence of numbers, use table.Seq or a loop: for i := range 10 { … }"},
 	{`\(.*\w\s*=[^=]`, `missing ',' in argument list`, "Go has no named arguments; give them in order, or set the fields of a struct"},
-	{`^\s*(if|for|else)\b.*:\s*$`, "", "a block goes in braces, as in if x > 0 { … }"},
+	{`^\s*(if|for|else)\b[^{]*:(\s|$)`, "", "a block goes in braces, as in if x > 0 { … }"},
 	{`\[\s*-`, `must not be negative`, "the last element is xs[len(xs)-1]"},
 }
 
@@ -55,7 +55,15 @@ var messageHabits = []struct{ message, hint string }{
 	{`operator \S+ not defined on \S+ \(\w+ of type \[\]|mismatched types \[\]`, "arithmetic is not vectorised; write a loop, or see :doc floats"},
 	{`^assignment mismatch: 1 variable but .* returns 2 values|^multiple-value .*error\)\) in single-value`, "if the second result is an error, Must(…) gives the first or stops with that error"},
 	{`^not enough arguments(?s:.*)want \(context.Context`, "a long call takes ctx first, so that Ctrl-C can stop it"},
+	{`^not enough arguments in call to Must`, "this call cannot fail, so it needs no Must"},
+	{`illegal character U\+(00A0|202F|200[0-9A-B])`, "this is a special space, as pasted from a PDF or a web page; type a plain one"},
+	{`type compare.Params\) as compare.Model`, "train it first: Must(compare.Train(p, pairs))"},
+	{`type compare.Imported\) as \[\]compare.Trial`, "use its field Trials"},
+	{`type \[\]compare.Trial\) as \[\]compare.Cell`, "sum the trials up first, with compare.Summarize"},
+	{`type \[\]compare.Cell\) as \[\]compare.Trial`, "compare.Simulate gives trials, and fit.Means fits cells"},
+	{`\) as fit.Model`, "a fit needs a family of models, such as fit.Network(p, pairs); see :doc fit.Model"},
 	{`^use of package (\w+) (without|not in) selector`, "to see what it holds, write :doc $1"},
+	{`^too many arguments in conversion to (\S+)`, "a struct is made with braces, as in $1{…}"},
 	{`^non-boolean condition`, "a condition must be true or false, as in if n != 0"},
 }
 

@@ -57,6 +57,8 @@ func (reviewer *Reviewer) Review(code check.Checked) []Warning {
 			r.blankError(n)
 		case *ast.ExprStmt:
 			r.ignoredError(n)
+		case *ast.CallExpr:
+			r.printedAddress(n)
 		}
 		return true
 	})
@@ -99,6 +101,17 @@ outward:
 	}
 	if becomesFloat {
 		r.warn(x.OpPos, "%s divides integers, so its fraction is lost before it becomes a float; write %s / %s", types.ExprString(x), asFloat(x.X), asFloat(x.Y))
+	} else if shown, ok := stack[len(stack)-1].(*ast.ExprStmt); ok && isDecimal(x.X) && isDecimal(x.Y) && slices.Contains(r.Shown, ast.Stmt(shown)) {
+		r.warn(x.OpPos, "%s divides integers, so its fraction is lost; write %s / %s", types.ExprString(x), asFloat(x.X), asFloat(x.Y))
+	}
+}
+
+// printedAddress finds Go's built-in print used as R's or Python's.
+func (r *review) printedAddress(call *ast.CallExpr) {
+	builtin, ok := typeutil.Callee(r.Info, call).(*types.Builtin)
+	isPlain := func(x ast.Expr) bool { return r.is(x, types.IsConstType) }
+	if ok && strings.HasPrefix(builtin.Name(), "print") && slices.ContainsFunc(call.Args, func(x ast.Expr) bool { return !isPlain(x) }) {
+		r.warn(call.Pos(), "%s shows only where this value is in memory; write fmt.Println or Show", builtin.Name())
 	}
 }
 

@@ -94,6 +94,33 @@ func (p *Program) Evaluate(source Source) (result types.TypeAndValue, problem *P
 	return result, problem
 }
 
+// SelectedType returns the type of x in the x._ whose blank is at an offset of an
+// entry, or nil. The entry may be full of type errors, and declares nothing.
+func (p *Program) SelectedType(source Source, blank int) (selected types.Type) {
+	attempt(func() {
+		items := p.parseEntry(source)
+		decls := slices.DeleteFunc(ofType[ast.Decl](items), func(decl ast.Decl) bool { return isImport(decl) })
+		for _, fn := range ofType[*ast.FuncDecl](items) {
+			if fn.Recv != nil {
+				fn.Name.Name = "_"
+			}
+		}
+		if stmts := ofType[ast.Stmt](items); len(stmts) > 0 {
+			decls = append(decls, statementsFunc(stmts))
+		}
+		u := p.promptUnit(decls...)
+		defer delete(p.origins, u.pkg)
+		u.tolerate = func(types.Error) bool { return true }
+		p.check(u)
+		for n := range ast.Preorder(u.files[0]) {
+			if selector, ok := n.(*ast.SelectorExpr); ok && p.fset.Position(selector.Sel.Pos()).Offset == len(statementsPrefix)+blank {
+				selected = u.info.TypeOf(selector.X)
+			}
+		}
+	})
+	return selected
+}
+
 func isExpression(n ast.Node) bool {
 	_, ok := n.(*ast.ExprStmt)
 	return ok

@@ -109,12 +109,35 @@ func (in input) operand(end int) string {
 }
 
 func (in input) members(dot int) []string {
+	if t := in.selectedInBlock(); t != nil {
+		return advice.Members(t)
+	}
 	operand := strings.TrimSpace(in.operand(dot))
 	if pkg, ok := in.front.Lookup(operand).(*types.PkgName); ok {
 		return advice.Exports(pkg.Imported())
 	}
 	if result, problem := in.front.Evaluate(check.Source{Text: operand}); problem == nil {
 		return advice.Members(result.Type)
+	}
+	return nil
+}
+
+// selectedInBlock closes the entry's open brackets, so that the type before its
+// last dot can be found among parameters and local variables.
+func (in input) selectedInBlock() types.Type {
+	var closers []string
+	for open := in.opener(len(in.words)); open >= 0; open = in.opener(open) {
+		closers = append(closers, (in.words[open].token + token.RPAREN - token.LPAREN).String())
+	}
+	// The dot may be in the head of an if or a for, which then needs a body.
+	for body := range min(len(closers), 4) + 2 {
+		ending := slices.Clone(closers)
+		if body > 0 {
+			ending = slices.Insert(ending, body-1, " {}")
+		}
+		if t := in.front.SelectedType(check.Source{Text: in.text + "_" + strings.Join(ending, "")}, len(in.text)); t != nil && t != types.Typ[types.Invalid] {
+			return t
+		}
 	}
 	return nil
 }

@@ -61,7 +61,8 @@ func summary(name string, d binding.Doc) string {
 	return strings.TrimSpace(fmt.Sprintf("%-24s  %s", name, new(doc.Package).Synopsis(d.Comment)))
 }
 
-// Find lists the names that mention all the words: first in the name itself, and our own first.
+// Find lists the names that mention all the words: first in the name itself, our own
+// first, and functions and types before their methods and fields.
 func (m *Manual) Find(query string) []string {
 	words := strings.Fields(strings.ToLower(query))
 	mentionsAll := func(text string) bool {
@@ -83,6 +84,9 @@ func (m *Manual) Find(query string) []string {
 			rank := 2 * slices.Index([]bool{strings.EqualFold(last, query), mentionsAll(last), mentionsAll(summary(name, d)), true}, true)
 			if !c.isOurs() {
 				rank += 3
+			}
+			if strings.Contains(d.Name, ".") {
+				rank += 4
 			}
 			hits = append(hits, hit{rank, summary(name, d)})
 		}
