@@ -85,6 +85,32 @@ func accesses(user ssa.Instruction, pointer ssa.Value) bool {
 	return false
 }
 
+// protectCompiled refuses to let instr change a compiled package's variable, which all sessions share.
+func (w *lowering) protectCompiled(instr ssa.Instruction) {
+	switch instr.(type) {
+	case *ssa.UnOp, *ssa.FieldAddr, *ssa.IndexAddr:
+		return
+	}
+	for _, operand := range instr.Operands(nil) {
+		if global := globalOf(*operand); global != nil && w.front.IsCompiled(global.Pkg.Pkg) {
+			refuse("%s.%s belongs to a compiled package, so a script cannot change it or take its address; copy it to a variable of your own", global.Pkg.Pkg.Name(), global.Name())
+		}
+	}
+}
+
+// globalOf returns the package-level variable that pointer points into, or nil.
+func globalOf(pointer ssa.Value) *ssa.Global {
+	switch v := pointer.(type) {
+	case *ssa.Global:
+		return v
+	case *ssa.FieldAddr:
+		return globalOf(v.X)
+	case *ssa.IndexAddr:
+		return globalOf(v.X)
+	}
+	return nil
+}
+
 // isFolded reports whether the load or store right after an address, its only user, computes it.
 func (w *lowering) isFolded(pointer ssa.Value) bool {
 	switch v := pointer.(type) {

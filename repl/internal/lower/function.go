@@ -130,6 +130,7 @@ func (w *lowering) block(block *ssa.BasicBlock) {
 		if instr.Pos().IsValid() {
 			w.pos = instr.Pos()
 		}
+		w.protectCompiled(instr)
 		switch instr := instr.(type) {
 		case *ssa.If:
 			w.emit("if %s {", w.condition(instr.Cond))

@@ -59,6 +59,26 @@ func adaptSpecially(iface reflect.Type, box Box) any {
 	return nil
 }
 
+// refuseBypassedMatrix stops a matrix that has an At of its own beside raw data. Compiled
+// gonum reads such data in some functions and calls At in others, which no adapter can imitate.
+func refuseBypassedMatrix(iface reflect.Type, box Box) {
+	if iface.PkgPath() != "gonum.org/v1/gonum/mat" {
+		return
+	}
+	at := box.t.methodNamed("At").callee
+	if promoted, ok := at.(Promoted); ok {
+		at = promoted.Method
+	}
+	if _, compiled := at.(*Native); compiled || at == nil {
+		return
+	}
+	for _, raw := range []string{"RawMatrix", "RawVector", "RawSymmetric", "RawTriangular", "RawBand", "Untranspose"} {
+		if box.t.methodNamed(raw).callee != nil {
+			Fail("your type %s has its own At and also %s, which gonum would use instead; keep the matrix in a named field rather than embedding it", box.t.Name, raw)
+		}
+	}
+}
+
 type scriptError struct{ binding.Adapter }
 
 func (e scriptError) Error() (text string) {

@@ -121,6 +121,7 @@ func (t *Type) adapt(x any) any {
 		}
 		return x
 	}
+	refuseBypassedMatrix(t.Runtime, box)
 	if special := adaptSpecially(t.Runtime, box); special != nil {
 		return special
 	}
