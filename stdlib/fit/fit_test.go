@@ -284,3 +284,20 @@ func TestClosedFormsAndSimulationsGiveOneG2(t *testing.T) {
 		near(t, fmt.Sprintf("%T", model), loss(modelFunc(model.Respond)), exact, 0.05*exact)
 	}
 }
+
+type progressLog struct {
+	lastWarning
+	shares []float64
+}
+
+func (l *progressLog) Progress(_ string, done, total int) {
+	l.shares = append(l.shares, float64(done)/float64(total))
+}
+
+func TestProgressRisesWithTheEvaluations(t *testing.T) {
+	log := new(progressLog)
+	r := must(quick.Run(report.With(t.Context(), log), own(-2, 0, power), powerTrials()))
+	if n := len(log.shares); n < r.Evaluations/2 || !slices.IsSorted(log.shares) || slices.Index(log.shares, 1) != n-1 {
+		t.Errorf("%d evaluations reported %v", r.Evaluations, log.shares)
+	}
+}

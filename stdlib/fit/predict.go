@@ -126,16 +126,25 @@ func (p *problem) trials(ctx context.Context, model compare.Model, groups []grou
 	return compare.Simulate(report.With(ctx, nil), model, design)
 }
 
+// pilots are the trials of each group that a hasty sampling tries first, and
+// the share of time-outs at which it then gives up.
+var pilots = []struct {
+	trials   int
+	hopeless float64
+}{{2, 0.7}, {8, 0.2}}
+
 // trialsAtOnce bounds the memory of an evaluation.
 const trialsAtOnce = 200_000
 
 func (p *problem) simulate(ctx context.Context, model compare.Model, groups []group, forecasts []forecast, s sampling) error {
-	const pilotTrials, hopeless = 8, 0.2
-	if s.hasty {
-		if err := p.simulate(ctx, model, groups, forecasts, sampling{stream: s.stream, trials: pilotTrials}); err != nil {
+	for _, pilot := range pilots {
+		if !s.hasty {
+			break
+		}
+		if err := p.simulate(ctx, model, groups, forecasts, sampling{stream: s.stream, trials: pilot.trials}); err != nil {
 			return err
 		}
-		if timeoutRate(forecasts) > hopeless {
+		if timeoutRate(forecasts) > pilot.hopeless {
 			return nil
 		}
 	}

@@ -9,8 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"cogpad/internal/report"
-
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
 	"gonum.org/v1/gonum/stat/distmv"
@@ -29,6 +27,7 @@ type search struct {
 	evaluations int
 	refusals    int
 	refusal     error // the first
+	progress    progress
 
 	halt     error // ends the search
 	panicked any   // from a script, to be raised again on the caller's goroutine
@@ -54,20 +53,19 @@ func (p *problem) solve(ctx context.Context) (*search, error) {
 }
 
 func (s *search) run(ctx context.Context) {
-	steps := s.options.Starts + 2
-	report.Progress(ctx, "fit", 0, steps)
-	defer report.Progress(ctx, "fit", steps, steps)
+	s.progress = newProgress(s.options.Starts+2, len(s.space.axes))
+	defer s.progress.finish(ctx)
 	starts := s.screen(ctx)
 	if len(starts) == 0 || s.halt != nil {
 		return
 	}
 	s.converged = len(s.space.axes) == 0
 	if !s.converged {
-		for i, start := range starts {
-			report.Progress(ctx, "fit", i+1, steps)
+		for _, start := range starts {
+			s.progress.nextStage()
 			s.explore(ctx, start)
 		}
-		report.Progress(ctx, "fit", steps-1, steps)
+		s.progress.nextStage()
 		// A simplex can collapse short of the minimum, so the best gets a fresh one.
 		_, s.converged = s.descend(ctx, s.best, 0.1, s.usual())
 		s.findIdleAxes(ctx)
@@ -198,6 +196,7 @@ func (s *search) findIdleAxes(ctx context.Context) {
 
 // try returns nil for a point that is ruled out, and once the search is halted.
 func (s *search) try(ctx context.Context, point []float64, how sampling) *evaluation {
+	s.progress.tick(ctx)
 	e, err := s.attempt(ctx, point, how)
 	switch {
 	case s.halt != nil:
