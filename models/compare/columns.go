@@ -27,8 +27,8 @@ type Columns struct {
 	Standard float64            // the fixed number; it becomes Right
 	Recode   map[string]float64 // the number that each cell of Left, Right or Number stands for; nil if they are numbers
 
-	Correct  string // a column that is 1 or true for a correct response
-	Error    string // a column that is 1 or true for a wrong response
+	Correct  string // a column that is 1, true, yes or "correct" for a correct response
+	Error    string // a column that is 1, true, yes or "error" for a wrong response
 	Choice   string // a column that says which side was chosen
 	LeftKey  string // the cell of Choice that means left; "" is "left"
 	RightKey string // the cell of Choice that means right; "" is "right"

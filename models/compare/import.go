@@ -190,8 +190,11 @@ func (s *sieve) readChoices() error {
 	if s.columns.Choice != "" {
 		return s.readKeys()
 	}
-	name := cmp.Or(s.columns.Correct, s.columns.Error)
-	flags, err := s.table.Floats(name)
+	name, right := s.columns.Correct, 1.0
+	if name == "" {
+		name, right = s.columns.Error, 0
+	}
+	flags, err := s.flags(name, right)
 	if err != nil {
 		return err
 	}
@@ -199,8 +202,8 @@ func (s *sieve) readChoices() error {
 		switch t, flag := &s.trials[row], flags[row]; {
 		case math.IsNaN(flag):
 		case flag != 0 && flag != 1:
-			return badCell(name, row, flag, "1 or 0, or true or false")
-		case (flag == 1) == (s.columns.Correct != ""):
+			return badCell(name, row, flag, flagSpellings)
+		case flag == right:
 			t.Choice = t.Goal.Answer(t.Pair)
 		default:
 			t.Choice = t.Goal.Answer(t.Pair).opposite()
@@ -237,7 +240,7 @@ func (s *sieve) readTimes() error {
 	times := make([]float64, s.table.Len())
 	if c.RT != "" {
 		var err error
-		if times, err = s.table.Floats(c.RT); err != nil {
+		if times, err = s.floats(c.RT); err != nil {
 			return err
 		}
 	}

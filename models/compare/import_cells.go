@@ -36,10 +36,59 @@ func badCell[T string | float64](column string, row int, cell T, want string) er
 	return fmt.Errorf("column %q has %#v in row %d (counting from 0); want %s", column, cell, row, want)
 }
 
+// floats reads a column of numbers. The rows that are already dropped, such as
+// those of another task, may hold anything.
+func (s *sieve) floats(name string) ([]float64, error) {
+	numbers, err := s.table.Floats(name)
+	if err == nil || len(s.dropped) == 0 {
+		return numbers, err
+	}
+	return s.parse(name, "a number", func(cell string) (float64, bool) {
+		n, err := strconv.ParseFloat(cell, 64)
+		return n, err == nil
+	})
+}
+
+// flags reads a column of yes and no as 1 and 0. Words for right and wrong say
+// which they are, so right is the value that a correct response has.
+func (s *sieve) flags(name string, right float64) ([]float64, error) {
+	if flags, err := s.table.Floats(name); err == nil {
+		return flags, nil
+	}
+	words := map[string]float64{
+		"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0,
+		"correct": right, "incorrect": 1 - right, "wrong": 1 - right, "error": 1 - right,
+	}
+	return s.parse(name, flagSpellings, func(cell string) (float64, bool) {
+		flag, ok := words[strings.ToLower(canonical(cell))]
+		return flag, ok
+	})
+}
+
+const flagSpellings = "1 or 0, true or false, yes or no, or correct or incorrect"
+
+// parse reads the text of the rows that are kept, with NaN for an empty cell.
+func (s *sieve) parse(name, want string, read func(cell string) (float64, bool)) ([]float64, error) {
+	cells, err := s.table.Strings(name)
+	if err != nil {
+		return nil, err
+	}
+	numbers := slices.Repeat([]float64{math.NaN()}, len(cells))
+	for _, row := range s.rows {
+		if cell := strings.TrimSpace(cells[row]); cell != "" {
+			var ok bool
+			if numbers[row], ok = read(cell); !ok {
+				return nil, badCell(name, row, cells[row], want)
+			}
+		}
+	}
+	return numbers, nil
+}
+
 // numbers reads a column of numbers, through Recode if there is one.
 func (s *sieve) numbers(name string) ([]float64, error) {
 	if s.columns.Recode == nil {
-		return s.table.Floats(name)
+		return s.floats(name)
 	}
 	cells, err := s.table.Strings(name)
 	if err != nil {

@@ -128,3 +128,22 @@ func TestWhereRefusesASecondSpelling(t *testing.T) {
 		})
 	}
 }
+
+func TestImportReadsWordsAndIgnoresOtherTasks(t *testing.T) {
+	table := textTable{
+		"task;a;b;ok;bad;said;rt",
+		"words;cat;dog;maybe;?;?;slow",
+		"digits;3;5;Yes;no;Correct;480",
+		"digits;3;5;no;TRUE;incorrect;520",
+		"digits;3;5;;;;600",
+	}
+	want := slices.Concat(trialsOf(Pair{3, 5}, Right, 480), trialsOf(Pair{3, 5}, Left, 520))
+	for _, c := range []Columns{{Correct: "ok"}, {Error: "bad"}, {Correct: "said"}, {Error: "said"}} {
+		c.Left, c.Right, c.RT, c.Where = "a", "b", "rt", map[string]string{"task": "digits"}
+		if got := must(Import(table, c)).Trials; !slices.Equal(got, want) {
+			t.Errorf("%+v gave %v", c, got)
+		}
+		c.Where["task"] = "words"
+		refuses(t, `column "a" has "cat" in row 0`, func() error { return errorOf(Import(table, c)) })
+	}
+}
