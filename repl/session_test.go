@@ -37,6 +37,14 @@ func TestPositionalLiteralsOfEarlierTypes(t *testing.T) {
 	}
 }
 
+func TestTypesMadeFromEarlierTypes(t *testing.T) {
+	b := newBench(t)
+	b.must("type point struct{ x int }\ntype place point\ntype place point\ntype spot = place\ntype same = spot\ntype digit int")
+	wantOutput(t, b.must(`fmt.Printf("%T %T %v", place{1}, same(point{2}), digit(3))`), "main.place main.place 3")
+	_, reports := b.enter("type loop loop\ntype (a b; b a)")
+	wantParts(t, reports, "line 1, column 6: invalid recursive type", "line 2, column 7: invalid recursive type")
+}
+
 func TestAMethodsNewSignatureIsRefusedToOldGenericCode(t *testing.T) {
 	b := newBench(t)
 	b.must("type t struct{}\nfunc (t) size() int { return 1 }\nfunc sizeOf[T interface{ size() int }](x T) int { return x.size() }\nfunc (t) size() string { return `large` }")

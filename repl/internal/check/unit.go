@@ -40,7 +40,16 @@ func newInfo() *types.Info {
 // promptUnit holds decls, and sees the session's names other than those it declares.
 func (p *Program) promptUnit(decls ...ast.Decl) *unit {
 	u := p.newUnit("main", "main", prompt, &ast.File{Name: ast.NewIdent("main"), Decls: decls})
-	p.offerNames(u.pkg, u.files[0], declaredIn(u.files...))
+	declared := declaredIn(u.files...)
+	p.offerNames(u.pkg, u.files[0], declared)
+	// Looking for cycles, go/types follows "type B A" to a declaration of A, and crashes if an earlier entry has it.
+	for n := range ast.Preorder(u.files[0]) {
+		if spec, ok := n.(*ast.TypeSpec); ok {
+			if name, ok := spec.Type.(*ast.Ident); ok && !declared[name.Name] {
+				spec.Type = &ast.ParenExpr{Lparen: name.Pos(), X: name, Rparen: name.End()}
+			}
+		}
+	}
 	return u
 }
 
