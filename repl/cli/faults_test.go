@@ -137,6 +137,7 @@ func TestUnfinishedWorkIsOfferedBack(t *testing.T) {
 	t.Parallel()
 	for name, cutOff := range map[string]func(*screen){
 		"killed":  func(s *screen) { s.command.Process.Kill() },
+		"closed":  func(s *screen) { s.hangUp() },
 		"hung up": func(s *screen) { s.command.Process.Signal(syscall.SIGHUP) },
 	} {
 		h := newHome(t)

@@ -129,3 +129,8 @@ func (s *screen) enter(line string, answer ...string) {
 	s.press(line + "\r")
 	s.endsWith(strings.Join(append(append([]string{"» " + line}, answer...), "»"), "\n"))
 }
+
+// hangUp closes the terminal, as closing its window does.
+func (s *screen) hangUp() {
+	s.keyboard.Close() // this takes effect when the read in progress returns, which the entry's clock brings about
+}

@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/creack/pty"
 	"golang.org/x/term"
 )
 
@@ -178,6 +180,44 @@ func TestLeavingAndComingBack(t *testing.T) {
 	s = h.start(t)
 	s.enter(":restore", "Restored 1 entry.")
 	s.enter("kept", "42")
+}
+
+func TestHomeFolderIsPointedOut(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	for home, want := range map[string]bool{h.dir: true, filepath.Dir(h.dir): false} {
+		h.env = append(h.env, "HOME="+home)
+		if got := strings.Contains(h.start(t).text(), "all your files"); got != want {
+			t.Errorf("in %s with the home %s, the reminder is %v", h.dir, home, got)
+		}
+	}
+}
+
+func TestValuesFollowTheTerminalsWidth(t *testing.T) {
+	t.Parallel()
+	s := newHome(t).start(t)
+	for _, width := range []int{40, 90} {
+		pty.Setsize(s.keyboard, &pty.Winsize{Cols: uint16(width), Rows: 100})
+		s.press(fmt.Sprintf("mat.NewDense(1, %d, nil)\r", width))
+		s.see(fmt.Sprintf("%d columns", width))
+		s.ready()
+		lines := strings.Split(s.text(), "\n")
+		if row := lines[len(lines)-3]; len(row) > width || len(row) < width-10 {
+			t.Errorf("at width %d, a row is %q", width, row)
+		}
+	}
+}
+
+func TestProgressLeavesNoTrace(t *testing.T) {
+	t.Parallel()
+	s := newHome(t).start(t)
+	s.press("time.Sleep(time.Hour)\r")
+	s.see("running for")
+	s.press(ctrlC)
+	s.ready()
+	if text := s.text(); !strings.Contains(text, "» time.Sleep(time.Hour)\nline 1") || strings.Contains(text, "running for") {
+		t.Errorf("the screen shows:\n%s", text)
+	}
 }
 
 func TestColourHonoursNoColor(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"cogpad/repl/journal"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
+	"cogpad/stdlib/host"
 )
 
 const (
@@ -49,6 +51,9 @@ func Interactive(config Config) error {
 	t.start(loadHistory(config.StateDir), p.complete)
 
 	p.notef(banner, config.Version)
+	if holdsHome(config.Dir) {
+		p.notef("\nScripts can reach all your files from this folder. Run other people's in a folder of their own.")
+	}
 	offered := p.offer()
 	if err := p.converse(); err != nil {
 		return err
@@ -72,6 +77,14 @@ func (n *noInput) Read([]byte) (int, error) {
 		fmt.Fprintln(n.stderr, "note: standard input is empty at the prompt; a script can read it under cogpad run")
 	})
 	return 0, io.EOF
+}
+
+func holdsHome(dir string) bool {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		home, err = host.RealFolder(home)
+	}
+	return err == nil && within(dir, home)
 }
 
 // offer tells of work that an earlier session here was cut off from.

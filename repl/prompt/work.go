@@ -157,6 +157,11 @@ func (p *prompt) sessions(string) error {
 	return nil
 }
 
+func within(folder, path string) bool {
+	rel, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(rel)
+}
+
 func (p *prompt) allow(argument string) error {
 	reached := append([]string{p.config.Dir}, p.session.Settings().Allow...)
 	if argument == "" {
@@ -171,10 +176,7 @@ func (p *prompt) allow(argument string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(reached, func(root string) bool {
-		rel, err := filepath.Rel(root, folder)
-		return err == nil && filepath.IsLocal(rel)
-	}) {
+	if slices.ContainsFunc(reached, func(root string) bool { return within(root, folder) }) {
 		p.notef("Scripts can already reach %s.", folder)
 		return nil
 	}

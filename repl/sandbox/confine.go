@@ -29,7 +29,7 @@ func Confine(folders []string, limit uint64) error {
 			enforceMemory(limit)
 		}
 	}()
-	time.Now().Zone() // loads the time zone while its file is in reach
+	_ = time.Local.String() // loads the time zone while its file is in reach
 	return restrict(folders, limit)
 }
 
