@@ -30,6 +30,7 @@ func BenchmarkTable(b *testing.B) {
 	}{
 		{"csv", 100_000, nil},
 		{"csv", 1_000_000, nil},
+		{"csv", 10_000_000, nil},
 		{"decimal-commas", 1_000_000, []string{",", ";", ".", ","}},
 		{"numbers-only", 1_000_000, []string{"magnitude", "1", " | ", "", "incongruent", "1", "congruent", "2", "neutral", "3"}},
 	} {

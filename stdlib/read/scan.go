@@ -151,6 +151,10 @@ func (o Options) firstLine() int {
 }
 
 func (s *scanner) skipLine() {
+	if strings.HasPrefix(s.text[s.at:], "\n") {
+		s.at, s.line = s.at+1, s.line+1
+		return
+	}
 	_, rest := cutLine(s.text[s.at:])
 	s.at, s.line = len(s.text)-len(rest), s.line+1
 }
@@ -196,11 +200,10 @@ func (s *scanner) bareCell() string {
 	if isPadding(also) {
 		also = '\t'
 	}
-	for end < len(text) {
-		if c := text[end]; c == s.separator || c == also || c == '\n' || c == '\r' || s.separator == gaps && strings.HasPrefix(text[end:], "  ") {
+	for separator := s.separator; end < len(text); end++ {
+		if c := text[end]; c == separator || c <= ' ' && (c == also || c == '\n' || c == '\r' || separator == gaps && strings.HasPrefix(text[end:], "  ")) {
 			break
 		}
-		end++
 	}
 	cell := text[s.at:end]
 	s.at = end

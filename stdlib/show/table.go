@@ -102,16 +102,16 @@ func (f *feeder) table(v mirror.Value) bool {
 	f.Int(int64(t.Len()))
 	for _, name := range t.Columns() {
 		f.Text(name)
-		if kind, _ := t.Kind(name); kind == table.Text {
+		if kind, _ := t.Kind(name); kind != table.Text {
+			numbers, _ := t.Floats(name)
+			for _, x := range numbers {
+				f.Float(x)
+			}
+		} else if f.WantsText() {
 			texts, _ := t.Strings(name)
 			for _, text := range texts {
 				f.Text(text)
 			}
-			continue
-		}
-		numbers, _ := t.Floats(name)
-		for _, x := range numbers {
-			f.Float(x)
 		}
 	}
 	return true

@@ -24,7 +24,9 @@ func (t Texts) Size() int { return len(t.data) }
 func (t Texts) Blank() bool { return t.data == "" }
 
 // ContainsAny reports whether any string has one of the characters.
-func (t Texts) ContainsAny(characters string) bool { return strings.ContainsAny(t.data, characters) }
+func (t Texts) ContainsAny(characters string) bool {
+	return strings.ContainsFunc(characters, func(r rune) bool { return strings.ContainsRune(t.data, r) }) // vectorised, unlike strings.ContainsAny
+}
 
 // At is string i.
 func (t Texts) At(i int) string {

@@ -51,6 +51,9 @@ func (n Notation) Parse(text string) (float64, bool) {
 
 // respell reads a number, and also gives it as Point notation has it.
 func (n Notation) respell(text string) (string, float64, bool) {
+	if x, pointed, ok := parseShort(text); ok && (!pointed || n != Comma && n != Unsure) {
+		return text, x, true
+	}
 	// PsychoPy writes a response time as a list of one.
 	if len(text) > 2 && text[0] == '[' && text[len(text)-1] == ']' {
 		text, n = text[1:len(text)-1], Point
@@ -111,6 +114,34 @@ func allDigits(text string) bool {
 		}
 	}
 	return true
+}
+
+// parseShort reads the commonest cells, of up to 15 digits with perhaps a minus
+// and a point. The digits and the power of ten are exact, so the quotient is
+// rounded correctly.
+func parseShort(text string) (x float64, pointed, ok bool) {
+	body := strings.TrimPrefix(text, "-")
+	whole, point := int64(0), -1
+	if len(body) > 15 {
+		return 0, false, false
+	}
+	for i := range len(body) {
+		switch digit := body[i] - '0'; {
+		case digit <= 9:
+			whole = whole*10 + int64(digit)
+		case body[i] == '.' && point < 0:
+			point = i
+		default:
+			return 0, false, false
+		}
+	}
+	if x, pointed = float64(whole), point >= 0; pointed {
+		x /= math.Pow10(len(body) - 1 - point)
+	}
+	if len(body) < len(text) {
+		x = -x
+	}
+	return x, pointed, body != "" && body != "."
 }
 
 // parsePlain is strconv.ParseFloat without what only Go takes for a number,

@@ -31,6 +31,9 @@ func Line(feed func(*Digest)) string {
 	return fmt.Sprintf("digest %x", hash.Sum(nil)[:8])
 }
 
+// WantsText reports whether this pass uses text, which may be costly to fetch.
+func (d *Digest) WantsText() bool { return d.out != nil }
+
 // Int adds a whole number, exactly.
 func (d *Digest) Int(n int64) {
 	if d.out != nil {
@@ -69,7 +72,8 @@ func (d *Digest) Float(x float64) {
 	}
 }
 
+// roundBits keeps so many of a float's 53 bits, rounding halves away from zero.
 func roundBits(x float64, bits int) float64 {
-	fraction, exponent := math.Frexp(x)
-	return math.Ldexp(math.Round(math.Ldexp(fraction, bits)), exponent-bits)
+	unit := uint64(1) << (53 - bits)
+	return math.Float64frombits((math.Float64bits(x) + unit/2) &^ (unit - 1))
 }

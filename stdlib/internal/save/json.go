@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"cogpad/internal/mirror"
 	"cogpad/stdlib/internal/column"
@@ -44,6 +45,12 @@ func writeJSON(w *bufio.Writer, value any) error {
 }
 
 func (j *jsonWriter) text(text string) {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+		j.WriteByte('"')
+		j.WriteString(text)
+		j.WriteByte('"')
+		return
+	}
 	j.quoted.Reset()
 	j.quoter.Encode(text) // a string always encodes
 	j.Write(bytes.TrimSuffix(j.quoted.Bytes(), []byte("\n")))
