@@ -149,11 +149,14 @@ func writeWhole(path string, content []byte) error {
 }
 
 // checkInputs refuses to go on if a file that finished points read is no longer the same.
-func (f *folder) checkInputs(inputs map[string]string, home string) error {
+func (f *folder) checkInputs(inputs map[string]string) error {
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		path := filepath.FromSlash(name)
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(home, path)
+		if strings.HasPrefix(inputs[name], host.MatchesPrefix) {
+			if matches, _ := filepath.Glob(path); host.HashMatches(matches) != inputs[name] { // the pattern has been used before
+				return f.refuse("when other files matched " + name)
+			}
+			continue
 		}
 		hash, err := hashFile(path)
 		if err != nil {

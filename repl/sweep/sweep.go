@@ -19,7 +19,7 @@ import (
 
 // Config describes a sweep's surroundings.
 type Config struct {
-	Dir        string   // the current folder, as host.RealFolder gives it
+	Dir        string   // the process's current folder, as host.RealFolder gives it
 	Allow      []string // likewise, further folders that the script may read
 	Seed       int      // the same at every point
 	Memory     uint64   // for all workers together
@@ -95,7 +95,11 @@ func (c *Checked) Open(out string, grid Grid) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Sweep{c, f}, nil
+	opened := &Sweep{c, f}
+	if f.Cogpad != c.config.Version && !c.config.NoWarnings {
+		opened.say("warning: %s was begun with cogpad %s, and this is %s; results may differ between versions", out, f.Cogpad, c.config.Version)
+	}
+	return opened, nil
 }
 
 // A tally says how far a shard has come.
@@ -123,7 +127,7 @@ func (s *Sweep) tally(shard Shard) (tally, error) {
 			t.failed++
 		}
 	}
-	return t, s.folder.checkInputs(x.inputs, s.config.Dir)
+	return t, s.folder.checkInputs(x.inputs)
 }
 
 func (s *Sweep) say(format string, args ...any) {

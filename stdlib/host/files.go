@@ -64,13 +64,16 @@ func (g *gateway) noteRead(p place, file *os.File) error {
 	if p.root != g.roots[0] {
 		path = p.path()
 	}
-	read := Read{filepath.ToSlash(path), hex.EncodeToString(hash.Sum(nil))}
+	g.note(Read{filepath.ToSlash(path), hex.EncodeToString(hash.Sum(nil))})
+	return nil
+}
+
+func (g *gateway) note(read Read) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if len(g.reads) == 0 || g.reads[len(g.reads)-1] != read {
 		g.reads = append(g.reads, read)
 	}
-	return nil
 }
 
 // ReadDir lists a folder, sorted by name.

@@ -31,6 +31,14 @@ func EvalSymlinks(h *host.Host, path string) (string, error) {
 // Glob returns the names that match pattern, such as "data/*.csv", in order.
 // A folder that the sandbox refuses is an error, so that it cannot pass for an empty one.
 func Glob(h *host.Host, pattern string) ([]string, error) {
+	matches, err := glob(h, pattern)
+	if err == nil && hasWildcard(pattern) {
+		h.NoteMatches(pattern, matches)
+	}
+	return matches, err
+}
+
+func glob(h *host.Host, pattern string) ([]string, error) {
 	if _, err := filepath.Match(pattern, ""); err != nil {
 		return nil, err
 	}
@@ -44,7 +52,7 @@ func Glob(h *host.Host, pattern string) ([]string, error) {
 	folders := []string{filepath.Clean(folder)}
 	if hasWildcard(folders[0]) {
 		var err error
-		if folders, err = Glob(h, folders[0]); err != nil {
+		if folders, err = glob(h, folders[0]); err != nil {
 			return nil, err
 		}
 	}
