@@ -85,10 +85,10 @@ N  72
        ────────  ─────
 Split  -18.3051  1e-40
 Sum      2.0000  0.031`},
-		{map[string]map[string]int{"a": {"x": 1, "y": 2}, "b": {"y": 3}}, `
+		{map[string]map[string]int{"a": {"x": 1}, "b": {"y": 3}}, `
    x  y
    ─  ─
-a  1  2
+a  1
 b     3`},
 		{people, `
    id        rt

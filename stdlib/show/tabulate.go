@@ -176,7 +176,7 @@ func (p *printer) grid(labels []string, values []mirror.Value, across int) frame
 // crossed makes a table of maps of atoms, with a column for each inner key, if
 // that fills at least half of the cells.
 func (p *printer) crossed(members []member) (frame, bool) {
-	var names []string
+	var keys []mirror.Value
 	var columns [][]mirror.Value
 	filled := 0
 	for i, m := range members {
@@ -184,28 +184,28 @@ func (p *printer) crossed(members []member) (frame, bool) {
 		if inner.Kind() != reflect.Map || special(inner) || inner.Data.Len() > mostColumns {
 			return frame{}, false
 		}
-		next := 0
+		if inner.Type != concrete(members[0].value).Type {
+			return frame{}, false
+		}
 		for _, entry := range inner.Entries() {
-			name := p.cell(entry.Key, narrowest)
-			j := slices.Index(names, name)
-			if j < 0 {
-				j = next
-				names = slices.Insert(names, j, name)
+			j, known := slices.BinarySearchFunc(keys, entry.Key, mirror.Compare)
+			if !known {
+				keys = slices.Insert(keys, j, entry.Key)
 				columns = slices.Insert(columns, j, slices.Repeat([]mirror.Value{blank}, len(members)))
 			}
 			if !isAtom(entry.Elem) || columns[j][i].Type != blank.Type {
 				return frame{}, false
 			}
-			columns[j][i], next = entry.Elem, j+1
+			columns[j][i] = entry.Elem
 			filled++
 		}
 	}
-	if filled == 0 || 2*filled < len(names)*len(members) {
+	if filled == 0 || 2*filled < len(keys)*len(members) {
 		return frame{}, false
 	}
 	f := frame{labels: labelsOf(members)}
-	for j, name := range names {
-		f.columns = append(f.columns, p.column(name, columns[j], pipeWidth))
+	for j, key := range keys {
+		f.columns = append(f.columns, p.column(p.cell(key, narrowest), columns[j], pipeWidth))
 	}
 	return f, true
 }
