@@ -74,6 +74,9 @@ func parseAxis(name, list string, parameters []repl.Parameter) (Axis, error) {
 	}
 	seen := map[string]bool{}
 	for _, item := range splitList(list) {
+		if item == "" && a.Type != "string" && a.Type != "" {
+			return a, fmt.Errorf("%s=%s has an empty value; write a list with no spaces, as in %[1]s=1,2,3", name, list)
+		}
 		values, err := expand(item, a.Type, MostPoints-len(a.Values))
 		if err != nil {
 			return a, fmt.Errorf("%s=%s: %w", name, item, err)

@@ -46,7 +46,7 @@ func TestRefusals(t *testing.T) {
 		"x=0:0.1:1":           "with the step last",
 		"x=0:1:0":             "the step is 0",
 		"x=1:0:0.1":           "never lead",
-		"x=1,":                `was given ""`,
+		"x=1,":                "with no spaces",
 		"x=NaN":               "is a number",
 		"x=0:1:1e-200":        "limit",
 		"x=0:1e999999999:1":   "three numbers",
