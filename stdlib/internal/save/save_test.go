@@ -83,6 +83,7 @@ Label                   &        X &                    P & OK    \\
 \bottomrule
 \end{tabular}
 `},
+		{"a.tex", []string{"η² ≤ Δλόγος"}, "% Needs \\usepackage{booktabs}.\n\\begin{tabular}{l}\n\\toprule\nValue                 \\\\\n\\midrule\n$\\eta$² $\\leq$ Δλόγος \\\\\n\\bottomrule\n\\end{tabular}\n"},
 		{"a.json", []compare.Response{{Choice: compare.Left, RT: math.NaN()}}, "[\n  {\"Choice\": \"left\", \"RT\": null}\n]\n"},
 		{"a.json", struct {
 			compare.Pair

@@ -4,9 +4,11 @@ import (
 	"bufio"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -127,7 +129,7 @@ func writeLaTeX(w *bufio.Writer, s sheet) error {
 	}
 	w.WriteString("}\n\\toprule\n")
 	escapes := latexEscapes()
-	for i, cells := range s.typeset(style{func(text string) string { return escapes.Replace(oneLine(text)) }, latexNumber}) {
+	for i, cells := range s.typeset(style{func(text string) string { return latexGreek(escapes.Replace(oneLine(text))) }, latexNumber}) {
 		fmt.Fprintf(w, "%s \\\\\n", strings.Join(cells, " & "))
 		if i == 0 {
 			w.WriteString("\\midrule\n")
@@ -144,7 +146,27 @@ func latexEscapes() *strings.Replacer {
 		`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
 		`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
 		"`", `\textasciigrave{}`, `[`, `{[}`, `*`, `{*}`, `--`, `-{}-{}`, `''`, `'{}'{}`, `−`, `$-$`,
+		`≤`, `$\leq$`, `≥`, `$\geq$`, `≈`, `$\approx$`, `≠`, `$\neq$`, `′`, `$'$`,
 	)
+}
+
+var greekCommands = map[string]string{
+	"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
+	"ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "π": "pi", "ρ": "rho",
+	"σ": "sigma", "τ": "tau", "υ": "upsilon", "φ": "varphi", "χ": "chi", "ψ": "psi", "ω": "omega",
+	"Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
+}
+
+var greekWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Greek}+`) })
+
+// latexGreek sets a lone Greek letter as a symbol, which pdfLaTeX would otherwise refuse. A Greek word stays a word.
+func latexGreek(text string) string {
+	return greekWords().ReplaceAllStringFunc(text, func(word string) string {
+		if command, ok := greekCommands[word]; ok {
+			return `$\` + command + `$`
+		}
+		return word
+	})
 }
 
 func latexNumber(number string) string {
