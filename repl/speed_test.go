@@ -10,6 +10,7 @@ import (
 func BenchmarkScript(b *testing.B) {
 	for _, work := range []struct{ name, setUp, turn string }{
 		{"arithmetic", "sum := 0.0", "sum += float64(i%7) * 0.5"},
+		{"session variable", "", "total += step * 0.5"},
 		{"slice", "xs := make([]float64, 1024)", "xs[i&1023] += xs[(i+1)&1023]"},
 		{"append", "var xs []int", "if xs = append(xs, i); len(xs) > 1000 { xs = xs[:0] }"},
 		{"map", "counts := map[int]int{}", "counts[i&255]++"},
@@ -21,7 +22,8 @@ func BenchmarkScript(b *testing.B) {
 	} {
 		b.Run(work.name, func(b *testing.B) {
 			s := newBench(b)
-			s.must(`type shape interface{ area() float64 }
+			s.must(`total, step := 0.0, 1.0
+				type shape interface{ area() float64 }
 				type square struct{ side float64 }
 				func (s square) area() float64 { return s.side * s.side }
 				func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }`)

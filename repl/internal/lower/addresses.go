@@ -123,8 +123,7 @@ func (w *lowering) isFolded(pointer ssa.Value) bool {
 		return false
 	}
 	users, instr := *pointer.Referrers(), pointer.(ssa.Instruction)
-	return len(users) == 1 && accesses(users[0], pointer) && !isBlankField(pointer) &&
-		users[0].Block() == instr.Block() && w.order[users[0]] == w.order[instr]+1
+	return len(users) == 1 && accesses(users[0], pointer) && !isBlankField(pointer) && w.follows(users[0], instr)
 }
 
 // isNeeded reports whether an address must be computed for its own sake.
@@ -158,7 +157,7 @@ func (w *lowering) base(pointer ssa.Value) (machine.Loc, uintptr) {
 func (w *lowering) load(v *ssa.UnOp) {
 	dst := w.define(v)
 	if home, ok := w.home(v.X); ok {
-		w.host(machine.Copy(dst.Loc, machine.Operand{Loc: home, Type: dst.Type}))
+		w.move(dst.Loc, machine.Operand{Loc: home, Type: dst.Type})
 	} else if element, ok := v.X.(*ssa.IndexAddr); ok && w.isFolded(element) {
 		w.host(machine.LoadElement(dst, w.operand(element.X).Loc, w.integer(element.Index)))
 	} else {
@@ -178,7 +177,7 @@ func (w *lowering) store(v *ssa.Store) {
 	}
 	src := w.operand(v.Val)
 	if home, ok := w.home(v.Addr); ok {
-		w.host(machine.Copy(home, src))
+		w.move(home, src)
 	} else if element, ok := v.Addr.(*ssa.IndexAddr); ok && w.isFolded(element) {
 		w.host(machine.StoreElement(w.operand(element.X).Loc, w.integer(element.Index), src))
 	} else {

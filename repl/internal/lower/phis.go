@@ -44,9 +44,7 @@ func (w *lowering) edge(block *ssa.BasicBlock, way int) {
 		}
 	}
 	for i, phi := range phis {
-		if dst := w.define(phi).Loc; dst != sources[i].Loc {
-			w.host(machine.Copy(dst, sources[i]))
-		}
+		w.move(w.define(phi).Loc, sources[i])
 	}
 }
 

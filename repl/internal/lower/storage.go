@@ -66,10 +66,18 @@ func (w *lowering) define(v ssa.Value) machine.Operand {
 	t := w.typeOf(v)
 	place, ok := w.places[v]
 	if !ok {
-		place = w.register(t.Runtime)
+		if place, ok = w.inPlace(v); !ok {
+			place = w.register(t.Runtime)
+		}
 		w.places[v] = place
 	}
 	return machine.Operand{Loc: place, Type: t}
+}
+
+func (w *lowering) move(dst machine.Loc, src machine.Operand) {
+	if dst != src.Loc {
+		w.host(machine.Copy(dst, src))
+	}
 }
 
 // results are the places for what an instruction yields: none, one or a tuple.
