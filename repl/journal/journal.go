@@ -28,6 +28,7 @@ type Record struct {
 	Folders  int           `json:",omitempty"` // how many allowed folders it could reach
 	Result   script.Result `json:",omitzero"`
 	Reads    []host.Read   `json:",omitempty"`
+	Draws    uint64        `json:",omitempty"` // from the session's random stream
 	Took     time.Duration `json:",omitempty"`
 	LeftOut  string        `json:",omitempty"` // why it must not run again, such as "it was interrupted"
 }

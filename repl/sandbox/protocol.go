@@ -33,6 +33,7 @@ const (
 	opType
 	opNames
 	opUnusedParams
+	opSkipDraws
 	opEndRehearsal
 
 	// These two get no answer, and are heard while another request runs.
@@ -47,6 +48,7 @@ type request struct {
 	Text     string
 	Cursor   int
 	Folders  int
+	Draws    uint64
 	Display  host.Display
 	Warnings bool
 	Input    []byte // empty at the end of input
@@ -67,6 +69,7 @@ type answer struct {
 	Start      int
 	Words      []string
 	Reads      []host.Read
+	Draws      uint64
 	Names      []repl.Name
 	Parameters []repl.Parameter
 }

@@ -203,6 +203,13 @@ func (s *Session) rehearse() (outcome rehearsal, err error) {
 	defer slow.Stop()
 
 	for i, record := range s.records {
+		// Later entries must get the random numbers that they had.
+		if record.LeftOut != "" && record.Draws > 0 && len(s.dormant) == 0 {
+			if result := s.client.call(request{Op: opSkipDraws, Draws: record.Draws}, 0); result.stopped == byUser {
+				s.setAside(i, result)
+				return rehearsal{again: true}, nil
+			}
+		}
 		if record.LeftOut != "" || s.dormant[record.ID] {
 			continue
 		}

@@ -120,6 +120,10 @@ func (w *worker) do(ctx context.Context, r request) (a answer, err error) {
 		a.Names = w.session.Names()
 	case opUnusedParams:
 		a.Words = w.host.UnusedParams()
+	case opSkipDraws:
+		for i := uint64(0); i < r.Draws && ctx.Err() == nil; i++ {
+			w.host.Source().Uint64()
+		}
 	case opEndRehearsal:
 		err = w.endRehearsal()
 	}
@@ -136,11 +140,12 @@ func (w *worker) run(ctx context.Context, r request, run func(context.Context, r
 	w.session.SetWarnings(r.Warnings)
 	w.transcript.take()
 	var err error
+	draws := w.host.Draws()
 	stopClock := w.host.ShowClock()
 	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) { err = run(ctx, r.Entries[0]) })
 	stopClock()
 	w.host.EndProgress()
-	return answer{Text: w.transcript.take(), Reads: w.host.TakeReads()}, err
+	return answer{Text: w.transcript.take(), Reads: w.host.TakeReads(), Draws: w.host.Draws() - draws}, err
 }
 
 func (w *worker) check(ctx context.Context, r request) ([]repl.Parameter, error) {

@@ -116,7 +116,7 @@ func (s *Session) run(op op, entry repl.Entry) (journal.Record, error) {
 		s.config.Journal.Drop(record.ID)
 		return record, cmp.Or[error](err, result.Failure)
 	}
-	s.notes = ""
+	s.notes, record.Draws = "", result.Draws
 	record.Took, record.Reads, record.Result, record.LeftOut = took, result.Reads, result.recorded(), ""
 	switch {
 	case result.death != nil:

@@ -82,13 +82,22 @@ func (h *Host) SetContext(ctx context.Context) { h.entry.Store(&ctx) }
 // Source is the session's seeded stream of random numbers.
 func (h *Host) Source() rand.Source { return h.source }
 
+// Draws is how many numbers Source has given.
+func (h *Host) Draws() uint64 {
+	h.source.mu.Lock()
+	defer h.source.mu.Unlock()
+	return h.source.draws
+}
+
 type lockedSource struct {
-	mu  sync.Mutex
-	pcg *rand.PCG
+	mu    sync.Mutex
+	pcg   *rand.PCG
+	draws uint64
 }
 
 func (s *lockedSource) Uint64() uint64 {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.draws++
 	return s.pcg.Uint64()
 }
