@@ -33,8 +33,10 @@ type crashDump struct {
 const dumpBytes = 256 << 10
 
 var (
-	lastWords  = regexp.MustCompile(`(?m)^(?:fatal error: |panic: |runtime/cgo: |runtime: |SIG[A-Z]+: )(.*)`)
-	entryLabel = regexp.MustCompile(`(?m)^goroutine \d+ .*\[running[^\]]*?(?:"` + labelKey + `": "(\d+)"[^\]]*)?\]:`)
+	lastWords = regexp.MustCompile(`(?m)^(?:fatal error: |panic: |runtime/cgo: |runtime: |SIG[A-Z]+: )(.*)`)
+	// The garbage collector does not check one of its own allocations, and faults when the limit refuses it.
+	starvedCollector = regexp.MustCompile(`addr=0x0\n\ngoroutine 0 .*\nruntime\.\(\*spanQueue\)`)
+	entryLabel       = regexp.MustCompile(`(?m)^goroutine \d+ .*\[running[^\]]*?(?:"` + labelKey + `": "(\d+)"[^\]]*)?\]:`)
 )
 
 // labelKey marks each goroutine with the entry that started it. Crash dumps show the mark.
@@ -61,7 +63,7 @@ func diagnose(dump string, memory uint64) *Death {
 	case mentions("stack overflow"):
 		death.Reason = fmt.Sprintf("stack overflow: calls nested deeper than the %d MB stack allows", stackBytes>>20)
 		death.Hint = "Look for a function that calls itself and never reaches its stopping case."
-	case mentions("out of memory"), mentions("cannot allocate memory"), mentions("pthread_create failed"):
+	case mentions("out of memory"), mentions("cannot allocate memory"), mentions("pthread_create failed"), starvedCollector.MatchString(dump):
 		death.Reason = "out of memory: the limit is " + humanize.Bytes(memory)
 		death.Hint = "Keep less at once, or start cogpad with a larger --memory."
 	case mentions("fatal error: concurrent map"):
