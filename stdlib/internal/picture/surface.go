@@ -104,9 +104,10 @@ func (l label) draw(s surface) {
 // drawLines draws each line below the last, as the text is turned.
 func (l label) drawLines(s surface, lines []string) {
 	sin, cos := math.Sincos(l.angle)
-	for _, l.text = range lines {
-		l.draw(s)
-		l.x, l.y = l.x+l.face.leading()*sin, l.y-l.face.leading()*cos
+	for i, text := range lines {
+		line, down := l, float64(i)*l.face.leading()
+		line.text, line.x, line.y = text, l.x+down*sin, l.y-down*cos
+		line.draw(s)
 	}
 }
 
