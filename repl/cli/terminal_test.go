@@ -201,9 +201,9 @@ func TestValuesFollowTheTerminalsWidth(t *testing.T) {
 		s.press(fmt.Sprintf("mat.NewDense(1, %d, nil)\r", width))
 		s.see(fmt.Sprintf("%d columns", width))
 		s.ready()
-		lines := strings.Split(s.text(), "\n")
-		if row := lines[len(lines)-3]; len(row) > width || len(row) < width-10 {
-			t.Errorf("at width %d, a row is %q", width, row)
+		above, _, _ := strings.Cut(s.text(), fmt.Sprintf("\n%d columns", width))
+		if row := above[strings.LastIndex(above, "\n")+1:]; len(row) > width || len(row) < width-10 {
+			t.Errorf("at width %d, the screen shows:\n%s", width, s.text())
 		}
 	}
 }
