@@ -1,23 +1,12 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
-
-// hasMergedCells spares other workbooks the cost of asking where they are, which loads a whole sheet.
-func hasMergedCells(book *excelize.File) (found bool) {
-	book.Pkg.Range(func(_, part any) bool {
-		xml, _ := part.([]byte)
-		found = bytes.Contains(xml, []byte("mergeCell "))
-		return !found
-	})
-	return found
-}
 
 // fillMergedCells gives a cell that is merged downwards, such as one
 // participant's name beside all their trials, to each of its rows.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +33,7 @@ func (in input) workbook() (s sheet, err error) {
 		return sheet{}, err
 	}
 	rows, err := in.sheetRows(book, name)
-	if err == nil && hasMergedCells(book) {
+	if err == nil && mentions(book, `mergeCell\s`) { // asking where they are loads the whole sheet
 		err = fillMergedCells(book, name, rows)
 	}
 	if err != nil {
@@ -45,6 +46,17 @@ func (in input) workbook() (s sheet, err error) {
 			}
 		}
 	}}, nil
+}
+
+// mentions reports whether any of a workbook's XML matches a pattern.
+func mentions(book *excelize.File, pattern string) (found bool) {
+	wanted := regexp.MustCompile(pattern)
+	book.Pkg.Range(func(_, part any) bool {
+		xml, _ := part.([]byte)
+		found = wanted.Match(xml)
+		return !found
+	})
+	return found
 }
 
 // recoverDamage turns a library's panic on a malformed file into an error.
@@ -120,9 +132,12 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 	maker, err := book.GetAppProps()
 	literal := err == nil && maker.Application == "cogpad"
 
+	// The second reading takes the longer, and is needless with no number format and no truth value.
+	formatted := mentions(book, `numFmtId=.[1-9]`) || mentions(book, `t=["']b["']`)
+
 	var rows []*record
 	gap, total := false, 0
-	for line := 1; stored.Next() && shown.Next(); line++ {
+	for line := 1; stored.Next(); line++ {
 		if err := in.host.Context().Err(); err != nil {
 			return nil, err
 		}
@@ -130,9 +145,11 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 		if err != nil {
 			return nil, err
 		}
-		looks, err := shown.Columns()
-		if err != nil {
-			return nil, err
+		var looks []string
+		if formatted && shown.Next() {
+			if looks, err = shown.Columns(); err != nil {
+				return nil, err
+			}
 		}
 		if total += len(cells); total > mostCells/10 {
 			return nil, fmt.Errorf("it has more than %d million cells, which is the limit", mostCells/10_000_000)
@@ -144,6 +161,8 @@ func (in input) sheetRows(book *excelize.File, name string) ([]*record, error) {
 		for j, cell := range cells {
 			if j < len(looks) {
 				cell = cellValue(cell, looks[j], from1904)
+			} else if x, number := column.Point.Parse(cell); number && len(cell) > 16 && strings.Contains(cell, ".") {
+				cell = column.Format(x) // Excel stores 1.1 as 1.1000000000000001
 			}
 			if r.quoted[j] = literal && (line == 1 || !isValue(cell)); !literal {
 				cell = trim(cell)

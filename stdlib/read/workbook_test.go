@@ -1,6 +1,7 @@
 package read
 
 import (
+	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -84,5 +85,20 @@ func TestMergedCells(t *testing.T) {
 	const want = `id=["ann" "ann" "bob" "bob"] rt=[510 520 530 540] block=[1 1 1 2]`
 	if got := dump(must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))); got != want || f.warnings != nil {
 		t.Errorf("got  %s\nwant %s\nwarnings: %q", got, want, f.warnings)
+	}
+}
+
+func TestAWorkbookWithNoFormats(t *testing.T) {
+	f := newFolder(t)
+	for want, last := range map[string]any{"7": 7, "true": true, "2024-01-31": time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)} {
+		book := excelize.NewFile()
+		if err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]any{"x", "last"}),
+			book.SetCellDefault("Sheet1", "A2", "1.1000000000000001"), book.SetCellValue("Sheet1", "B2", last)); err != nil {
+			t.Fatal(err)
+		}
+		tab := must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))
+		if x, got := must(tab.Strings("x"))[0], must(tab.Strings("last"))[0]; x != "1.1" || got != want {
+			t.Errorf("got %s and %s, want 1.1 and %s", x, got, want)
+		}
 	}
 }
