@@ -151,7 +151,7 @@ func resolve(path string, keepLink bool, links int) string {
 			return real
 		}
 	}
-	parent, base := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	parent, base := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if parent == "" || base == "" {
 		return filepath.Clean(path)
 	}
