@@ -97,6 +97,7 @@ func TestRunawayRecursionFitsAWorkersStack(t *testing.T) {
 func TestSourcePastALimitIsRefused(t *testing.T) {
 	for source, want := range map[string]string{
 		"`" + strings.Repeat("x", 2<<20) + "`":                      "limit",
+		"func f(x int) {" + strings.Repeat("x++;", 41_000) + "}":    "operations",
 		strings.Repeat("(", 5000) + "1" + strings.Repeat(")", 5000): "nest",
 		"1" + strings.Repeat("+1", 50_000):                          "nest",
 	} {

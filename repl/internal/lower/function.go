@@ -14,6 +14,9 @@ import (
 	"cogpad/repl/internal/machine"
 )
 
+// maxSteps bounds one function, since yaegi takes about 10 kB for each step, and recurses through them all.
+const maxSteps = 40_000
+
 // A lowering is the state of lowering one function.
 type lowering struct {
 	*Linker
@@ -53,6 +56,10 @@ func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
 	}
 	w.flush()
 	w.flat.Statements = w.text.String()
+	if strings.Count(w.flat.Statements, "\n") > maxSteps {
+		w.pos = fn.Pos()
+		refuse("this code is over the limit of %d operations and branches in one function or entry; split it, or use a loop", maxSteps)
+	}
 	if fn.Recover != nil {
 		for _, instr := range fn.Recover.Instrs {
 			w.instruction(instr)
