@@ -3,6 +3,7 @@ package sandbox
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
@@ -24,6 +25,7 @@ func DefaultMemory() uint64 { return max(memory.TotalMemory()/2, 4*LeastMemory) 
 func Confine(folders []string, limit uint64) error {
 	debug.SetMaxStack(stackBytes)
 	debug.SetMemoryLimit(int64(limit / 10 * 7)) // so that garbage is collected before the limit is met
+	postponeFirstCollection()
 	go func() {
 		for range time.Tick(50 * time.Millisecond) {
 			enforceMemory(limit)
@@ -31,6 +33,12 @@ func Confine(folders []string, limit uint64) error {
 	}()
 	_ = time.Local.String() // loads the time zone while its file is in reach
 	return restrict(folders, limit)
+}
+
+// postponeFirstCollection lets the heap reach 24 MB, which a short script never does.
+func postponeFirstCollection() {
+	usual := debug.SetGCPercent(600)
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // enforceMemory is the only limit on macOS and Windows. On Linux it is the

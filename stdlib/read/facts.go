@@ -20,7 +20,7 @@ func Facts(h *host.Host, path string) ([]relation.Fact, error) { return Options{
 
 // Facts is read.Facts with these options, of which only Encoding applies.
 func (o Options) Facts(h *host.Host, path string) ([]relation.Fact, error) {
-	in := o.input(h, path)
+	in := inputOf(h, path, o)
 	text, err := in.text(factsLimit)
 	if err != nil {
 		return nil, err

@@ -39,7 +39,8 @@ type input struct {
 	allText bool
 }
 
-func (o Options) input(h *host.Host, path string) input {
+// inputOf is no method of Options, or the readers' types would join those that every session loads.
+func inputOf(h *host.Host, path string, o Options) input {
 	return input{Options: o, host: h, path: path}
 }
 

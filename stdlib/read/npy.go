@@ -25,7 +25,7 @@ type Array struct {
 
 // Npy reads a NumPy array (.npy) of floats, integers or bools, of up to 1 GB.
 // Save writes an Array back in the same shape.
-func Npy(h *host.Host, path string) (Array, error) { return Options{}.input(h, path).array() }
+func Npy(h *host.Host, path string) (Array, error) { return inputOf(h, path, Options{}).array() }
 
 // Matrix reads a matrix from a NumPy file, or from any table of numbers.
 // An array with one axis becomes one column.
@@ -33,7 +33,7 @@ func Matrix(h *host.Host, path string) (*mat.Dense, error) { return Options{}.Ma
 
 // Matrix is read.Matrix with these options.
 func (o Options) Matrix(h *host.Host, path string) (*mat.Dense, error) {
-	if in := o.input(h, path); in.extension() == ".npy" {
+	if in := inputOf(h, path, o); in.extension() == ".npy" {
 		return in.arrayMatrix()
 	}
 	t, err := o.Table(h, path)

@@ -25,7 +25,7 @@ func Questions(h *host.Host, path string) ([]analogy.Question, error) {
 
 // Questions is read.Questions with these options, of which only Encoding applies.
 func (o Options) Questions(h *host.Host, path string) ([]analogy.Question, error) {
-	in := o.input(h, path)
+	in := inputOf(h, path, o)
 	text, err := in.text(factsLimit)
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func Table(h *host.Host, path string) (*table.Table, error) { return Options{}.T
 
 // Table is read.Table with these options.
 func (o Options) Table(h *host.Host, path string) (*table.Table, error) {
-	columns, err := o.input(h, path).table()
+	columns, err := inputOf(h, path, o).table()
 	if err != nil {
 		return nil, err
 	}

@@ -303,7 +303,7 @@ func TestCompressedFiles(t *testing.T) {
 	if got := dump(must(Table(f.Host, f.write("a.CSV.gz", zipped.String())))); got != cleanTable {
 		t.Errorf("got %s", got)
 	}
-	_, err := Options{}.input(f.Host, "a.CSV.gz").text(500)
+	_, err := inputOf(f.Host, "a.CSV.gz", Options{}).text(500)
 	wantError(t, err, "too large")
 }
 

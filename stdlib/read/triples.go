@@ -46,7 +46,7 @@ func Triples(h *host.Host, path string) ([]relation.Fact, error) { return Option
 
 // Triples is read.Triples with these options.
 func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
-	in := o.input(h, path)
+	in := inputOf(h, path, o)
 	in.allText = true
 	columns, headed, err := in.tripleColumns()
 	if err != nil {

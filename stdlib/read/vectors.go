@@ -31,7 +31,7 @@ func Vectors(h *host.Host, path string) (tensor.Vectors, error) { return Options
 
 // Vectors is read.Vectors with these options, of which Encoding and Words apply.
 func (o Options) Vectors(h *host.Host, path string) (tensor.Vectors, error) {
-	in := o.input(h, path)
+	in := inputOf(h, path, o)
 	if o.Words < 0 {
 		return nil, fmt.Errorf("the option Words is %d; expected a count, or 0 for all", o.Words)
 	}
