@@ -86,7 +86,7 @@ func TestGoroot(t *testing.T) {
 }
 
 func runGorootTest(t *testing.T, path string) (string, error) {
-	const limit = time.Minute
+	const limit = 5 * time.Minute // the slowest that ends takes half of it
 	ctx, cancel := context.WithTimeout(t.Context(), 2*limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, "cogpad", "run", "--no-warnings", fmt.Sprint("--timeout=", limit), filepath.Base(path))

@@ -41,6 +41,7 @@ func TestHabitsGetHints(t *testing.T) {
 		"compare.Effects([]compare.Trial{})":                  "Summarize",
 		"var trials []compare.Trial = []compare.Cell{}":       "Simulate",
 		"var m fit.Model = &compare.Network{}":                "family of models",
+		"for i := range 2 { i * 2 }":                          "Show(…)",
 		"import numpy as np":                                  "loaded already",
 		"def half(x): return x / 2":                           "func half",
 		"type t int\na := t(1)\ntype t uint\nvar b t = a":     "declared again",

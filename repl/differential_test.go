@@ -17,7 +17,7 @@ var (
 
 // TestRandomPrograms names each program by its seed. For thousands:
 //
-//	go test ./repl -run TestRandomPrograms -programs 3000 -timeout 0
+//	go test ./repl -run TestRandomPrograms -programs 2000 -timeout 0
 func TestRandomPrograms(t *testing.T) {
 	const batch = 100
 	for first, end := *firstSeed, *firstSeed+*programs; first < end; first += batch {

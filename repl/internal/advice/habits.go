@@ -62,6 +62,7 @@ var messageHabits = []struct{ message, hint string }{
 	{`type \[\]compare.Trial\) as \[\]compare.Cell`, "sum the trials up first, with compare.Summarize"},
 	{`type \[\]compare.Cell\) as \[\]compare.Trial`, "compare.Simulate gives trials, and fit.Means fits cells"},
 	{`\) as fit.Model`, "a fit needs a family of models, such as fit.Network(p, pairs); see :doc fit.Model"},
+	{` is not used$`, "only a bare expression at the top level is shown; inside braces, write Show(…) or assign it"},
 	{`^use of package (\w+) (without|not in) selector`, "to see what it holds, write :doc $1"},
 	{`^too many arguments in conversion to (\S+)`, "a struct is made with braces, as in $1{…}"},
 	{`^non-boolean condition`, "a condition must be true or false, as in if n != 0"},
