@@ -3,11 +3,13 @@ package journal
 import (
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
 
 	"cogpad/repl"
+	"cogpad/repl/script"
 )
 
 func put(j *Journal, id int, source string) { j.Put(Record{ID: id, Entry: repl.Entry{Source: source}}) }
@@ -82,6 +84,34 @@ func TestNewerFormatIsNotMisread(t *testing.T) {
 	folder := t.TempDir()
 	os.WriteFile(filepath.Join(folder, prefix("a")+"1"+unfinished), []byte(`{"Format":2}`+"\n"+`{"Put":{"ID":1}}`), 0o600)
 	if got := earlier(folder, "a"); got != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// Journals of format 1 must open for ever, so this text never changes.
+const formatOne = `{"Format":1}
+{"Settings":{"Seed":7,"Allow":["data"]}}
+{"Put":{"ID":1,"Entry":{"Source":"rand.IntN(9)","File":"study.cog","Line":3},"Comments":"// A digit.\n","Folders":1,"Result":{"Output":"4\n","Error":"late"},"Draws":2,"Took":1500}}
+{"Put":{"ID":2,"Entry":{"Source":"mistake","File":"","Line":0}}}
+{"Drop":2}
+{"Put":{"ID":3,"Entry":{"Source":"for {}","File":"","Line":0},"LeftOut":"it was interrupted"}}
+{"Saved":true}
+`
+
+func TestFormatOneOpens(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "ca978112ca1bbdca-1.finished"), []byte(formatOne), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	want := []Record{
+		{
+			ID: 1, Entry: repl.Entry{Source: "rand.IntN(9)", File: "study.cog", Line: 3}, Comments: "// A digit.\n", Folders: 1,
+			Result: script.Result{Output: "4\n", Error: "late"}, Draws: 2, Took: 1500,
+		},
+		{ID: 3, Entry: repl.Entry{Source: "for {}"}, LeftOut: "it was interrupted"},
+	}
+	got := earlier(folder, "a")
+	if len(got) != 1 || !reflect.DeepEqual(got[0].Records, want) || !reflect.DeepEqual(got[0].Settings, Settings{7, []string{"data"}}) || !got[0].Saved {
 		t.Errorf("got %+v", got)
 	}
 }
