@@ -72,9 +72,10 @@ func (p *prompt) command(line string) error {
 	argument := strings.TrimSpace(strings.Replace(line, name, "", 1))
 	c, ok := findCommand(name)
 	switch {
-	case !ok && habitHint(line) != "":
-		return errors.New(habitHint(line))
 	case !ok:
+		if hint := habitHint(line); hint != "" {
+			return errors.New(hint)
+		}
 		if clause := suggest.Clause(name, commandNames()); clause != "" {
 			return fmt.Errorf("unknown command %.40q%s", name, clause)
 		}

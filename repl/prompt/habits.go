@@ -7,14 +7,14 @@ import (
 
 // habits answer what people type at other prompts, with or without a mark before it or () after it.
 var habits = []struct {
-	typed  *regexp.Regexp
-	answer string // may use the pattern's groups
+	pattern string // compiled only for a refused line, which keeps starting quick
+	answer  string // may use the pattern's groups
 }{
 	{habit(`exit|quit|q\(\)`), "To leave, type :quit or press Ctrl-D."},
 	{habit(`help|\?`), "Commands start with a colon: type :help."},
 	{habit(`\?\?\s*(\w+)`), "To search the documentation, type :find $1"},
 	{habit(`\?\s*([\w.]+)|([\w.]+)\?|help\(([\w.]+)\)`), "For documentation, type :doc $1$2$3"},
-	{regexp.MustCompile(`^[!%:](?:ls|dir)$|^list\.files\(\)$`), `To list files, type filepath.Glob("*").`},
+	{`^[!%:](?:ls|dir)$|^list\.files\(\)$`, `To list files, type filepath.Glob("*").`},
 	{habit(`ls|dir\(\)|whos?`), "To list what you have declared, type :vars."},
 	{habit(`pwd|getwd`), "To see the current folder, type :allow."},
 	{habit(`cd(?:\s+[\w./~"].*)?|setwd\(.*\)`), "The current folder is the one where cogpad was started. To reach another, type :allow FOLDER."},
@@ -24,16 +24,14 @@ var habits = []struct {
 	{habit(`cogpad(?:\s+[\w-].*)?`), "That is a command for the shell, and this is already the prompt. Here, :load FILE runs a script."},
 }
 
-func habit(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`^[%!:@]?(?:` + pattern + `)(?:\(\))?$`)
-}
+func habit(pattern string) string { return `^[%!:@]?(?:` + pattern + `)(?:\(\))?$` }
 
 // habitHint returns what to type instead of a line that was refused, or "".
 func habitHint(line string) string {
 	line = strings.TrimSpace(line)
 	for _, h := range habits {
-		if h.typed.MatchString(line) {
-			return h.typed.ReplaceAllString(line, h.answer)
+		if typed := regexp.MustCompile(h.pattern); typed.MatchString(line) {
+			return typed.ReplaceAllString(line, h.answer)
 		}
 	}
 	return ""
