@@ -109,7 +109,7 @@ func (in input) operand(end int) string {
 }
 
 func (in input) members(dot int) []string {
-	if t := in.selectedInBlock(); t != nil {
+	if t := in.selectedInBlock(); t != nil && t != types.Typ[types.Invalid] { // a package has no valid type
 		return advice.Members(t)
 	}
 	operand := strings.TrimSpace(in.operand(dot))
@@ -135,7 +135,7 @@ func (in input) selectedInBlock() types.Type {
 		if body > 0 {
 			ending = slices.Insert(ending, body-1, " {}")
 		}
-		if t := in.front.SelectedType(check.Source{Text: in.text + "_" + strings.Join(ending, "")}, len(in.text)); t != nil && t != types.Typ[types.Invalid] {
+		if t := in.front.SelectedType(check.Source{Text: in.text + "_" + strings.Join(ending, "")}, len(in.text)); t != nil {
 			return t
 		}
 	}

@@ -56,11 +56,11 @@ func (w *lowering) expression(v *ssa.BinOp) string {
 	case shifts && !safe && !is(v.Y, types.IsUnsigned):
 		w.host(machine.CheckShift(w.operand(v.Y)))
 	}
-	x, y := w.name(v.X), w.name(v.Y)
+	x := w.name(v.X) + " " + v.Op.String() + " "
 	if isConstant && (safe || !divides && !shifts) { // quicker, and with a variable on the left nothing is folded
-		y = w.literal(right)
+		return x + w.literal(right)
 	}
-	return x + " " + v.Op.String() + " " + y
+	return x + w.name(v.Y)
 }
 
 func (w *lowering) binary(v *ssa.BinOp) {

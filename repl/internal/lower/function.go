@@ -96,8 +96,9 @@ func (w *lowering) enter() {
 	for _, free := range w.fn.FreeVars {
 		captured = append(captured, w.typeOf(free).Runtime)
 	}
+	layout := structOf(captured)
 	for i, free := range w.fn.FreeVars {
-		w.host(machine.Capture(w.define(free), structOf(captured).Field(i).Offset))
+		w.host(machine.Capture(w.define(free), layout.Field(i).Offset))
 	}
 	w.host(machine.Enter(params))
 	if w.fn.Recover != nil {

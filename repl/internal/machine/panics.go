@@ -94,8 +94,7 @@ func fromOutside(callee Callee, args, results []unsafe.Pointer) {
 	panic(p.Value)
 }
 
-// try stops a panic at every call, because unwinding many of yaegi's frames at
-// once takes time quadratic in their number.
+// try stops a panic at every call, to note its place and let deferred calls run.
 func (f *Frame) try(op Op) (p *Panic) {
 	defer func() {
 		if p = asPanic(recover()); p != nil && !f.fn.Hidden {

@@ -8,8 +8,8 @@ import (
 )
 
 // Calling a function through yaegi's own interface allocates each of its variables
-// anew, which takes ten times as long as the rest of the call. So this file, and no
-// other, reads private fields of yaegi v0.16.1, to run its steps on frames that we reuse.
+// anew. So this file, and no other, reads private fields of yaegi v0.16.1, to run its
+// steps on frames that we reuse.
 
 // A step is one of the closures that yaegi compiles a function to. It returns the next.
 type step func(frame unsafe.Pointer) step
