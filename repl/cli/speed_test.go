@@ -83,28 +83,18 @@ func BenchmarkCompletion(b *testing.B) {
 }
 
 // The first completion of a session also waits for the worker, and for its packages' types.
-func BenchmarkFirstCompletion(b *testing.B) {
+func BenchmarkFirstCompletion(b *testing.B) { firstExchange(b, "compare.MatchG\t", "MatchGain") }
+
+func BenchmarkFirstEntry(b *testing.B) { firstExchange(b, "6 * 7\r", "42") }
+
+func firstExchange(b *testing.B, keys, want string) {
 	h := newHome(b)
 	for b.Loop() {
 		b.StopTimer()
 		w := startWire(b, h)
 		time.Sleep(200 * time.Millisecond) // a quick typist's first word
 		b.StartTimer()
-		w.exchange(b, "compare.MatchG\t", "MatchGain")
-		b.StopTimer()
-		w.stop()
-		b.StartTimer()
-	}
-}
-
-func BenchmarkFirstEntry(b *testing.B) {
-	h := newHome(b)
-	for b.Loop() {
-		b.StopTimer()
-		w := startWire(b, h)
-		time.Sleep(200 * time.Millisecond)
-		b.StartTimer()
-		w.exchange(b, "6 * 7\r", "42")
+		w.exchange(b, keys, want)
 		b.StopTimer()
 		w.stop()
 		b.StartTimer()
