@@ -131,6 +131,7 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 	ctx = report.With(ctx, s.host.Listener())
 	s.host.SetContext(ctx)
 	s.library.SetContext(ctx)
+	defer report.Serve(ctx)()
 	p := m.Run(ctx, parts)
 	s.host.EndProgress()
 	if p == nil {
