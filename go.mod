@@ -20,6 +20,7 @@ require (
 	github.com/rogpeppe/go-internal v1.16.0
 	github.com/shopspring/decimal v1.6.0
 	github.com/spf13/cobra v1.10.2
+	github.com/tidwall/btree v1.8.2
 	github.com/traefik/yaegi v0.16.1
 	github.com/xuri/excelize/v2 v2.11.1
 	golang.org/x/image v0.44.0

@@ -128,12 +128,7 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 		}
 	}
 
-	ctx = report.With(ctx, s.host.Listener())
-	s.host.SetContext(ctx)
-	s.library.SetContext(ctx)
-	defer report.Serve(ctx)()
-	p := m.Run(ctx, parts)
-	s.host.EndProgress()
+	p := s.execute(ctx, machine.Entry{Parts: parts, InScript: entry.File != ""})
 	if p == nil {
 		for _, notice := range plan.Notices {
 			fmt.Fprintln(s.host.Stderr(), "note:", notice)
@@ -150,6 +145,15 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 	plan.Undo()
 	m.MethodsChanged()
 	return failure
+}
+
+func (s *Session) execute(ctx context.Context, entry machine.Entry) *machine.Panic {
+	ctx = report.With(ctx, s.host.Listener())
+	s.host.SetContext(ctx)
+	s.library.SetContext(ctx)
+	defer report.Serve(ctx)()
+	defer s.host.EndProgress()
+	return s.library.Machine.Run(ctx, entry)
 }
 
 func (s *Session) warn() {

@@ -20,8 +20,9 @@ func (v Value) Entries() []Entry {
 	return entries
 }
 
-// Compare orders two comparable values of one type. Where fmt orders dynamic types
-// by their addresses, it uses their names, which repeat from run to run.
+// Compare orders two comparable values of one type. Where fmt goes by addresses, it
+// uses what repeats from run to run: the names of dynamic types, and the order in
+// which pointers and channels were enrolled.
 func Compare(a, b Value) int {
 	x, y := a.Data, b.Data
 	switch {
@@ -54,7 +55,7 @@ func Compare(a, b Value) int {
 		}
 		return Compare(a, b)
 	}
-	return cmp.Compare(x.Pointer(), y.Pointer())
+	return cmp.Compare(rank(x.UnsafePointer()), rank(y.UnsafePointer()))
 }
 
 func compareParts(a, b Value, n int, part func(Value, int) Value) int {

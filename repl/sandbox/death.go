@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A Death says why a worker ended.
@@ -36,7 +38,6 @@ var (
 	lastWords = regexp.MustCompile(`(?m)^(?:fatal error: |panic: |runtime/cgo: |runtime: |SIG[A-Z]+: )(.*)`)
 	// The garbage collector does not check one of its own allocations, and faults when the limit refuses it.
 	starvedCollector = regexp.MustCompile(`addr=0x0\n\ngoroutine 0 .*\nruntime\.\(\*spanQueue\)`)
-	entryLabel       = regexp.MustCompile(`(?m)^goroutine \d+ .*\[running[^\]]*?(?:"` + labelKey + `": "(\d+)"[^\]]*)?\]:`)
 )
 
 // labelKey marks each goroutine with the entry that started it. Crash dumps show the mark.
@@ -55,9 +56,7 @@ func (c *crashDump) Write(p []byte) (int, error) {
 
 func diagnose(dump string, memory uint64) *Death {
 	var death Death
-	if label := entryLabel.FindStringSubmatch(dump); label != nil {
-		death.entry, _ = strconv.Atoi(label[1])
-	}
+	death.entry, _ = strconv.Atoi(assume.CrashLabel(dump, labelKey))
 	mentions := func(phrase string) bool { return strings.Contains(dump, phrase) }
 	switch words := lastWords.FindStringSubmatch(dump); {
 	case mentions("stack overflow"):

@@ -15,7 +15,7 @@ func (p *Program) Entry(source Source) (*Plan, *Problem) {
 			n := leadingRun(items)
 			switch first := items[0].(type) {
 			case ast.Stmt:
-				p.statements(ofType[ast.Stmt](items[:n]))
+				p.statements(ofType[ast.Stmt](items[:n]), len(ofType[ast.Stmt](items[n:])) > 0)
 			default:
 				if isImport(first) {
 					p.imports(first.(*ast.GenDecl), filepath.Dir(source.File))

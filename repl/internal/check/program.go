@@ -42,7 +42,8 @@ type Program struct {
 	retired     map[string][]string // by a method's name, the names that its earlier signatures go by
 	users       map[types.Object][]*user
 	latest      map[string]*user
-	plan        *Plan // of the entry being compiled
+	defers      map[token.Pos]DeferTime // the top-level ones that outlast their entries
+	plan        *Plan                   // of the entry being compiled
 }
 
 // An origin says where a package's code came from.
@@ -69,7 +70,7 @@ func New(h *host.Host, packages []binding.Package) *Program {
 		known: map[string]*types.Package{}, folders: map[string]*folder{}, prelude: map[string]types.Object{},
 		names: map[string]types.Object{}, definitions: map[*types.Func]*Definition{}, bodies: map[*types.Func]body{},
 		slots: map[*types.Named][]*slot{}, retired: map[string][]string{},
-		users: map[types.Object][]*user{}, latest: map[string]*user{},
+		users: map[types.Object][]*user{}, latest: map[string]*user{}, defers: map[token.Pos]DeferTime{},
 	}
 	p.ssa = ssa.NewProgram(p.fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially)
 	for _, pkg := range packages {

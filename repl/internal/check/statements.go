@@ -16,7 +16,8 @@ func statementsFunc(stmts []ast.Stmt) *ast.FuncDecl {
 }
 
 // statements compiles a function of stmts, whose outermost variables join the session.
-func (p *Program) statements(stmts []ast.Stmt) {
+// It is followed if the entry has more statements, after a declaration.
+func (p *Program) statements(stmts []ast.Stmt, followed bool) {
 	decl := statementsFunc(stmts)
 	ast.Inspect(decl.Body, func(n ast.Node) bool {
 		if _, ok := n.(*ast.ReturnStmt); ok {
@@ -41,6 +42,7 @@ func (p *Program) statements(stmts []ast.Stmt) {
 		}
 	}
 	p.liftVariables(decl, u)
+	p.timeDefers(decl.Body.List, followed, u.info)
 	p.plan.run(p.build(u).Func(Statements))
 }
 

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A unit is one package being checked.
@@ -132,7 +134,8 @@ func isUnused(err types.Error) bool {
 func (p *Program) check(u *unit) {
 	var first *types.Error
 	config := types.Config{
-		Importer: importer(u.importer), IgnoreFuncBodies: u.signaturesOnly, Sizes: types.SizesFor("gc", runtime.GOARCH),
+		GoVersion: assume.Language, Sizes: types.SizesFor("gc", runtime.GOARCH),
+		Importer: importer(u.importer), IgnoreFuncBodies: u.signaturesOnly,
 		Error: func(e error) {
 			err := e.(types.Error)
 			detail := strings.HasPrefix(err.Msg, "\t")

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"cogpad/internal/weakmap"
+	"cogpad/repl/internal/jsoncodec"
 	"cogpad/repl/internal/machine"
 	"cogpad/stdlib"
 	"cogpad/stdlib/binding"
@@ -23,6 +25,8 @@ type Library struct {
 	host     *host.Host
 	symbols  map[string]func() binding.Symbols // by real import path
 	replaced func() map[string]any             // by the name that go/types calls full
+
+	decoders weakmap.Map[*jsoncodec.Options] // since a json.Decoder does not tell its options
 
 	mu      sync.Mutex
 	reached map[string]reflect.Type // named types met in symbols' types

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"sort"
+	"unsafe"
 
 	"cogpad/internal/mirror"
 	"cogpad/repl/internal/jsoncodec"
@@ -39,7 +40,15 @@ func (l *Library) values() map[string]any {
 			}
 			return jsoncodec.Unmarshal(data, x, jsoncodec.Options{})
 		},
-		"(*encoding/json.Decoder).Decode": decode,
+		"(*encoding/json.Decoder).Decode": l.decode,
+		"(*encoding/json.Decoder).UseNumber": func(d *json.Decoder) {
+			d.UseNumber()
+			l.optionsOf(d).UseNumber = true
+		},
+		"(*encoding/json.Decoder).DisallowUnknownFields": func(d *json.Decoder) {
+			d.DisallowUnknownFields()
+			l.optionsOf(d).DisallowUnknownFields = true
+		},
 	}
 }
 
@@ -58,7 +67,11 @@ func marshal(x any, encode func(any) ([]byte, error)) ([]byte, error) {
 	return encode(plain)
 }
 
-func decode(d *json.Decoder, x any) error {
+func (l *Library) optionsOf(d *json.Decoder) *jsoncodec.Options {
+	return l.decoders.Ensure(unsafe.Pointer(d), func() *jsoncodec.Options { return new(jsoncodec.Options) })
+}
+
+func (l *Library) decode(d *json.Decoder, x any) error {
 	if jsoncodec.IsPlain(x) {
 		return d.Decode(x)
 	}
@@ -66,11 +79,7 @@ func decode(d *json.Decoder, x any) error {
 	if err := d.Decode(&raw); err != nil {
 		return err
 	}
-	state := reflect.ValueOf(d).Elem().FieldByName("d") // a Decoder does not tell its options
-	return jsoncodec.Unmarshal(raw, x, jsoncodec.Options{
-		UseNumber:             state.FieldByName("useNumber").Bool(),
-		DisallowUnknownFields: state.FieldByName("disallowUnknownFields").Bool(),
-	})
+	return jsoncodec.Unmarshal(raw, x, *l.optionsOf(d))
 }
 
 // anyCause reports whether test holds of err or of anything that it wraps.

@@ -38,10 +38,13 @@ func (l *Library) waiting() map[string]any {
 				group.Done()
 			})
 		},
-		"(*sync.WaitGroup).Wait": func(group *sync.WaitGroup) { m.Block(group.Wait, func() {}) },
-		"(*sync.Mutex).Lock":     func(mu *sync.Mutex) { l.lock(mu.TryLock, mu.Lock, mu.Unlock) },
-		"(*sync.RWMutex).Lock":   func(mu *sync.RWMutex) { l.lock(mu.TryLock, mu.Lock, mu.Unlock) },
-		"(*sync.RWMutex).RLock":  func(mu *sync.RWMutex) { l.lock(mu.TryRLock, mu.RLock, mu.RUnlock) },
+		"(*sync.WaitGroup).Wait": func(group *sync.WaitGroup) {
+			m.Block(group.Wait, func() {})
+			m.AwaitPanics()
+		},
+		"(*sync.Mutex).Lock":    func(mu *sync.Mutex) { l.lock(mu.TryLock, mu.Lock, mu.Unlock) },
+		"(*sync.RWMutex).Lock":  func(mu *sync.RWMutex) { l.lock(mu.TryLock, mu.Lock, mu.Unlock) },
+		"(*sync.RWMutex).RLock": func(mu *sync.RWMutex) { l.lock(mu.TryRLock, mu.RLock, mu.RUnlock) },
 
 		"gonum.org/v1/gonum/optimize.Minimize": l.minimize,
 		"gonum.org/v1/gonum/integrate/quad.Fixed": func(f func(float64) float64, lo, hi float64, n int, rule quad.FixedLocationer, concurrent int) float64 {

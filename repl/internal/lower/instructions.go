@@ -43,11 +43,7 @@ func (w *lowering) instruction(instr ssa.Instruction) {
 	case *ssa.Go:
 		w.host(machine.Go(w.postponed(&v.Call)))
 	case *ssa.Defer:
-		owner := w.defers
-		if v.DeferStack != nil {
-			owner = w.operand(v.DeferStack).Loc
-		}
-		w.host(machine.Defer(owner, w.postponed(&v.Call)))
+		w.deferCall(v)
 	case *ssa.RunDefers:
 		w.host(machine.RunDefers)
 	case *ssa.Return:
@@ -74,6 +70,19 @@ func (w *lowering) instruction(instr ssa.Instruction) {
 			}
 		}
 		refuse("cogpad cannot run %s", instr)
+	}
+}
+
+func (w *lowering) deferCall(v *ssa.Defer) {
+	owner, when := w.defers, w.front.DeferTime(v.Pos())
+	if v.DeferStack != nil {
+		owner = w.operand(v.DeferStack).Loc
+	}
+	if when.Return {
+		w.host(machine.Defer(owner, w.postponed(&v.Call)))
+	}
+	if when.SessionEnd {
+		w.host(machine.DeferToEnd(w.postponed(&v.Call)))
 	}
 }
 

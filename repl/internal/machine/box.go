@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"cogpad/internal/mirror"
+	"cogpad/repl/internal/assume"
 	"cogpad/repl/internal/printing"
 	"cogpad/stdlib/binding"
 )
@@ -46,7 +47,7 @@ func (b Box) Call(method string, pointers ...any) {
 		if have := reflect.TypeOf(pointers[i]).Elem(); have != want && !have.AssignableTo(want) {
 			Fail("the method %s of %s has changed its signature since this value was made; make the value again", method, b.t.Name)
 		}
-		memory[1+i] = efaceOf(&pointers[i]).data
+		memory[1+i] = assume.InterfaceAt(&pointers[i]).Data
 	}
 	split := 1 + signature.NumIn()
 	fromOutside(found.callee, memory[:split:split], memory[split:])
@@ -155,13 +156,13 @@ func (t *Type) Assert(p unsafe.Pointer, x any) bool {
 			return false
 		}
 		x = box.value
-	} else if efaceOf(&x).word != t.word && !t.isGenericInstance(x) || !t.Native && efaceOf(&x).word == t.word {
+	} else if assume.InterfaceAt(&x).Type != t.word && !t.isGenericInstance(x) || !t.Native && assume.InterfaceAt(&x).Type == t.word {
 		return false
 	}
 	if t.direct {
-		*(*unsafe.Pointer)(p) = efaceOf(&x).data
+		*(*unsafe.Pointer)(p) = assume.InterfaceAt(&x).Data
 	} else {
-		t.copy(p, efaceOf(&x).data)
+		t.copy(p, assume.InterfaceAt(&x).Data)
 	}
 	return true
 }

@@ -3,6 +3,8 @@ package machine
 import (
 	"reflect"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A Call is a call site. With no Callee, it calls the function value at Func.
@@ -111,47 +113,22 @@ func (v *funcValue) fromCompiled(in []reflect.Value) []reflect.Value {
 	return out
 }
 
-func funcPointer(fn reflect.Value) unsafe.Pointer {
-	x := fn.Interface()
-	return efaceOf(&x).data
-}
-
 // callee finds what a function value calls. A script's own functions are called
 // directly, which is faster and lets recover see who deferred them.
 func (s *Signature) callee(fn unsafe.Pointer) Callee {
 	if fn == nil {
 		return Do(func() { panic(errNilPointer) })
 	}
-	if *(*uintptr)(fn) == made.stub {
-		if method := *(**methodValue)(unsafe.Add(fn, made.offset)); method.code == made.method {
-			return (*funcValue)(method.receiver).callee
-		}
+	if value := made.Receiver(fn); value != nil {
+		return value.callee
 	}
 	return &Native{fn: reflect.ValueOf(s.borrow(unsafe.Pointer(&fn))), signature: s}
 }
 
-// methodValue is the memory of a method value with a pointer receiver.
-type methodValue struct {
-	code     uintptr
-	receiver unsafe.Pointer
-}
+// made recognises the results of Signature.Func.
+var made assume.Maker[funcValue]
 
-// made says how to recognise a result of Signature.Func. It is measured on an
-// example rather than assumed.
-var made struct {
-	stub, method uintptr // code addresses
-	offset       uintptr // of the implementation in reflect's closure
-}
-
-func init() {
-	example := (&funcValue{}).fromCompiled
-	method := *(*unsafe.Pointer)(unsafe.Pointer(&example))
-	fn := funcPointer(reflect.MakeFunc(reflect.TypeFor[func()](), example))
-	for *(*uintptr)(unsafe.Add(fn, made.offset)) != uintptr(method) {
-		made.offset += unsafe.Sizeof(fn)
-	}
-	made.stub, made.method = *(*uintptr)(fn), *(*uintptr)(method)
-}
+func init() { made = assume.MakerOf[funcValue](new(funcValue).fromCompiled) }
 
 // A closure is a function with the variables that it captured.
 type closure struct {
@@ -174,19 +151,19 @@ func MakeClosure(dst Loc, s *Signature, slot *Slot, layout *Layout, values []Ope
 		for i, value := range values {
 			value.Type.copy(unsafe.Add(captured, offsets[i]), value.at(f))
 		}
-		*at[unsafe.Pointer](dst, f) = funcPointer(s.Func(&closure{slot, captured}))
+		*at[unsafe.Pointer](dst, f) = assume.FuncPointer(s.Func(&closure{slot, captured}))
 	}
 }
 
 // TakeFunction makes a value of the function that the slot holds now.
 func TakeFunction(dst Loc, s *Signature, slot *Slot) Op {
-	return func(f *Frame) { *at[unsafe.Pointer](dst, f) = funcPointer(s.Func(slot.Function())) }
+	return func(f *Frame) { *at[unsafe.Pointer](dst, f) = assume.FuncPointer(s.Func(slot.Function())) }
 }
 
 // TakeMethod binds the method that the slot holds now to a receiver.
 func TakeMethod(dst Loc, s *Signature, slot *Slot, receiver Operand) Op {
 	return func(f *Frame) {
 		method := bound{slot.Function(), receiver.Type.clone(receiver.at(f))}
-		*at[unsafe.Pointer](dst, f) = funcPointer(s.Func(method))
+		*at[unsafe.Pointer](dst, f) = assume.FuncPointer(s.Func(method))
 	}
 }

@@ -5,8 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/petermattis/goid"
-
+	"cogpad/repl/internal/assume"
 	"cogpad/stdlib/host"
 )
 
@@ -24,7 +23,7 @@ func (m *Machine) ExpectCallbacks() { m.sleep.callbacks.Store(true) }
 
 // doze counts the calling goroutine as asleep until wake is called.
 func (m *Machine) doze() (wake func()) {
-	if _, counted := m.owners.Load(goid.Get()); !counted {
+	if _, counted := m.owners.Load(assume.Goroutine()); !counted {
 		return func() {}
 	}
 	m.sleep.asleep.Add(1)

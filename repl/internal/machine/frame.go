@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // MaxDepth is the deepest that script calls may nest. It keeps runaway
@@ -68,7 +70,7 @@ type Frame struct {
 	fn            *Function
 	registers     unsafe.Pointer
 	captured      unsafe.Pointer
-	start         step           // the function as yaegi compiled it
+	start         assume.Step    // the function as yaegi compiled it
 	engine        unsafe.Pointer // yaegi's view of the registers
 	args, results []unsafe.Pointer
 	scratch       []unsafe.Pointer // the arguments and results of the call that it is making

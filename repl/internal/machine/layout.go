@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"sync"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A Layout handles raw memory that holds values of one reflect type.
@@ -17,17 +19,6 @@ type Layout struct {
 	direct   bool           // an interface holds the value itself, not its address
 }
 
-// eface is the memory of an empty interface.
-type eface struct{ word, data unsafe.Pointer }
-
-func efaceOf(x *any) *eface { return (*eface)(unsafe.Pointer(x)) }
-
-// sliceHeader is the memory of a slice.
-type sliceHeader struct {
-	data     unsafe.Pointer
-	len, cap int
-}
-
 var layouts sync.Map // reflect.Type → *Layout
 
 // LayoutOf returns the layout of t.
@@ -35,11 +26,9 @@ func LayoutOf(t reflect.Type) *Layout {
 	if known, ok := layouts.Load(t); ok {
 		return known.(*Layout)
 	}
-	pointer, described := reflect.Zero(reflect.PointerTo(t)).Interface(), any(t)
-	l := &Layout{Runtime: t, size: t.Size(), ptrWord: efaceOf(&pointer).word, word: efaceOf(&described).data}
-	if l.size == unsafe.Sizeof(pointer)/2 {
-		zero := reflect.Zero(t).Interface()
-		l.direct = efaceOf(&zero).data == nil
+	l := &Layout{
+		Runtime: t, size: t.Size(), direct: assume.IsDirect(t),
+		word: assume.TypeWord(t), ptrWord: assume.TypeWord(reflect.PointerTo(t)),
 	}
 	l.pointers = holdsPointers(t)
 	l.move = l.copier()
@@ -97,7 +86,7 @@ func holdsPointers(t reflect.Type) bool {
 // View returns the settable value at p.
 func (l *Layout) View(p unsafe.Pointer) reflect.Value {
 	var pointer any
-	*efaceOf(&pointer) = eface{l.ptrWord, p}
+	*assume.InterfaceAt(&pointer) = assume.Interface{Type: l.ptrWord, Data: p}
 	return reflect.ValueOf(pointer).Elem()
 }
 
@@ -122,7 +111,7 @@ func (l *Layout) borrow(p unsafe.Pointer) (x any) {
 	if l.direct {
 		p = *(*unsafe.Pointer)(p)
 	}
-	*efaceOf(&x) = eface{l.word, p}
+	*assume.InterfaceAt(&x) = assume.Interface{Type: l.word, Data: p}
 	return x
 }
 
@@ -137,7 +126,7 @@ func (l *Layout) pack(p unsafe.Pointer) any {
 // contents is the address of the value that *x holds. It must not be written.
 func (l *Layout) contents(x *any) unsafe.Pointer {
 	if l.direct {
-		return unsafe.Pointer(&efaceOf(x).data)
+		return unsafe.Pointer(&assume.InterfaceAt(x).Data)
 	}
-	return efaceOf(x).data
+	return assume.InterfaceAt(x).Data
 }

@@ -8,8 +8,8 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/petermattis/goid"
-
+	"cogpad/internal/report"
+	"cogpad/repl/internal/assume"
 	"cogpad/stdlib/binding"
 )
 
@@ -31,12 +31,20 @@ type Machine struct {
 	owners     sync.Map     // goroutine id → *run
 	alerts     atomic.Int32 // stopped runs that still have goroutines
 	sleep      sleepers
+	open       openPanics
+	orders     keyOrders
+
+	turn     sync.Mutex // held while an entry begins or finishes, and over the rest
+	inScript bool       // the latest entry was a script's
+	held     *Panic     // came between two entries of a script, and fails the second
+	strayed  *Panic
+	deferred []pending // until the session ends
 }
 
 // New returns a machine. It calls stray with the panic of a goroutine that no
 // running entry can take the blame for.
 func New(library Library, stray func(*Panic)) *Machine {
-	return &Machine{library: library, stray: stray}
+	return &Machine{library: library, stray: stray, open: openPanics{byGoroutine: map[int64]*unwinding{}}}
 }
 
 // A run is one entry's execution. It owns the goroutines that the entry starts,
@@ -44,6 +52,7 @@ func New(library Library, stray func(*Panic)) *Machine {
 type run struct {
 	machine *Machine
 	stopped chan struct{}
+	first   int64 // the goroutine that runs the entry itself
 
 	mu         sync.Mutex
 	cause      *Panic // why it was stopped
@@ -54,11 +63,20 @@ type run struct {
 // the script around it is interrupted.
 const grace = 30 * time.Millisecond
 
+// An Entry is what Run runs.
+type Entry struct {
+	Parts    []Callee
+	InScript bool // it is one of a series that stops at the first failure
+}
+
 // Run calls the parts of an entry in order, then whatever they deferred.
-func (m *Machine) Run(ctx context.Context, parts []Callee) *Panic {
-	r := &run{machine: m, stopped: make(chan struct{}), goroutines: 1}
-	m.current.Store(r)
-	id := goid.Get()
+func (m *Machine) Run(ctx context.Context, e Entry) *Panic {
+	id := assume.Goroutine()
+	r := &run{machine: m, stopped: make(chan struct{}), first: id, goroutines: 1}
+	if held := m.begin(r, e.InScript); held != nil {
+		m.finish()
+		return held
+	}
 	m.owners.Store(id, r)
 	release := context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
@@ -67,10 +85,11 @@ func (m *Machine) Run(ctx context.Context, parts []Callee) *Panic {
 		}
 	})
 	entry := &Function{Hidden: true, Machine: m, Registers: LayoutOf(reflect.TypeFor[struct{}]()), Body: func(f *Frame) {
-		for _, part := range parts {
+		for _, part := range e.Parts {
 			part.Call(f, nil, nil)
 		}
 		RunDefers(f)
+		m.AwaitPanics()
 	}}
 	m.sleep.live.Add(1)
 	stopWatching := m.sleep.watch(func() { r.stop(&Panic{Value: errDeadlock}) })
@@ -78,7 +97,7 @@ func (m *Machine) Run(ctx context.Context, parts []Callee) *Panic {
 	stopWatching()
 	m.sleep.live.Add(-1)
 	release()
-	m.current.Store(nil)
+	m.finish()
 	if p != nil && ctx.Err() != nil {
 		r.stop(&Panic{Value: Interrupt{}})
 	}
@@ -124,7 +143,7 @@ func (r *run) leave() *Panic {
 // owner is the calling goroutine's run. One that compiled code started belongs
 // to the running entry, if there is one.
 func (m *Machine) owner() *run {
-	if r, ok := m.owners.Load(goid.Get()); ok {
+	if r, ok := m.owners.Load(assume.Goroutine()); ok {
 		return r.(*run)
 	}
 	return m.current.Load()
@@ -162,19 +181,17 @@ func (m *Machine) Go(f func()) {
 	}
 	r.join()
 	m.sleep.live.Add(1)
+	ctx := report.Caller()
 	go func() {
+		defer report.Serve(ctx)()
 		defer m.sleep.live.Add(-1)
-		id := goid.Get()
+		id := assume.Goroutine()
 		m.owners.Store(id, r)
 		defer r.leave()
 		defer m.owners.Delete(id)
-		p := Catch(f)
-		if p == nil || p.IsInterrupt() {
-			return
-		}
-		p.Goroutine = true
-		if running := m.current.Load(); running == nil || !running.stop(p) && running != r {
-			m.stray(p)
+		defer m.open.settle(id)
+		if p := Catch(f); p != nil && !p.IsInterrupt() {
+			m.blame(p, r)
 		}
 	}()
 }

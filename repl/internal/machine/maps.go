@@ -74,21 +74,35 @@ func Lookup(dst, ok Loc, m Operand, key Loc) Op {
 // Update is m[key] = elem.
 func Update(m Operand, key, elem Loc) Op {
 	access := accessTo(m.Type)
-	return func(f *Frame) { access.set(m.at(f), key.at(f), elem.at(f)) }
+	keys, orders := m.Type.Mirror().Key(), &m.Type.machine.orders
+	layout, identities := LayoutOf(keys.Runtime), mirror.MayHoldIdentity(keys)
+	return func(f *Frame) {
+		access.set(m.at(f), key.at(f), elem.at(f))
+		if identities {
+			mirror.Value{Type: keys, Data: layout.View(key.at(f))}.Enrol()
+		}
+		if order := orders.of(m.at(f)); order != nil {
+			order.note(mirror.Value{Type: keys, Data: layout.View(layout.clone(key.at(f)))}, true)
+		}
+	}
 }
 
 // Delete is the built-in delete.
 func Delete(m Operand, key Loc) Op {
 	r := reflectedMap{whole: m.Type.Layout, key: LayoutOf(m.Type.Runtime.Key())}
-	return func(f *Frame) { r.whole.View(m.at(f)).SetMapIndex(r.keyAt(key.at(f)), reflect.Value{}) }
+	keys, orders := m.Type.Mirror().Key(), &m.Type.machine.orders
+	return func(f *Frame) {
+		r.whole.View(m.at(f)).SetMapIndex(r.keyAt(key.at(f)), reflect.Value{})
+		if order := orders.of(m.at(f)); order != nil {
+			order.note(mirror.Value{Type: keys, Data: LayoutOf(keys.Runtime).View(key.at(f))}, false)
+		}
+	}
 }
 
-// An iteration is the state of a range over a string or a map.
+// An iteration is the state of a range over a string.
 type iteration struct {
-	text    string
-	next    int
-	m       reflect.Value
-	entries []mirror.Entry
+	text string
+	next int
 }
 
 // Range starts an iteration. A map's keys come in the order that fmt prints them.
@@ -97,8 +111,8 @@ func Range(dst Loc, x Operand) Op {
 		return unary(dst, x.Loc, func(s string) *iteration { return &iteration{text: s} })
 	}
 	return func(f *Frame) {
-		m := reflect.ValueOf(x.Type.pack(x.at(f)))
-		*at[*iteration](dst, f) = &iteration{m: m, entries: mirror.Value{Type: x.Type.Mirror(), Data: m}.Entries()}
+		m := mirror.Value{Type: x.Type.Mirror(), Data: reflect.ValueOf(x.Type.pack(x.at(f)))}
+		*at[*mapCursor](dst, f) = x.Type.machine.orders.cursor(m)
 	}
 }
 
@@ -116,17 +130,16 @@ func NextRune(state, ok, index, char Loc) Op {
 func NextEntry(state, ok, key, elem Loc, t *Type) Op {
 	keys, elems := LayoutOf(t.Runtime.Key()), LayoutOf(t.Runtime.Elem())
 	return func(f *Frame) {
-		it := *at[*iteration](state, f)
-		for it.next < len(it.entries) && it.m.Len() > 0 {
-			entry := it.entries[it.next]
-			it.next++
+		cursor := *at[*mapCursor](state, f)
+		for entry, more := cursor.next(); more; entry, more = cursor.next() {
 			LayoutOf(entry.Key.Data.Type()).View(key.at(f)).Set(entry.Key.Data)
 			k := keys.View(key.at(f))
-			if now := it.m.MapIndex(k); now.IsValid() {
+			if now := cursor.m.Data.MapIndex(k); now.IsValid() {
 				elems.View(elem.at(f)).Set(now)
-			} else if !k.Equal(k) { // a NaN can be neither found nor deleted
+			} else if isNaN(k) { // a NaN can be neither found nor deleted
 				LayoutOf(entry.Elem.Data.Type()).View(elem.at(f)).Set(entry.Elem.Data)
 			} else {
+				cursor.missed()
 				continue
 			}
 			*at[bool](ok, f) = true

@@ -3,6 +3,8 @@ package machine
 import (
 	"reflect"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // Copy assigns src to dst.
@@ -41,7 +43,7 @@ func Store(pointer Loc, offset uintptr, src Operand) Op {
 func LoadElement(dst Operand, slice, index Loc) Op {
 	layout, to := dst.Type.Layout, dst.Loc
 	return func(f *Frame) {
-		layout.copy(to.at(f), at[sliceHeader](slice, f).element(*at[int](index, f), layout.size))
+		layout.copy(to.at(f), element(at[assume.Slice](slice, f), *at[int](index, f), layout.size))
 	}
 }
 
@@ -49,13 +51,13 @@ func LoadElement(dst Operand, slice, index Loc) Op {
 func StoreElement(slice, index Loc, src Operand) Op {
 	layout, from := src.Type.Layout, src.Loc
 	return func(f *Frame) {
-		layout.copy(at[sliceHeader](slice, f).element(*at[int](index, f), layout.size), from.at(f))
+		layout.copy(element(at[assume.Slice](slice, f), *at[int](index, f), layout.size), from.at(f))
 	}
 }
 
-func (s *sliceHeader) element(i int, size uintptr) unsafe.Pointer {
-	checkIndex(i, s.len)
-	return unsafe.Add(s.data, uintptr(i)*size)
+func element(s *assume.Slice, i int, size uintptr) unsafe.Pointer {
+	checkIndex(i, s.Len)
+	return unsafe.Add(s.Data, uintptr(i)*size)
 }
 
 // FieldAddress is &pointer.field.
@@ -77,7 +79,7 @@ func ElementAddress(dst Loc, x Operand, index Loc, elem *Type, arrayLen int) Op 
 	size := int(elem.size)
 	if x.Type.Runtime.Kind() == reflect.Slice {
 		return func(f *Frame) {
-			*at[unsafe.Pointer](dst, f) = at[sliceHeader](x.Loc, f).element(*at[int](index, f), elem.size)
+			*at[unsafe.Pointer](dst, f) = element(at[assume.Slice](x.Loc, f), *at[int](index, f), elem.size)
 		}
 	}
 	return func(f *Frame) {

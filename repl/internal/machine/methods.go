@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A lookup is the answer to a search for a method. It holds until the prompt
@@ -178,9 +180,9 @@ func (in Invoke) dispatch(iface unsafe.Pointer) (Callee, unsafe.Pointer) {
 		Fail("%s no longer has the method %s that it had when this value was made; make the value again", t.Name, in.Method.Name)
 	}
 	if t.direct {
-		return callee, unsafe.Pointer(new(efaceOf(&value).data))
+		return callee, unsafe.Pointer(new(assume.InterfaceAt(&value).Data))
 	}
-	return callee, efaceOf(&value).data
+	return callee, assume.InterfaceAt(&value).Data
 }
 
 // bound is a method with its receiver.

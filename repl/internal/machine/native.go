@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"unsafe"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A Native is a compiled function.
@@ -63,7 +65,7 @@ func shape(t reflect.Type) string {
 // reflection. It returns nil for other shapes.
 func (n *Native) inline(args, results []Operand) Op {
 	type pointer = unsafe.Pointer
-	fn := funcPointer(n.fn)
+	fn := assume.FuncPointer(n.fn)
 	switch shape(n.signature.Runtime) {
 	case ">f":
 		return call0[float64](fn, results[0].Loc)

@@ -9,8 +9,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/petermattis/goid"
-
+	"cogpad/repl/internal/assume"
 	"cogpad/repl/internal/printing"
 	"cogpad/stdlib/host"
 )
@@ -71,7 +70,7 @@ func asPanic(recovered any) *Panic {
 		return r
 	}
 	p := &Panic{Value: Canonical(recovered), foreign: true}
-	if left, ok := leftTraces.LoadAndDelete(goid.Get()); ok && reflect.DeepEqual(left.(*Panic).Value, p.Value) {
+	if left, ok := leftTraces.LoadAndDelete(assume.Goroutine()); ok && reflect.DeepEqual(left.(*Panic).Value, p.Value) {
 		p.Trace = left.(*Panic).Trace
 	}
 	return p
@@ -90,7 +89,7 @@ func fromOutside(callee Callee, args, results []unsafe.Pointer) {
 	if _, recoverable := p.Recoverable(); !p.foreign || !recoverable {
 		panic(p)
 	}
-	leftTraces.Store(goid.Get(), p)
+	leftTraces.Store(assume.Goroutine(), p)
 	panic(p.Value)
 }
 
@@ -109,6 +108,9 @@ func (f *Frame) try(op Op) (p *Panic) {
 // one of them recovers.
 func (f *Frame) unwind(p *Panic) {
 	for len(f.defers) > 0 {
+		if p != f.panicking {
+			f.fn.Machine.replacePanic(f.panicking, p)
+		}
 		fatal := false
 		if p != nil {
 			if _, exiting := p.Value.(host.Exit); exiting {
@@ -125,6 +127,9 @@ func (f *Frame) unwind(p *Panic) {
 		case p != nil && p.recovered:
 			p = nil
 		}
+	}
+	if p != f.panicking && f.panicking != nil {
+		f.fn.Machine.replacePanic(f.panicking, p)
 	}
 	f.panicking = nil
 	if p != nil {
@@ -167,6 +172,38 @@ func Defer(owner Loc, call Call) Op {
 		frame := *at[*Frame](owner, f)
 		frame.defers = append(frame.defers, call.postpone(f))
 	}
+}
+
+// DeferToEnd leaves a call for the end of the session.
+func DeferToEnd(call Call) Op {
+	return func(f *Frame) {
+		m, postponed := f.fn.Machine, call.postpone(f)
+		m.turn.Lock()
+		defer m.turn.Unlock()
+		m.deferred = append(m.deferred, postponed)
+	}
+}
+
+// Ending is the entry that ends a session. It makes the calls that DeferToEnd
+// has left, and then fails for a goroutine's panic that no entry has failed for.
+func (m *Machine) Ending() Entry {
+	m.turn.Lock()
+	defer m.turn.Unlock()
+	end := ending{m.deferred, m.held}
+	m.deferred, m.held = nil, nil
+	return Entry{Parts: []Callee{end}}
+}
+
+type ending struct {
+	deferred []pending
+	held     *Panic
+}
+
+func (e ending) Call(entry *Frame, _, _ []unsafe.Pointer) {
+	if e.held != nil {
+		entry.defers = append(entry.defers, pending{callee: Do(func() { panic(e.held) })})
+	}
+	entry.defers = append(entry.defers, e.deferred...)
 }
 
 // Recover is the built-in recover.

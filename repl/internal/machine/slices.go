@@ -4,17 +4,16 @@ import (
 	"math/bits"
 	"reflect"
 	"unsafe"
-)
 
-// maxAllocation is the runtime's limit on one object, in bytes.
-const maxAllocation = 1 << 48
+	"cogpad/repl/internal/assume"
+)
 
 // MakeSlice is make for a slice.
 func MakeSlice(dst Operand, length, capacity Loc) Op {
 	size := uint64(dst.Type.Runtime.Elem().Size())
 	tooLarge := func(n int) bool {
 		high, bytes := bits.Mul64(uint64(n), size)
-		return n < 0 || high != 0 || bytes > maxAllocation
+		return n < 0 || high != 0 || bytes > assume.MaxAllocation
 	}
 	return func(f *Frame) {
 		n, c := *at[int](length, f), *at[int](capacity, f)
@@ -24,7 +23,7 @@ func MakeSlice(dst Operand, length, capacity Loc) Op {
 		if tooLarge(c) || c < n {
 			panic(runtimeError("runtime error: makeslice: cap out of range"))
 		}
-		*at[sliceHeader](dst.Loc, f) = sliceHeader{reflect.MakeSlice(dst.Type.Runtime, n, c).UnsafePointer(), n, c}
+		*at[assume.Slice](dst.Loc, f) = assume.Slice{Data: reflect.MakeSlice(dst.Type.Runtime, n, c).UnsafePointer(), Len: n, Cap: c}
 	}
 }
 
@@ -48,46 +47,46 @@ func Slice(dst, x Operand, b Bounds, arrayLen int) Op {
 	}
 	size, isSlice := int(dst.Type.Runtime.Elem().Size()), x.Type.Runtime.Kind() == reflect.Slice
 	return func(f *Frame) {
-		var s sliceHeader
+		var s assume.Slice
 		if isSlice {
-			s = *at[sliceHeader](x.Loc, f)
+			s = *at[assume.Slice](x.Loc, f)
 		} else {
-			s = sliceHeader{nonNil(*at[unsafe.Pointer](x.Loc, f)), arrayLen, arrayLen}
+			s = assume.Slice{Data: nonNil(*at[unsafe.Pointer](x.Loc, f)), Len: arrayLen, Cap: arrayLen}
 		}
-		low, high, limit := boundOr(b.Low, f, 0), boundOr(b.High, f, s.len), boundOr(b.Max, f, s.cap)
+		low, high, limit := boundOr(b.Low, f, 0), boundOr(b.High, f, s.Len), boundOr(b.Max, f, s.Cap)
 		// Slicing a stand-in of the same length has the runtime word any error.
-		if standIn := make([]struct{}, s.cap); b.Max != nil {
+		if standIn := make([]struct{}, s.Cap); b.Max != nil {
 			_ = standIn[low:high:limit]
 		} else {
 			_ = standIn[low:high]
 		}
 		if limit > low { // an empty slice must not point past its array
-			s.data = unsafe.Add(s.data, low*size)
+			s.Data = unsafe.Add(s.Data, low*size)
 		}
-		*at[sliceHeader](dst.Loc, f) = sliceHeader{s.data, high - low, limit - low}
+		*at[assume.Slice](dst.Loc, f) = assume.Slice{Data: s.Data, Len: high - low, Cap: limit - low}
 	}
 }
 
 // SliceToArray converts a slice to a pointer to an array of n elements.
 func SliceToArray(dst, x Loc, n int) Op {
 	return func(f *Frame) {
-		s := *at[sliceHeader](x, f)
-		if s.len < n {
-			panic(runtimeErrorf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.len, n))
+		s := *at[assume.Slice](x, f)
+		if s.Len < n {
+			panic(runtimeErrorf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.Len, n))
 		}
-		*at[unsafe.Pointer](dst, f) = s.data
+		*at[unsafe.Pointer](dst, f) = s.Data
 	}
 }
 
 // elements reads a slice, or a string as a slice of bytes.
-func elements(x Operand) func(*Frame) sliceHeader {
+func elements(x Operand) func(*Frame) assume.Slice {
 	if x.Type.Runtime.Kind() == reflect.String {
-		return func(f *Frame) sliceHeader {
+		return func(f *Frame) assume.Slice {
 			s := *at[string](x.Loc, f)
-			return sliceHeader{unsafe.Pointer(unsafe.StringData(s)), len(s), len(s)}
+			return assume.Slice{Data: unsafe.Pointer(unsafe.StringData(s)), Len: len(s), Cap: len(s)}
 		}
 	}
-	return func(f *Frame) sliceHeader { return *at[sliceHeader](x.Loc, f) }
+	return func(f *Frame) assume.Slice { return *at[assume.Slice](x.Loc, f) }
 }
 
 // mover copies n elements between the arrays of slices of type t, which may overlap.
@@ -104,7 +103,7 @@ func mover(t *Type) func(dst, src unsafe.Pointer, n int) {
 			elem.copy(dst, src)
 			return
 		}
-		reflect.Copy(t.View(unsafe.Pointer(&sliceHeader{dst, n, n})), t.View(unsafe.Pointer(&sliceHeader{src, n, n})))
+		reflect.Copy(t.View(unsafe.Pointer(&assume.Slice{Data: dst, Len: n, Cap: n})), t.View(unsafe.Pointer(&assume.Slice{Data: src, Len: n, Cap: n})))
 	}
 }
 
@@ -112,19 +111,19 @@ func mover(t *Type) func(dst, src unsafe.Pointer, n int) {
 func Append(dst, x, more Operand) Op {
 	read, move, size := elements(more), mover(dst.Type), int(dst.Type.Runtime.Elem().Size())
 	return func(f *Frame) {
-		extra, s := read(f), at[sliceHeader](dst.Loc, f)
-		*s = *at[sliceHeader](x.Loc, f)
-		if extra.len == 0 {
+		extra, s := read(f), at[assume.Slice](dst.Loc, f)
+		*s = *at[assume.Slice](x.Loc, f)
+		if extra.Len == 0 {
 			return
 		}
-		if s.cap-s.len < extra.len {
-			if s.len+extra.len < 0 {
+		if s.Cap-s.Len < extra.Len {
+			if s.Len+extra.Len < 0 {
 				panic(runtimeError("runtime error: growslice: len out of range"))
 			}
-			dst.Type.View(unsafe.Pointer(s)).Grow(extra.len)
+			dst.Type.View(unsafe.Pointer(s)).Grow(extra.Len)
 		}
-		move(unsafe.Add(s.data, s.len*size), extra.data, extra.len)
-		s.len += extra.len
+		move(unsafe.Add(s.Data, s.Len*size), extra.Data, extra.Len)
+		s.Len += extra.Len
 	}
 }
 
@@ -132,10 +131,10 @@ func Append(dst, x, more Operand) Op {
 func CopySlice(count Loc, to, from Operand) Op {
 	read, move := elements(from), mover(to.Type)
 	return func(f *Frame) {
-		dst, src := *at[sliceHeader](to.Loc, f), read(f)
-		n := min(dst.len, src.len)
+		dst, src := *at[assume.Slice](to.Loc, f), read(f)
+		n := min(dst.Len, src.Len)
 		if n > 0 {
-			move(dst.data, src.data, n)
+			move(dst.Data, src.Data, n)
 		}
 		*at[int](count, f) = n
 	}
@@ -156,5 +155,11 @@ func Cap(dst Loc, x Operand) Op {
 
 // Clear is the built-in clear.
 func Clear(x Operand) Op {
-	return func(f *Frame) { x.Type.View(x.at(f)).Clear() }
+	isMap := x.Type.Runtime.Kind() == reflect.Map
+	return func(f *Frame) {
+		x.Type.View(x.at(f)).Clear()
+		if order := x.Type.machine.orders.of(x.at(f)); isMap && order != nil {
+			order.forget()
+		}
+	}
 }

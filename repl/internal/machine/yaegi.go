@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -10,6 +11,8 @@ import (
 	"unsafe"
 
 	"github.com/traefik/yaegi/interp"
+
+	"cogpad/repl/internal/assume"
 )
 
 // A Flat is a function in the subset of Go that yaegi runs.
@@ -69,7 +72,7 @@ func (flat Flat) Body() Op {
 			if err != nil {
 				Fail("cogpad cannot run %s: %v", f.fn.Name, err)
 			}
-			f.start, f.engine = code.start, code.newFrame(f, flat.Variables)
+			f.start, f.engine = code.Start, flat.newFrame(code, f)
 		}
 		m, engine := f.fn.Machine, f.engine
 		for next := f.start; next != nil; next = next(engine) {
@@ -78,9 +81,27 @@ func (flat Flat) Body() Op {
 	}
 }
 
+// newFrame returns a frame for yaegi whose variables are the memory of f's.
+func (flat Flat) newFrame(code *assume.Steps, f *Frame) unsafe.Pointer {
+	data := make([]reflect.Value, len(code.Slots))
+	data[0] = reflect.ValueOf(&frameHandle{f}).Elem()
+	for i, v := range flat.Variables {
+		if code.Slots[1+i].Kind() != variableKind(v) {
+			Fail("cogpad was built with a version of yaegi that it does not know")
+		}
+		data[1+i] = reflect.NewAt(code.Slots[1+i], v.at(f)).Elem()
+	}
+	for i := 1 + len(flat.Variables); i < len(data); i++ {
+		if code.Slots[i].Kind() != reflect.Struct { // an op leaves no result
+			data[i] = reflect.New(code.Slots[i]).Elem()
+		}
+	}
+	return code.NewFrame(data)
+}
+
 // compile hands the function to an interpreter of its own, so that functions
 // share no state and are collected when nothing refers to them.
-func (flat Flat) compile() (*steps, error) {
+func (flat Flat) compile() (*assume.Steps, error) {
 	symbols := map[string]reflect.Value{"Frame": reflect.ValueOf((*frameHandle)(nil))}
 	hooks := map[reflect.Type]func(src, dest reflect.Value){}
 	for i, op := range flat.Ops {
@@ -90,12 +111,7 @@ func (flat Flat) compile() (*steps, error) {
 		hooks[marker] = func(handle, _ reflect.Value) { op(*(**Frame)(unsafe.Pointer(handle.UnsafeAddr()))) }
 	}
 	engine := interp.New(interp.Options{Stdout: io.Discard, Stderr: io.Discard, Args: []string{}})
-	err := engine.Use(interp.Exports{
-		"rt/rt": symbols,
-		"github.com/traefik/yaegi/yaegi": {
-			"convert": reflect.ValueOf(func(_, to reflect.Type) func(src, dest reflect.Value) { return hooks[to] }),
-		},
-	})
+	err := errors.Join(engine.Use(interp.Exports{"rt/rt": symbols}), engine.Use(assume.ConversionHooks(hooks)))
 	if err != nil {
 		return nil, err
 	}
@@ -106,5 +122,5 @@ func (flat Flat) compile() (*steps, error) {
 	if _, err := engine.Execute(program); err != nil {
 		return nil, err
 	}
-	return stepsOf(program), nil
+	return assume.StepsOf(program), nil
 }
