@@ -38,6 +38,7 @@ func (c Chart) build() (f figure.Figure, warnings []string, err error) {
 	ordered, order := map[string]bool{}, c.order
 	for i, part := range parts {
 		order, part.order = slices.Concat(order, part.order), slices.Concat(part.order, c.order)
+		part.notes = slices.Concat(part.notes, c.notes)
 		b := builder{Chart: part, grey: f.Grey, ordered: ordered, criticals: map[int]float64{}}
 		if err := b.plot(); err != nil {
 			if c.parts != nil {
@@ -97,10 +98,16 @@ func (b *builder) note(text string) {
 }
 
 func (b *builder) plot() (err error) {
-	if len(b.layers) == 0 {
+	b.out = figure.Plot{Title: words(b.title), Rules: b.rules, Columns: 1, Diagram: b.diagram}
+	for _, note := range b.notes {
+		b.note(note)
+	}
+	switch {
+	case b.diagram != nil:
+		return nil
+	case len(b.layers) == 0:
 		return errEmpty
 	}
-	b.out = figure.Plot{Title: words(b.title), Rules: b.rules}
 	if err := b.findPanels(); err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"cogpad/stdlib/internal/figure"
 	"cogpad/stdlib/internal/picture"
 	"cogpad/stdlib/table"
 )
@@ -39,6 +40,10 @@ type Chart struct {
 	rules  []float64
 	page   page
 	err    error
+
+	diagram     figure.Diagram // in place of layers
+	description string
+	notes       []string
 }
 
 // A scale is what was asked of an axis.
@@ -205,10 +210,13 @@ func (c Chart) Add(others ...Chart) Chart {
 			return c.fail(other.err)
 		case c.parts != nil || other.parts != nil:
 			return c.fail(errors.New("Add joins single charts; add the layers first, then call Panels"))
+		case c.diagram != nil || other.diagram != nil:
+			return c.fail(errors.New("a diagram has no axes to share; put the charts side by side with Panels"))
 		case c.split != "" && other.split != "" && c.split != other.split:
 			return c.fail(fmt.Errorf("one layer is split by %q and another by %q", c.split, other.split))
 		}
 		c.layers, c.order, c.rules = slices.Concat(c.layers, other.layers), slices.Concat(c.order, other.order), slices.Concat(c.rules, other.rules)
+		c.notes, c.description = slices.Concat(c.notes, other.notes), ""
 		c.title, c.split, c.across = cmp.Or(c.title, other.title), cmp.Or(c.split, other.split), cmp.Or(c.across, other.across)
 		c.x, c.y, c.shades, c.page = c.x.or(other.x), c.y.or(other.y), c.shades.or(other.shades), c.page.or(other.page)
 	}

@@ -28,6 +28,9 @@ func (c Chart) String() string {
 	if c.err != nil {
 		return "chart that cannot be drawn: " + c.err.Error()
 	}
+	if c.description != "" {
+		return c.description
+	}
 	var parts []string
 	for _, part := range c.parts {
 		parts = append(parts, part.String())
@@ -45,33 +48,6 @@ func (c Chart) String() string {
 		}
 	}
 	return cmp.Or(strings.Join(parts, "; "), "empty chart")
-}
-
-// layout fills in what was not asked of the page.
-func (c Chart) layout(f figure.Figure) (picture.Page, error) {
-	across, down := 1, 1
-	for _, plot := range f.Plots {
-		across, down = max(across, plot.Columns), max(down, (len(plot.Panels)+plot.Columns-1)/plot.Columns)
-	}
-	plotRows := (len(f.Plots) + f.Columns - 1) / f.Columns
-	width, panelHeight := 85.0, 47.0
-	if across*f.Columns > 1 {
-		width = 175
-		panelHeight = min(max(140/float64(across*f.Columns), 28), 47)
-	}
-	page := picture.Page{
-		Width:    cmp.Or(c.page.width, width),
-		Height:   cmp.Or(c.page.height, min(float64(plotRows)*(18+float64(down)*panelHeight), 1200)),
-		DPI:      cmp.Or(c.page.dpi, 600),
-		FontSize: cmp.Or(c.page.fontSize, 8),
-	}
-	if c.page.font != nil {
-		page.Font = *c.page.font
-		return page, nil
-	}
-	var err error
-	page.Font, err = picture.Builtin("sans")
-	return page, err
 }
 
 // Encode writes c as "png", "svg" or "pdf". Save calls it.

@@ -1,13 +1,48 @@
 package chart
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
 	"cogpad/stdlib/host"
+	"cogpad/stdlib/internal/figure"
 	"cogpad/stdlib/internal/picture"
 )
+
+// layout fills in what was not asked of the page.
+func (c Chart) layout(f figure.Figure) (page picture.Page, err error) {
+	page = picture.Page{DPI: cmp.Or(c.page.dpi, 600), FontSize: cmp.Or(c.page.fontSize, 8)}
+	if c.page.font != nil {
+		page.Font = *c.page.font
+	} else if page.Font, err = picture.Builtin("sans"); err != nil {
+		return page, err
+	}
+	across := 1
+	for _, plot := range f.Plots {
+		across = max(across, plot.Columns)
+	}
+	width, panelHeight, plotHeight := 85.0, 47.0, 0.0
+	if across*f.Columns > 1 {
+		width = 175
+		panelHeight = min(max(140/float64(across*f.Columns), 28), 47)
+	}
+	for _, plot := range f.Plots {
+		if plot.Diagram != nil {
+			wide, high := page.Room(plot)
+			width, plotHeight = max(width, wide*float64(f.Columns)), max(plotHeight, high)
+		} else {
+			plotHeight = max(plotHeight, 18+float64((len(plot.Panels)+plot.Columns-1)/plot.Columns)*panelHeight)
+		}
+	}
+	height := float64((len(f.Plots)+f.Columns-1)/f.Columns) * plotHeight
+	if f.Title != "" && f.Plots[0].Diagram != nil {
+		height += 0.8 * page.FontSize
+	}
+	page.Width, page.Height = cmp.Or(c.page.width, min(width, 1200)), cmp.Or(c.page.height, min(height, 1200))
+	return page, nil
+}
 
 // Columns sets how many panels stand in a row.
 func (c Chart) Columns(n int) Chart {

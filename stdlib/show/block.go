@@ -89,37 +89,19 @@ func (p *printer) block(v mirror.Value, width, depth int) []string {
 
 // parts lays out a value by its parts, or returns nil if it has none.
 func (p *printer) parts(v mirror.Value, width, depth int) []string {
+	if v.Kind() == reflect.Struct || isListed(v) {
+		return p.members(p.membersOf(v), width, depth)
+	}
 	switch v.Kind() {
 	case reflect.Pointer:
 		if v.Elem().Kind() == reflect.Struct {
 			return p.block(v.Elem(), width, depth)
 		}
 		return p.block(v.Elem(), width, depth+1)
-	case reflect.Struct:
-		return p.members(promote(fields(v)), width, depth)
 	case reflect.Map:
 		return p.mapping(v, width, depth)
 	}
 	return p.list(v, width, depth)
-}
-
-// promote puts the fields of embedded structs in their place, where no names clash.
-func promote(members []member) []member {
-	var all []member
-	for i, m := range members {
-		if m.embedded && m.value.Kind() == reflect.Struct && !special(m.value) {
-			inner := promote(fields(m.value))
-			others := slices.Concat(all, members[i:])
-			if !slices.ContainsFunc(inner, func(a member) bool {
-				return slices.ContainsFunc(others, func(b member) bool { return a.name == b.name })
-			}) {
-				all = append(all, inner...)
-				continue
-			}
-		}
-		all = append(all, m)
-	}
-	return all
 }
 
 // members lists names beside their values. Neighbours that are structs of one
@@ -136,7 +118,7 @@ func (p *printer) members(members []member, width, depth int) []string {
 	var entries []entry
 	for len(members) > 0 {
 		if n := alike(members); n > 1 {
-			if f, ok := p.records(members[:n], mostColumns); ok {
+			if f, ok := p.records(members[:n], nil); ok {
 				entries = append(entries, entry{lines: p.frame(f, width)})
 				members = members[n:]
 				continue
@@ -182,7 +164,7 @@ func (p *printer) members(members []member, width, depth int) []string {
 // whole renders a small struct of atoms on one line, if all of it fits.
 func (p *printer) whole(v mirror.Value, room int) (string, bool) {
 	inner, ok := record(v)
-	if !ok || inner.Data.NumField() > 3 || slices.ContainsFunc(fields(inner), func(m member) bool { return !isAtom(m.value) }) {
+	if !ok || isListed(inner) || inner.Data.NumField() > 3 || slices.ContainsFunc(fields(inner), hasParts) {
 		return "", false
 	}
 	p.lines++
@@ -207,9 +189,11 @@ func alike(members []member) int {
 		if !ok || inner.Type != first.Type {
 			return i
 		}
-		if slices.ContainsFunc(flatten(inner, "", 0), func(m member) bool { return !isAtom(m.value) }) {
+		if slices.ContainsFunc(flatten(inner, "", 0), hasParts) {
 			return i
 		}
 	}
 	return len(members)
 }
+
+func hasParts(m member) bool { return !isAtom(m.value) }

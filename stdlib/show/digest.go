@@ -89,6 +89,14 @@ func (f *feeder) special(v mirror.Value) bool {
 	if f.table(v) {
 		return true
 	}
+	if isListed(v) {
+		members := fields(v)
+		for _, m := range members {
+			f.Text(m.name)
+		}
+		f.push(len(members), func(i int) mirror.Value { return members[i].value })
+		return true
+	}
 	if text, ok := ownText(v); ok {
 		f.Text(text)
 		return true

@@ -72,14 +72,18 @@ type frame struct {
 	labels   []string // of the rows that are shown
 	numbered bool     // whether the labels are indexes
 	columns  []column
-	across   int    // how many columns there are, shown or not
-	grid     bool   // whether columns are indexes: those that do not fit are cut, not moved below
-	window   window // the zero value shows every row
-	noun     string // for a row; "" means "row"
-	note     string // a last line
+	across   int      // how many columns there are, shown or not
+	grid     bool     // whether columns are indexes: those that do not fit are cut, not moved below
+	window   window   // the zero value shows every row
+	noun     string   // for a row; "" means "row"
+	note     string   // a last line
+	empty    []string // the names of the columns that are hidden for holding nothing
 }
 
 func (p *printer) frame(f frame, width int) []string {
+	if p.html {
+		return p.holdFrame(f)
+	}
 	labels := column{texts: f.labels, numeric: f.numbered}
 	room := width - labels.width()
 	p.narrow(f.columns, room)
@@ -97,6 +101,19 @@ func (p *printer) frame(f frame, width int) []string {
 		lines = append(lines, p.panel(f, labels, f.columns[shown:end])...)
 		shown = end
 	}
+	notes := p.notes(f, shown, width)
+	if joined := strings.Join(notes, "; "); joined != "" && cells(joined) <= width {
+		notes = []string{joined}
+	}
+	for _, note := range notes {
+		lines = append(lines, p.faint(note))
+	}
+	p.lines += len(lines)
+	return lines
+}
+
+// notes say what a frame leaves out, when so many of its columns are shown.
+func (p *printer) notes(f frame, shown, width int) []string {
 	var notes []string
 	if !f.window.whole() {
 		notes = append(notes, f.window.summary(cmp.Or(f.noun, "row")))
@@ -108,14 +125,25 @@ func (p *printer) frame(f frame, width int) []string {
 	if f.note != "" {
 		notes = append(notes, f.note)
 	}
-	if joined := strings.Join(notes, "; "); joined != "" && cells(joined) <= width {
-		notes = []string{joined}
+	if len(f.empty) > 0 {
+		notes = append(notes, p.clip("empty: "+strings.Join(f.empty, ", "), width))
 	}
-	for _, note := range notes {
-		lines = append(lines, p.faint(note))
+	return notes
+}
+
+// hideEmpty leaves out the columns that hold nothing, unless all do, and names them. Saved files keep them.
+func hideEmpty[C any](p *printer, columns []C, test func(C) (name string, empty bool)) (kept []C, hidden []string) {
+	for _, c := range columns {
+		if name, empty := test(c); empty {
+			hidden = append(hidden, name)
+		} else {
+			kept = append(kept, c)
+		}
 	}
-	p.lines += len(lines)
-	return lines
+	if p.canonical || len(kept) == 0 {
+		return columns, nil
+	}
+	return kept, hidden
 }
 
 // narrow cuts the widest columns of text if that lets all columns fit side by

@@ -62,18 +62,21 @@ func (p *printer) inline(v mirror.Value, room int, largest float64) string {
 }
 
 func (p *printer) composite(v mirror.Value, room int) string {
-	switch v.Kind() {
-	case reflect.Pointer:
-		return p.inline(v.Elem(), room, 0)
-	case reflect.Struct:
+	switch {
+	case v.Kind() == reflect.Struct || isListed(v):
 		members := fields(v)
-		if len(members) == 0 && v.Data.NumField() > 0 {
+		if !p.canonical {
+			members = p.membersOf(v)
+		}
+		if len(members) == 0 && !isListed(v) && v.Data.NumField() > 0 {
 			return typeName(v.Type)
 		}
 		return p.series("{", "}", len(members), room, func(i, room int) string {
 			return members[i].name + ": " + p.inline(members[i].value, room-len(members[i].name)-2, 0)
 		})
-	case reflect.Map:
+	case v.Kind() == reflect.Pointer:
+		return p.inline(v.Elem(), room, 0)
+	case v.Kind() == reflect.Map:
 		entries := v.Entries()
 		return p.series("{", "}", len(entries), room, func(i, room int) string {
 			key := p.inline(entries[i].Key, room, 0) + ": "

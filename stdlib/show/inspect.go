@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"cogpad/internal/mirror"
+	"cogpad/stdlib/internal/shape"
 )
 
 // A reference identifies a pointer, map or slice, to find cycles.
@@ -53,18 +54,6 @@ type member struct {
 	index    int // of a struct's field
 }
 
-// fields lists what a script can read of a struct: all of its own, and the
-// exported fields of a compiled one.
-func fields(v mirror.Value) []member {
-	var members []member
-	for i, f := range v.Type.Fields() {
-		if f.Name != "_" && (f.Exported || v.Type.Declared != nil || f.Embedded && f.Type.Kind() == reflect.Struct) {
-			members = append(members, member{f.Name, v.Field(i), f.Embedded, i})
-		}
-	}
-	return members
-}
-
 // receiver returns a pointer to a copy of a compiled struct that has nothing
 // to show but its methods, such as a big.Int or a mat.Dense, and otherwise v.
 func receiver(v mirror.Value) mirror.Value {
@@ -83,7 +72,7 @@ func receiver(v mirror.Value) mirror.Value {
 // borrows from one embedded field does not count, as it would hide the others.
 func ownText(v mirror.Value) (string, bool) {
 	text, ok := receiver(v).Text()
-	if !ok {
+	if !ok || isListed(v) {
 		return "", false
 	}
 	if v.Kind() == reflect.Pointer {
@@ -137,9 +126,17 @@ func special(v mirror.Value) bool {
 	return ok
 }
 
-// record returns the struct that v is or points to, if that is shown by its fields.
+// isListed reports whether v names its own columns.
+func isListed(v mirror.Value) bool {
+	_, ok := shape.Listed(v)
+	return ok
+}
+
+// record returns the struct that v is or points to, if that is shown by its fields, or v if it names its own columns.
 func record(v mirror.Value) (mirror.Value, bool) {
-	v = concrete(v)
+	if v = concrete(v); isListed(v) {
+		return v, true
+	}
 	inner := v
 	if v.Kind() == reflect.Pointer {
 		inner = v.Elem()
@@ -164,7 +161,7 @@ func isAtom(v mirror.Value) bool {
 }
 
 func isList(v mirror.Value) bool {
-	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Array) && !special(v)
+	return (v.Kind() == reflect.Slice || v.Kind() == reflect.Array) && !special(v) && !isListed(v)
 }
 
 // floatOf returns v's number if v is shown as a floating-point number.

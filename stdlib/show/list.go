@@ -15,7 +15,7 @@ func (p *printer) mapping(v mirror.Value, width, depth int) []string {
 	for i, at := range w.shown {
 		members[i] = member{name: p.cell(entries[at].Key, width/2), value: entries[at].Elem}
 	}
-	return p.collection(members, w, "key", width, depth)
+	return p.collection(members, rowsOf{w, "key", func(i int) mirror.Value { return entries[i].Elem }}, width, depth)
 }
 
 func (p *printer) list(v mirror.Value, width, depth int) []string {
@@ -27,7 +27,7 @@ func (p *printer) list(v mirror.Value, width, depth int) []string {
 		atoms = atoms && isAtom(members[i].value)
 	}
 	if !atoms {
-		return p.collection(members, w, "row", width, depth)
+		return p.collection(members, rowsOf{w, "row", v.Index}, width, depth)
 	}
 	if line, ok := p.uncut(func() string { return p.composite(v, width) }); ok {
 		return []string{line}
@@ -35,12 +35,20 @@ func (p *printer) list(v mirror.Value, width, depth int) []string {
 	return p.wrapped(v, width)
 }
 
+// rowsOf is all the elements of a map or list, and which of them are shown.
+type rowsOf struct {
+	window
+	noun string
+	at   func(i int) mirror.Value
+}
+
 // collection lays out the elements of a map or list that a window shows.
-func (p *printer) collection(members []member, w window, noun string, width, depth int) []string {
+func (p *printer) collection(members []member, all rowsOf, width, depth int) []string {
+	w, noun := all.window, all.noun
 	if len(members) == 0 {
 		return nil
 	}
-	f, ok := p.records(members, mostColumns)
+	f, ok := p.records(members, &all)
 	if !ok {
 		f, ok = p.rows(members, width)
 	}

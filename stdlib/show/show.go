@@ -39,8 +39,9 @@ func (o Options) Text(values ...any) string {
 	return p.all(values, max(o.Width, leastWidth))
 }
 
-// Canonical is the form of values that saved files record. If anything is cut
-// from it, its last line holds a digest of the whole.
+// Canonical is the form of values that saved files record. It is a stored format,
+// which stays as it is however screens change. If anything is cut from it,
+// its last line holds a digest of the whole.
 func Canonical(values ...any) string {
 	p := printer{canonical: true}
 	text := p.all(values, pipeWidth)
@@ -70,6 +71,8 @@ func Escape(text string) string { return escape.Line(text) }
 type printer struct {
 	color     bool
 	canonical bool
+	html      bool
+	frames    []frame     // held back for HTML
 	cut       bool        // whether anything was left out
 	lines     int         // laid out so far
 	path      []reference // the pointers, maps and slices being laid out, outermost first

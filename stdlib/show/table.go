@@ -35,23 +35,29 @@ func (p *printer) table(v mirror.Value, width int) ([]string, bool) {
 		return nil, false
 	}
 	names, w := t.Columns(), windowOn(t.Len())
-	f := frame{window: w, numbered: true, across: len(names)}
+	gaps := map[string]int{}
+	for _, name := range names {
+		gaps[name] = countMissing(t, name)
+	}
+	f := frame{window: w, numbered: true}
+	names, f.empty = hideEmpty(p, names, func(name string) (string, bool) { return label(name), gaps[name] == t.Len() })
+	f.across = len(names)
 	for _, row := range w.shown {
 		f.labels = append(f.labels, strconv.Itoa(row))
 	}
 	parts := []*table.Table{t.Head(w.head), t.Slice(w.total-(len(w.shown)-w.head), w.total)}
-	var gaps []string
+	var counts []string
 	for _, name := range names[:min(len(names), mostColumns)] {
 		f.columns = append(f.columns, p.tableColumn(parts, name))
-		if n := countMissing(t, name); n > 0 && !w.whole() {
-			gaps = append(gaps, fmt.Sprintf("%s %d", label(name), n))
+		if gaps[name] > 0 && !w.whole() {
+			counts = append(counts, fmt.Sprintf("%s %d", label(name), gaps[name]))
 		}
 	}
 	switch {
 	case t.Len() == 0:
 		f.note = "no rows"
-	case len(gaps) > 0:
-		f.note = p.clip("missing: "+strings.Join(gaps, ", "), width)
+	case len(counts) > 0:
+		f.note = p.clip("missing: "+strings.Join(counts, ", "), width)
 	}
 	return p.frame(f, width), true
 }

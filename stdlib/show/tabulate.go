@@ -61,51 +61,6 @@ func labelsOf(members []member) []string {
 	return labels
 }
 
-// flatten lists a struct's fields, those of inner structs as "Pair.Left".
-func flatten(v mirror.Value, prefix string, depth int) []member {
-	var leaves []member
-	for _, m := range promote(fields(v)) {
-		m.name = prefix + m.name
-		if inner, ok := record(m.value); ok && m.value.Kind() == reflect.Struct && depth < 2 {
-			leaves = append(leaves, flatten(inner, m.name+".", depth+1)...)
-		} else {
-			leaves = append(leaves, m)
-		}
-	}
-	return leaves
-}
-
-// records makes a table of structs of one type, or of pointers to them.
-func (p *printer) records(members []member, most int) (frame, bool) {
-	rows := make([][]member, len(members))
-	var kind mirror.Type
-	var header []member
-	for i, m := range members {
-		if m.value.Kind() == reflect.Pointer && m.value.Data.IsNil() {
-			continue
-		}
-		inner, ok := record(m.value)
-		if !ok || header != nil && inner.Type != kind {
-			return frame{}, false
-		}
-		if rows[i] = flatten(inner, "", 0); len(rows[i]) == 0 || header != nil && len(rows[i]) != len(header) {
-			return frame{}, false
-		}
-		kind, header = inner.Type, rows[i]
-	}
-	f := frame{labels: labelsOf(members), across: len(header)}
-	for j, field := range header[:min(len(header), most)] {
-		values := make([]mirror.Value, len(rows))
-		for i, row := range rows {
-			if row != nil {
-				values[i] = row[j].value
-			}
-		}
-		f.columns = append(f.columns, p.column(field.name, values, pipeWidth))
-	}
-	return f, header != nil
-}
-
 // atoms makes one column of values that have no parts.
 func (p *printer) atoms(members []member, width int) (frame, bool) {
 	values := make([]mirror.Value, len(members))

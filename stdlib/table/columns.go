@@ -11,6 +11,7 @@ import (
 
 	"cogpad/internal/mirror"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/internal/shape"
 )
 
 // Select keeps the named columns, in that order.
@@ -70,7 +71,7 @@ func (t *Table) with(added ...column.Column) (*Table, error) {
 // slice with a value for each row, or one value for them all.
 func (t *Table) With(name string, values any) (*Table, error) {
 	v := mirror.Of(values)
-	if list := indirect(v); isList(list) {
+	if list := shape.Indirect(v); shape.IsList(list) {
 		c, err := listColumn(name, list)
 		if err != nil {
 			return nil, err

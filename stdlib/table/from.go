@@ -9,6 +9,7 @@ import (
 
 	"cogpad/internal/mirror"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/internal/shape"
 )
 
 // From makes a table of a slice of structs, with a row for each struct and a
@@ -38,14 +39,17 @@ func From(value any) (*Table, error) {
 	case []column.Column:
 		return assemble(x)
 	}
-	v := indirect(mirror.Of(value))
+	v := shape.Indirect(mirror.Of(value))
 	if !v.IsValid() {
 		return From(nil)
 	}
 	if m, ok := value.(mat.Matrix); ok {
 		return fromMatrix(m)
 	}
-	switch v.Kind() {
+	if _, listed := shape.Listed(mirror.Of(value)); listed {
+		return flatten(v.Type, 1, func(int) mirror.Value { return mirror.Of(value) })
+	}
+	switch v = shape.Rows(v); v.Kind() {
 	case reflect.Slice, reflect.Array:
 		return flatten(v.Type.Elem(), v.Data.Len(), v.Index)
 	case reflect.Map:
@@ -53,18 +57,6 @@ func From(value any) (*Table, error) {
 	}
 	return flatten(v.Type, 1, func(int) mirror.Value { return v })
 }
-
-// indirect follows a few pointers and interfaces.
-func indirect(v mirror.Value) mirror.Value {
-	for range deepestNesting {
-		if v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface {
-			v = v.Elem()
-		}
-	}
-	return v
-}
-
-func isList(v mirror.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
 
 func fromMatrix(m mat.Matrix) (*Table, error) {
 	_, width := m.Dims()
@@ -79,7 +71,7 @@ func fromMap(v mirror.Value) (*Table, error) {
 	entries := v.Entries()
 	var columns []column.Column
 	for _, entry := range entries {
-		if values := indirect(entry.Elem); entry.Key.Kind() == reflect.String && isList(values) {
+		if values := shape.Indirect(entry.Elem); entry.Key.Kind() == reflect.String && shape.IsList(values) {
 			c, err := listColumn(entry.Key.Data.String(), values)
 			if err != nil {
 				return nil, err
@@ -90,15 +82,14 @@ func fromMap(v mirror.Value) (*Table, error) {
 	if len(columns) == len(entries) && len(entries) > 0 {
 		return assemble(columns)
 	}
-	var f flattener
-	keys, values := &node{label: "Key"}, &node{}
+	s := newSheet()
 	for row, entry := range entries {
-		f.row = row
-		if err := errors.Join(f.put(keys, entry.Key, 1), f.put(values, entry.Elem, 0), checkSize(len(entries), f.parts)); err != nil {
+		err := errors.Join(s.AddKey(row, entry.Key), s.Add(row, entry.Elem), checkSize(len(entries), s.Parts()))
+		if err != nil {
 			return nil, err
 		}
 	}
-	return f.table(len(entries), keys, values)
+	return s.table(len(entries))
 }
 
 // New makes a table of named columns, each a slice of numbers, strings or bools:
@@ -109,7 +100,7 @@ func New(names []string, columns ...any) (*Table, error) {
 		return nil, fmt.Errorf("table.New was given %s but %s", column.Counted(len(names), "name"), column.Counted(len(columns), "column"))
 	}
 	built, err := collect(len(names), func(j int) (column.Column, error) {
-		return listColumn(names[j], indirect(mirror.Of(columns[j])))
+		return listColumn(names[j], shape.Indirect(mirror.Of(columns[j])))
 	})
 	if err != nil {
 		return nil, err
@@ -118,7 +109,7 @@ func New(names []string, columns ...any) (*Table, error) {
 }
 
 func listColumn(name string, values mirror.Value) (column.Column, error) {
-	if !isList(values) {
+	if !shape.IsList(values) {
 		return column.Column{}, fmt.Errorf("column %q must be a slice, not %s", name, typeOf(values))
 	}
 	var b column.Builder

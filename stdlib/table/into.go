@@ -89,9 +89,9 @@ func (b *binder) bindStruct(t mirror.Type, brief, full string, depth int) (fille
 	fillers, err := collect(len(fields), func(i int) (filler, error) {
 		f := fields[i]
 		if f.Embedded && f.Type.Kind() == reflect.Struct {
-			return b.bindStruct(f.Type, brief, dotted(full, f.Name), depth+1)
+			return b.bindStruct(f.Type, brief, shape.Dotted(full, f.Name), depth+1)
 		}
-		return b.bind(f.Type, dotted(brief, f.Name), dotted(full, f.Name), depth+1)
+		return b.bind(f.Type, shape.Dotted(brief, f.Name), shape.Dotted(full, f.Name), depth+1)
 	})
 	return func(v mirror.Value, row int) error {
 		for i, fill := range fillers {
@@ -114,7 +114,7 @@ func (b *binder) bind(t mirror.Type, brief, full string, depth int) (filler, err
 		if plain, ok := kindOf(t); ok && plain != column.Text && !isEnumeration(t) {
 			return nil, fmt.Errorf("field %s: %w (the tag `table:\"-\"` leaves a field out)", brief, err)
 		}
-	case depth > deepestNesting:
+	case depth > shape.DeepestNesting:
 	case kind == reflect.Struct && len(shape.Fields(t)) > 0:
 		return b.bindStruct(t, brief, full, depth)
 	case kind == reflect.Slice || kind == reflect.Array:
@@ -136,7 +136,7 @@ func (b *binder) bindList(t mirror.Type, name string) filler {
 	set, ok := setterFor(t.Elem())
 	var items []column.Column
 	for ok && (t.Kind() == reflect.Slice || len(items) < t.Runtime.Len()) {
-		c, err := b.find(dotted(name, strconv.Itoa(len(items)+1)))
+		c, err := b.find(shape.Dotted(name, strconv.Itoa(len(items)+1)))
 		if err != nil {
 			break
 		}

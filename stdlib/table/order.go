@@ -7,10 +7,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/internal/shape"
 )
 
 // Sort orders the rows by the named columns, the first counting most. A name
@@ -73,7 +72,7 @@ type ranking struct {
 
 func rank(c column.Column) ranking {
 	if c.Kind() == column.Text {
-		return rankBy(c, c.Text, compareText)
+		return rankBy(c, c.Text, shape.CompareText)
 	}
 	return rankBy(c, func(row int) float64 { x, _ := c.Number(row); return x }, cmp.Compare)
 }
@@ -126,34 +125,6 @@ func sortRows(n int, keys []ranking) []int32 {
 	return rows
 }
 
-func sortedKeys[V any](m map[string]V) []string { return slices.SortedFunc(maps.Keys(m), compareText) }
-
-// compareText orders text as people do: "p2" before "p10", and "b" between
-// "A" and "C". Texts that differ never tie.
-func compareText(a, b string) int {
-	for x, y := a, b; ; {
-		if x == "" || y == "" {
-			return cmp.Or(cmp.Compare(len(x), len(y)), cmp.Compare(a, b))
-		}
-		var order int
-		if m, n := leadingDigits(x), leadingDigits(y); m > 0 && n > 0 {
-			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
-			order, x, y = cmp.Or(cmp.Compare(len(p), len(q)), cmp.Compare(p, q)), x[m:], y[n:]
-		} else {
-			p, m := utf8.DecodeRuneInString(x)
-			q, n := utf8.DecodeRuneInString(y)
-			order, x, y = cmp.Compare(unicode.ToLower(p), unicode.ToLower(q)), x[m:], y[n:]
-		}
-		if order != 0 {
-			return order
-		}
-	}
-}
-
-func leadingDigits(text string) int {
-	n := 0
-	for n < len(text) && text[n] >= '0' && text[n] <= '9' {
-		n++
-	}
-	return n
+func sortedKeys[V any](m map[string]V) []string {
+	return slices.SortedFunc(maps.Keys(m), shape.CompareText)
 }

@@ -13,6 +13,7 @@ import (
 	"cogpad/internal/suggest"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/internal/shape"
 )
 
 // A Row is one row, as Filter and Derive show it to a function. Asking it for
@@ -198,7 +199,7 @@ func wantedValues(c column.Column, values []any) (map[string]string, error) {
 	for _, value := range values {
 		var b column.Builder
 		if v := mirror.Of(value); !addCell(&b, v) {
-			list, err := listColumn(c.Name, indirect(v))
+			list, err := listColumn(c.Name, shape.Indirect(v))
 			if err != nil {
 				return nil, fmt.Errorf("cannot look for %s in column %q; expected numbers, strings or bools", typeOf(v), c.Name)
 			}

@@ -22,6 +22,7 @@ type Plot struct {
 	Legend        []Key
 	Shades        *Axis     // the colour scale of a heat map, or nil
 	Rules         []float64 // heights of reference lines
+	Diagram       Diagram   // if set, it stands in place of axes and panels
 	Notes         []string  // what a caption must say, such as what the error bars are
 }
 
@@ -94,6 +95,9 @@ func (f Figure) Feed(d *digest.Digest) {
 	texts(f.Title)
 	for _, plot := range f.Plots {
 		texts(plot.Title, plot.X.Label, plot.Y.Label, plot.LegendTitle)
+		if plot.Diagram != nil {
+			texts(plot.Diagram.Words()...)
+		}
 		texts(plot.X.Levels...)
 		texts(plot.Y.Levels...)
 		floats(plot.Rules...)

@@ -143,6 +143,9 @@ func (f Font) Lacking(fig figure.Figure) string {
 	words := []string{fig.Title}
 	for _, plot := range fig.Plots {
 		words = slices.Concat(words, []string{plot.Title, plot.X.Label, plot.Y.Label, plot.LegendTitle}, plot.X.Levels, plot.Y.Levels)
+		if plot.Diagram != nil {
+			words = append(words, plot.Diagram.Words()...)
+		}
 		if plot.Shades != nil {
 			words = append(words, plot.Shades.Label)
 		}

@@ -45,13 +45,22 @@ func paint(s surface, f figure.Figure, page Page) error {
 	// Ticks depend on the panels' sizes and the margins on the ticks, so measure twice.
 	for range 2 {
 		for _, plot := range plots {
-			plot.measure()
+			if plot.Diagram == nil {
+				plot.measure()
+			}
 		}
 		align(plots, f.Columns)
 	}
 	for _, plot := range plots {
+		if plot.Diagram != nil {
+			if err := plot.drawDiagram(page.Font); err != nil {
+				return err
+			}
+			continue
+		}
 		if panel := plot.panel(0); panel.width() < 3*size || panel.height() < 3*size {
-			return fmt.Errorf("%g×%g mm leaves no room for the data beside the chart's text; give a larger Size, a smaller FontSize or shorter labels", page.Width, page.Height)
+			return fmt.Errorf("%g×%g mm leaves no room for the data beside the chart's text; "+
+				"give a larger Size, a smaller FontSize or shorter labels", page.Width, page.Height)
 		}
 		plot.draw()
 	}
@@ -153,11 +162,15 @@ func (p *plot) measure() {
 	p.margins = m
 }
 
-func (p *plot) draw() {
-	inner := p.outer.inside(p.margins)
+func (p *plot) drawHeading() {
 	baseline := p.outer.top - p.heading.size*0.9
 	label{text: p.Letter, face: p.heading, x: p.outer.left, y: baseline + p.heading.capital()/2}.draw(p)
 	label{face: p.axis, x: p.outer.left + p.letterWidth(), y: baseline + p.axis.capital()/2}.drawLines(p, p.title)
+}
+
+func (p *plot) draw() {
+	inner := p.outer.inside(p.margins)
+	p.drawHeading()
 	p.drawLegend(inner.left, p.outer.top-p.titleHeight())
 	below := inner.bottom - tickLength - 2 - p.xTicks.depth - p.small.size/2 - p.axis.size/2
 	label{face: p.axis, x: inner.midX(), y: below, align: centred}.drawLines(p, p.xLabel)

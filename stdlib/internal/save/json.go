@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -109,11 +108,14 @@ func (j *jsonWriter) value(v mirror.Value, depth int) error {
 		return j.value(v.Elem(), depth)
 	}
 	// As in a table, the outermost structs are records whatever their methods.
-	if text, ok := shape.Text(v); ok && !(depth <= 1 && isRecord(v)) {
+	if text, ok := shape.Text(v); ok && !(depth <= 1 && shape.IsRecord(v)) {
 		j.text(text)
 		return nil
 	}
+	_, listed := shape.Listed(v)
 	switch data := v.Data; {
+	case listed:
+		return j.object(shape.Members(v), depth)
 	case data.CanFloat():
 		j.number(shape.Float(v))
 	case data.CanInt():
@@ -133,53 +135,22 @@ func (j *jsonWriter) value(v mirror.Value, depth int) error {
 	case v.Kind() == reflect.Slice || v.Kind() == reflect.Array:
 		return j.list("[]", data.Len(), depth, func(i int) error { return j.value(v.Index(i), depth+1) })
 	case v.Kind() == reflect.Map:
-		return j.object(table.Map(v.Entries(), func(e mirror.Entry) property { return property{shape.Key(e.Key), e.Elem} }), depth)
-	case isRecord(v) || v.Kind() == reflect.Struct && data.NumField() == 0:
-		return j.object(properties(v), depth)
+		return j.object(table.Map(v.Entries(), func(e mirror.Entry) shape.Member {
+			return shape.Member{Name: shape.Key(e.Key), Value: e.Elem}
+		}), depth)
+	case shape.IsRecord(v) || v.Kind() == reflect.Struct && data.NumField() == 0:
+		return j.object(shape.Members(v), depth)
 	default:
 		return fmt.Errorf("%s holds no data that JSON can express", v.Type)
 	}
 	return nil
 }
 
-func isRecord(v mirror.Value) bool {
-	if v.Kind() == reflect.Pointer {
-		v = v.Elem()
-	}
-	return v.Kind() == reflect.Struct && len(shape.Fields(v.Type)) > 0
-}
-
-type property struct {
-	name  string
-	value mirror.Value
-}
-
-// properties lists a struct's fields, with those of an embedded struct in its
-// place unless their names would clash.
-func properties(v mirror.Value) []property {
-	fields := shape.Fields(v.Type)
-	var all []property
-	for _, f := range fields {
-		own := []property{{f.Name, v.Field(f.Index)}}
-		if f.Embedded && f.Type.Kind() == reflect.Struct && isRecord(own[0].value) {
-			promoted := properties(own[0].value)
-			if !slices.ContainsFunc(promoted, func(p property) bool {
-				return slices.ContainsFunc(all, func(q property) bool { return q.name == p.name }) ||
-					slices.ContainsFunc(fields, func(g shape.Field) bool { return g.Name == p.name })
-			}) {
-				own = promoted
-			}
-		}
-		all = append(all, own...)
-	}
-	return all
-}
-
-func (j *jsonWriter) object(properties []property, depth int) error {
-	return j.list("{}", len(properties), depth, func(i int) error {
-		j.text(properties[i].name)
+func (j *jsonWriter) object(members []shape.Member, depth int) error {
+	return j.list("{}", len(members), depth, func(i int) error {
+		j.text(members[i].Name)
 		j.WriteString(": ")
-		return j.value(properties[i].value, depth+1)
+		return j.value(members[i].Value, depth+1)
 	})
 }
 

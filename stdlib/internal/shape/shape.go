@@ -1,9 +1,9 @@
-// Package shape decides how a Go value looks as data: which fields count, and
-// what is written as text. Tables and JSON files agree by sharing it.
+// Package shape is the one rule that gives a Go value its columns: which parts
+// count, what they are named, and what is written as text. Showing, tables and
+// JSON files agree by sharing it.
 package shape
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -12,28 +12,6 @@ import (
 
 	"cogpad/internal/mirror"
 )
-
-// A Field is a struct field that holds data.
-type Field struct {
-	Name     string
-	Index    int
-	Type     mirror.Type
-	Embedded bool
-}
-
-// Fields lists the exported fields of a compiled struct, or all of a script's,
-// as their `table` tags name them.
-func Fields(t mirror.Type) []Field {
-	var fields []Field
-	for i, f := range t.Fields() {
-		tag, kind := f.Tag.Get("table"), f.Type.Kind()
-		visible := f.Exported || t.Declared != nil || f.Embedded && kind == reflect.Struct
-		if visible && tag != "-" && f.Name != "_" && kind != reflect.Func && kind != reflect.Chan {
-			fields = append(fields, Field{cmp.Or(tag, f.Name), i, f.Type, f.Embedded && tag == ""})
-		}
-	}
-	return fields
-}
 
 // Text is what v's String or Error method says. Maps, floats and records of
 // numbers have none here, since such a method would round or merge their data.
@@ -49,6 +27,9 @@ func Text(v mirror.Value) (string, bool) {
 		inner = inner.Elem()
 	}
 	if !inner.IsValid() || inner.Kind() == reflect.Map || inner.Data.CanFloat() || isMeasurement(inner.Type) {
+		return "", false
+	}
+	if _, listed := Listed(v); listed {
 		return "", false
 	}
 	if inner.Type.Runtime == reflect.TypeFor[time.Time]() && inner.Data.CanInterface() {

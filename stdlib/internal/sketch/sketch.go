@@ -54,6 +54,12 @@ func (s *sketcher) heading(text string) {
 
 func (s *sketcher) plot(p figure.Plot) {
 	s.heading(p.Letter + "  " + p.Title)
+	if p.Diagram != nil {
+		for _, line := range p.Diagram.Sketch(s.width, s.colored && !s.grey) {
+			s.add(line)
+		}
+		return
+	}
 	barsOnly := p.Shades == nil
 	for _, panel := range p.Panels {
 		barsOnly = barsOnly && !slices.ContainsFunc(panel.Series, func(s figure.Series) bool { return s.Mark != figure.Bars })
