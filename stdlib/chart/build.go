@@ -2,6 +2,7 @@ package chart
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -23,7 +24,7 @@ const (
 )
 
 // build works out everything that c shows, and what its reader should be warned of.
-func (c Chart) build() (f figure.Figure, warnings []string, err error) {
+func (c Chart) build(ctx context.Context) (f figure.Figure, warnings []string, err error) {
 	if c.err != nil {
 		return f, nil, c.err
 	}
@@ -39,7 +40,7 @@ func (c Chart) build() (f figure.Figure, warnings []string, err error) {
 	for i, part := range parts {
 		order, part.order = slices.Concat(order, part.order), slices.Concat(part.order, c.order)
 		part.notes = slices.Concat(part.notes, c.notes)
-		b := builder{Chart: part, grey: f.Grey, ordered: ordered, criticals: map[int]float64{}}
+		b := builder{Chart: part, ctx: ctx, grey: f.Grey, ordered: ordered, criticals: map[int]float64{}}
 		if err := b.plot(); err != nil {
 			if c.parts != nil {
 				err = fmt.Errorf("panel %c: %w", 'A'+i, err)
@@ -74,6 +75,7 @@ func columnsFor(panels, asked int) int {
 // A builder makes one plot of a single chart.
 type builder struct {
 	Chart
+	ctx     context.Context
 	grey    bool
 	ordered map[string]bool // every level met, to check Order against
 
@@ -134,7 +136,7 @@ func (b *builder) plot() (err error) {
 	for i, l := range b.layers {
 		for _, s := range samples[i] {
 			all, err := b.series(l, s, edges)
-			if err != nil {
+			if err = cmp.Or(b.ctx.Err(), err); err != nil {
 				return err
 			}
 			looks.dress(i, s.group, all)

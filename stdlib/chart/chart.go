@@ -22,6 +22,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"cogpad/internal/report"
 	"cogpad/stdlib/internal/figure"
 	"cogpad/stdlib/internal/picture"
 	"cogpad/stdlib/table"
@@ -264,7 +265,7 @@ func Panels(charts ...Chart) Chart {
 
 // Err says why c cannot be drawn, or is nil.
 func (c Chart) Err() error {
-	_, _, err := c.build()
+	_, _, err := c.build(report.Caller())
 	return err
 }
 

@@ -30,7 +30,7 @@ var trials = []trial{
 
 func built(t *testing.T, c Chart) (figure.Plot, []string) {
 	t.Helper()
-	f, warnings, err := c.build()
+	f, warnings, err := c.build(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -139,7 +139,7 @@ func TestHistogramsCountEveryValue(t *testing.T) {
 		if rapid.Bool().Draw(t, "log") {
 			c = c.LogX()
 		}
-		f, _, err := c.build()
+		f, _, err := c.build(t.Context())
 		if err != nil {
 			t.Skip(err)
 		}

@@ -2,7 +2,6 @@ package chart
 
 import (
 	"bytes"
-	"encoding/base64"
 	"encoding/binary"
 	"encoding/xml"
 	"fmt"
@@ -17,11 +16,12 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
-	"github.com/charmbracelet/x/ansi/sixel"
 	"golang.org/x/image/font/gofont/goregular"
 	"pgregory.net/rapid"
 
+	_ "cogpad/internal/seeded"
 	"cogpad/stdlib/host"
+	"cogpad/stdlib/show"
 )
 
 func newHost(t testing.TB, config host.Config) *host.Host {
@@ -122,47 +122,27 @@ func TestFontFiles(t *testing.T) {
 	}
 }
 
-func shown(t testing.TB, c Chart, d host.Display) (screen, transcript string) {
-	var out, kept strings.Builder
-	d.Screen, d.Transcript = &out, &kept
-	if err := c.Show(newHost(t, host.Config{Display: d})); err != nil {
+// shown is a chart as text, and as it is recorded.
+func shown(t testing.TB, c Chart, o show.Options) (screen, transcript string) {
+	p, err := c.Picture(newHost(t, host.Config{}))
+	if err != nil {
 		t.Fatal(err)
 	}
-	return out.String(), kept.String()
-}
-
-func TestTerminalImagesDecode(t *testing.T) {
-	c := Line(trials, "Size", "RT")
-	for protocol, payload := range map[string]string{"kitty": `\x1b_G[^;]*;([^\x1b]*)\x1b\\`, "iterm2": `\x1b]1337;File=[^:]*:([^\a]*)\a`} {
-		screen, _ := shown(t, c, host.Display{Images: protocol, Width: 30})
-		text := ""
-		for _, chunk := range regexp.MustCompile(payload).FindAllStringSubmatch(screen, -1) {
-			text += chunk[1]
-		}
-		if _, err := png.Decode(base64.NewDecoder(base64.StdEncoding, strings.NewReader(text))); err != nil {
-			t.Errorf("%s: %v", protocol, err)
-		}
-	}
-	screen, _ := shown(t, c, host.Display{Images: "sixel", Width: 30})
-	_, payload, _ := strings.Cut(screen, "q")
-	payload, _, _ = strings.Cut(payload, "\x1b")
-	if pixels, err := new(sixel.Decoder).Decode(strings.NewReader(payload)); err != nil || pixels.Bounds().Dx() > 30*8 || pixels.Bounds().Dx() < 200 {
-		t.Errorf("sixel: %v, %v", pixels.Bounds(), err)
-	}
+	return p.Sketch(o), p.Canonical()
 }
 
 func TestTranscriptFollowsTheDataAlone(t *testing.T) {
 	withRT := func(rt float64) Chart { return Scatter(append([]trial{{RT: rt}}, trials...), "Size", "RT") }
-	_, plain := shown(t, withRT(0.3), host.Display{})
-	_, fancy := shown(t, withRT(math.Nextafter(0.3, 1)), host.Display{Width: 40, Color: true, Images: "kitty"})
-	_, other := shown(t, withRT(0.3001), host.Display{})
+	_, plain := shown(t, withRT(0.3), show.Options{})
+	_, fancy := shown(t, withRT(math.Nextafter(0.3, 1)), show.Options{Width: 40, Color: true})
+	_, other := shown(t, withRT(0.3001), show.Options{})
 	if plain != fancy || plain == other || !strings.HasPrefix(plain, "scatter plot of RT by Size\ndigest ") {
 		t.Errorf("got %q, %q and %q", plain, fancy, other)
 	}
 }
 
 func TestBarsInText(t *testing.T) {
-	screen, _ := shown(t, Bar(map[string][]any{"k": {"up", "down"}, "v": {3, -1}}, "k", "v"), host.Display{Width: 31})
+	screen, _ := shown(t, Bar(map[string][]any{"k": {"up", "down"}, "v": {3, -1}}, "k", "v"), show.Options{Width: 31})
 	if want := "v by k\nup   │     ██████████████    3\ndown │ ████                 −1\n"; screen != want {
 		t.Errorf("got\n%swant\n%s", screen, want)
 	}
@@ -192,7 +172,7 @@ func TestAnyDataIsDrawnOrRefused(t *testing.T) {
 			return
 		}
 		width := rapid.IntRange(31, 100).Draw(r, "width")
-		screen, _ := shown(t, c, host.Display{Width: width, Color: rapid.Bool().Draw(r, "color")})
+		screen, _ := shown(t, c, show.Options{Width: width, Color: rapid.Bool().Draw(r, "color")})
 		for line := range strings.Lines(screen) {
 			if ansi.StringWidth(line) > width {
 				r.Fatalf("%q is wider than %d", line, width)

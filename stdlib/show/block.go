@@ -18,6 +18,9 @@ const (
 
 // top lays out a whole value. Text is left for the terminal to wrap.
 func (p *printer) top(v mirror.Value, width int) []string {
+	if lines, ok := p.summary(v, width); ok {
+		return lines
+	}
 	if lines, ok := p.table(v, width); ok {
 		return lines
 	}
@@ -58,6 +61,9 @@ func (p *printer) block(v mirror.Value, width, depth int) []string {
 	v = concrete(v)
 	if p.lines++; depth > mostDepth || p.lines > mostLines || width < leastWidth {
 		return []string{p.inline(v, width, 0)}
+	}
+	if lines, ok := p.summary(v, width); ok {
+		return lines
 	}
 	if lines, ok := p.table(v, width); ok {
 		return lines

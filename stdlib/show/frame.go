@@ -81,6 +81,9 @@ type frame struct {
 }
 
 func (p *printer) frame(f frame, width int) []string {
+	if p.unnumbered && f.numbered {
+		f.labels = make([]string, len(f.labels))
+	}
 	if p.html {
 		return p.holdFrame(f)
 	}
@@ -191,6 +194,9 @@ func (p *printer) panel(f frame, labels column, columns []column) []string {
 		parts := make([]string, len(columns))
 		for i, c := range columns {
 			parts[i] = c.pad(text(i, c), widths[i])
+		}
+		if widths[0] == 0 && p.unnumbered {
+			parts = parts[1:]
 		}
 		lines = append(lines, strings.TrimRight(strings.Join(parts, "  "), " "))
 	}

@@ -13,7 +13,8 @@ import (
 // follow package shape instead, which is free to improve.
 
 // fields lists what a script can read of a record: the columns that it names, all
-// of the script's own fields, or the exported fields of a compiled struct.
+// of the script's own fields, or the exported fields of a compiled struct. The
+// tag `recorded:"-"` keeps a newer field of a compiled struct out of saved files.
 func fields(v mirror.Value) []member {
 	var members []member
 	if isListed(v) {
@@ -25,7 +26,7 @@ func fields(v mirror.Value) []member {
 	for i, f := range v.Type.Fields() {
 		tag := ""
 		if v.Type.Declared == nil {
-			tag = shape.Tag(f)
+			tag = cmp.Or(f.Tag.Get("recorded"), f.Tag.Get("table"))
 		}
 		visible := f.Exported || v.Type.Declared != nil || f.Embedded && f.Type.Kind() == reflect.Struct
 		if visible && f.Name != "_" && tag != "-" {

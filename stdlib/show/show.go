@@ -69,13 +69,14 @@ func Escape(text string) string { return escape.Line(text) }
 
 // A printer lays out the values of one call.
 type printer struct {
-	color     bool
-	canonical bool
-	html      bool
-	frames    []frame     // held back for HTML
-	cut       bool        // whether anything was left out
-	lines     int         // laid out so far
-	path      []reference // the pointers, maps and slices being laid out, outermost first
+	color      bool
+	canonical  bool
+	unnumbered bool // whether tables go without their indexes
+	html       bool
+	frames     []frame     // held back for HTML
+	cut        bool        // whether anything was left out
+	lines      int         // laid out so far
+	path       []reference // the pointers, maps and slices being laid out, outermost first
 }
 
 func (p *printer) all(values []any, width int) string {

@@ -46,10 +46,13 @@ func From(value any) (*Table, error) {
 	if m, ok := value.(mat.Matrix); ok {
 		return fromMatrix(m)
 	}
+	if tables, _, ok := shape.Summary(mirror.Of(value)); ok && len(tables) > 0 {
+		return From(tables[0])
+	}
 	if _, listed := shape.Listed(mirror.Of(value)); listed {
 		return flatten(v.Type, 1, func(int) mirror.Value { return mirror.Of(value) })
 	}
-	switch v = shape.Rows(v); v.Kind() {
+	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
 		return flatten(v.Type.Elem(), v.Data.Len(), v.Index)
 	case reflect.Map:

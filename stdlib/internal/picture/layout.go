@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"context"
 	"fmt"
 	"math"
 
@@ -27,8 +28,9 @@ func (b box) inside(m margins) box {
 	return box{b.left + m.left, b.bottom + m.bottom, b.right - m.right, b.top - m.top}
 }
 
-func paint(s surface, f figure.Figure, page Page) error {
+func paint(ctx context.Context, s surface, f figure.Figure, page Page) error {
 	size := page.FontSize
+	s = stoppable{s, ctx}
 	p := painter{s, f.Grey, page.Font.face(size, false), page.Font.face(size+1, false), page.Font.face(size+2, true)}
 	whole := box{0, 0, page.Width * pointsPerMM, page.Height * pointsPerMM}
 	p.fill(whole.path(), white)
@@ -64,7 +66,7 @@ func paint(s surface, f figure.Figure, page Page) error {
 		}
 		plot.draw()
 	}
-	return nil
+	return ctx.Err()
 }
 
 // align gives the plots of a row, and of a column, the same margins.

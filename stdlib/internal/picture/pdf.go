@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"context"
 	"image/color"
 	"io"
 	"math"
@@ -15,7 +16,7 @@ import (
 )
 
 // PDF writes f with its fonts embedded. The same figure gives the same bytes.
-func PDF(w io.Writer, f figure.Figure, page Page) error {
+func PDF(ctx context.Context, w io.Writer, f figure.Figure, page Page) error {
 	width, height := page.size()
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: float64(width), Ht: float64(height)}})
 	doc.SetCatalogSort(true)
@@ -23,7 +24,8 @@ func PDF(w io.Writer, f figure.Figure, page Page) error {
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.AddPage()
 	doc.SetLineJoinStyle("round")
-	if err := paint(&pdfPage{doc: doc, height: float64(height), font: page.Font, opacity: 255}, f, page); err != nil {
+	sheet := &pdfPage{doc: doc, height: float64(height), font: page.Font, opacity: 255}
+	if err := paint(ctx, sheet, f, page); err != nil {
 		return err
 	}
 	return doc.Output(w)

@@ -5,6 +5,7 @@ package picture
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
@@ -39,27 +40,28 @@ func (p Page) size() (width, height vg.Length) {
 	return vg.Length(p.Width * pointsPerMM), vg.Length(p.Height * pointsPerMM)
 }
 
-// Image draws f in pixels.
-func Image(f figure.Figure, page Page) (image.Image, error) {
+// drawPixels draws f in pixels.
+func drawPixels(ctx context.Context, f figure.Figure, page Page) (image.Image, error) {
 	dots := float64(page.DPI) / mmPerInch
 	if across, down := page.Width*dots, page.Height*dots; across*down > mostPixels {
-		return nil, fmt.Errorf("%.0f×%.0f pixels is more than the limit of %d million; lower DPI or Size, or save as PDF", across, down, mostPixels>>20)
+		return nil, fmt.Errorf("%.0f×%.0f pixels is more than the limit of %d million; lower DPI or Size, or save as PDF",
+			across, down, mostPixels>>20)
 	}
 	canvas := vgimg.NewWith(vgimg.UseWH(page.size()), vgimg.UseDPI(page.DPI))
-	if err := paint(vectors{canvas}, f, page); err != nil {
+	if err := paint(ctx, raster{vectors{canvas}, ctx, vg.Inch / vg.Length(page.DPI)}, f, page); err != nil {
 		return nil, err
 	}
 	return canvas.Image(), nil
 }
 
 // PNG writes f with its resolution, which journals' upload checks read.
-func PNG(w io.Writer, f figure.Figure, page Page) error {
-	pixels, err := Image(f, page)
+func PNG(ctx context.Context, w io.Writer, f figure.Figure, page Page) error {
+	pixels, err := drawPixels(ctx, f, page)
 	if err != nil {
 		return err
 	}
 	var encoded bytes.Buffer
-	if err := png.Encode(&encoded, pixels); err != nil {
+	if err := png.Encode(stoppableWriter{ctx, &encoded}, pixels); err != nil {
 		return err
 	}
 	const afterHeader = 8 + 25 // the signature and the IHDR chunk
@@ -72,10 +74,23 @@ func PNG(w io.Writer, f figure.Figure, page Page) error {
 	return err
 }
 
+// A stoppableWriter fails once its context is done, which ends the encoding of a large image.
+type stoppableWriter struct {
+	ctx context.Context
+	io.Writer
+}
+
+func (w stoppableWriter) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.Writer.Write(p)
+}
+
 // SVG writes f with its words as text, which an editor can change.
-func SVG(w io.Writer, f figure.Figure, page Page) error {
+func SVG(ctx context.Context, w io.Writer, f figure.Figure, page Page) error {
 	canvas := vgsvg.New(page.size())
-	if err := paint(vectors{canvas}, f, page); err != nil {
+	if err := paint(ctx, vectors{canvas}, f, page); err != nil {
 		return err
 	}
 	var svg strings.Builder
@@ -84,6 +99,6 @@ func SVG(w io.Writer, f figure.Figure, page Page) error {
 	}
 	// vgsvg names only the font's own family, unquoted, and the reader may not have it.
 	const property = `style="font-family:`
-	_, err := io.WriteString(w, strings.ReplaceAll(svg.String(), property+page.Font.family+";", property+page.Font.css()+";"))
+	_, err := strings.NewReplacer(property+page.Font.family+";", property+page.Font.css()+";").WriteString(w, svg.String())
 	return err
 }

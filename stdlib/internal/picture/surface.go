@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"context"
 	"image/color"
 	"math"
 	"strings"
@@ -14,6 +15,24 @@ type surface interface {
 	stroke(path vg.Path, p pen)
 	// write starts text's baseline at a point, turned anticlockwise by angle radians.
 	write(text string, f face, at vg.Point, angle float64, c color.NRGBA)
+}
+
+// A stoppable surface draws nothing more once its context is done.
+type stoppable struct {
+	surface
+	ctx context.Context
+}
+
+func (s stoppable) fill(path vg.Path, c color.NRGBA) {
+	if s.ctx.Err() == nil {
+		s.surface.fill(path, c)
+	}
+}
+
+func (s stoppable) stroke(path vg.Path, p pen) {
+	if s.ctx.Err() == nil {
+		s.surface.stroke(path, p)
+	}
 }
 
 type pen struct {
@@ -119,14 +138,17 @@ func (v vectors) fill(path vg.Path, c color.NRGBA) {
 	v.Fill(path)
 }
 
-func (v vectors) stroke(path vg.Path, p pen) {
+func (v vectors) stroke(path vg.Path, p pen) { v.strokeFrom(path, p, 0) }
+
+// strokeFrom goes on with the dashes of a line that has come so far.
+func (v vectors) strokeFrom(path vg.Path, p pen, travelled float64) {
 	var dashes []vg.Length
 	for _, dash := range p.dashes {
 		dashes = append(dashes, vg.Length(dash))
 	}
 	v.SetColor(p.color)
 	v.SetLineWidth(vg.Length(p.width))
-	v.SetLineDash(dashes, 0)
+	v.SetLineDash(dashes, vg.Length(travelled))
 	v.Stroke(path)
 }
 

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"cogpad/internal/mirror"
@@ -31,7 +30,7 @@ func Fields(t mirror.Type) []Field {
 	}
 	var fields []Field
 	for i, f := range t.Fields() {
-		tag, kind := Tag(f), f.Type.Kind()
+		tag, kind := f.Tag.Get("table"), f.Type.Kind()
 		visible := f.Exported || t.Declared != nil || f.Embedded && kind == reflect.Struct
 		if visible && tag != "-" && f.Name != "_" && kind != reflect.Func && kind != reflect.Chan {
 			fields = append(fields, Field{cmp.Or(tag, f.Name), i, f.Type, f.Embedded && tag == ""})
@@ -43,22 +42,20 @@ func Fields(t mirror.Type) []Field {
 	return fields
 }
 
-// rowsTag marks the slice in a result that holds its rows, such as the effects of an analysis of variance.
-const rowsTag = ",rows"
+// A summarizer is a result, such as a test's, that reads best as a few tables and
+// sentences. Its first table stands for it wherever a table is needed.
+type summarizer interface {
+	Summary() (tables []any, lines []string)
+}
 
-// Tag is the name that a field's `table` tag gives it: "" for its own, or "-" for none.
-func Tag(f mirror.Field) string { return strings.TrimSuffix(f.Tag.Get("table"), rowsTag) }
-
-// Rows is the field of a struct that is tagged `table:",rows"`, which stands for the struct as a table, or else v.
-func Rows(v mirror.Value) mirror.Value {
-	if v.Kind() == reflect.Struct {
-		for i, f := range v.Type.Fields() {
-			if strings.HasSuffix(f.Tag.Get("table"), rowsTag) && IsList(v.Field(i)) {
-				return v.Field(i)
-			}
-		}
+// Summary returns what a compiled value's Summary method gives, if it has one.
+func Summary(v mirror.Value) (tables []any, lines []string, ok bool) {
+	if !v.IsValid() || v.Type.Declared != nil || !v.Type.Runtime.Implements(reflect.TypeFor[summarizer]()) ||
+		!v.Data.CanInterface() || refers(v) && v.Data.IsNil() {
+		return nil, nil, false
 	}
-	return v
+	tables, lines = v.Data.Interface().(summarizer).Summary()
+	return tables, lines, true
 }
 
 // A lister names its own columns. It is how a model, which cannot import this
