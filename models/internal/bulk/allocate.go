@@ -1,0 +1,25 @@
+package bulk
+
+import (
+	"context"
+	"fmt"
+)
+
+// MaxKept is the most trials that a run holds in memory.
+const MaxKept = 20_000_000
+
+// Allocate returns room for a simulation's trials. A gigabyte can take seconds, which an interrupt does not wait for.
+func Allocate[Trial any](ctx context.Context, trials int) ([]Trial, error) {
+	if trials > MaxKept {
+		return nil, fmt.Errorf("the design has %d trials, and Simulate keeps at most %d; Run sums up any number",
+			trials, MaxKept)
+	}
+	allocated := make(chan []Trial, 1)
+	go func() { allocated <- make([]Trial, 0, trials) }()
+	select {
+	case room := <-allocated:
+		return room, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
