@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"cogpad/internal/report"
+	"cogpad/models/internal/stream"
+	"cogpad/models/internal/tally"
 )
 
 // An Interval is a percentile bootstrap interval over participants.
@@ -42,19 +44,18 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 		return nil, err
 	}
 	// Each cell's place among the pooled ones is looked up once, not once a resample.
-	var pooled groups[label, tally]
+	var pooled tally.Groups[label, tally.Tally]
 	conditions := people.conditions
 	places := make([]int, len(cells))
 	for i, c := range cells {
 		key := label{condition: c.Condition, pair: c.ascending()}
-		pooled.of(key)
-		places[i] = pooled.index[key]
+		places[i] = pooled.Place(key)
 	}
 	return r.intervals(ctx, people, func(drawn []int) []Interval {
-		clear(pooled.values)
+		clear(pooled.Values)
 		for _, person := range drawn {
 			for _, i := range people.cells[person] {
-				pooled.values[places[i]].merge(cells[i])
+				cells[i].addTo(&pooled.Values[places[i]])
 			}
 		}
 		all := slices.DeleteFunc(cellsOf(pooled), func(c Cell) bool { return c.Trials == 0 })
@@ -63,7 +64,7 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 			within[conditions[c.Condition]] = append(within[conditions[c.Condition]], c)
 		}
 		var estimates []Interval
-		for i, name := range conditions.names() {
+		for i, name := range conditions.Names() {
 			estimates = appendEstimates(estimates, name, within[i])
 		}
 		if len(conditions) > 1 {
@@ -79,7 +80,7 @@ func (r Resampling) Bootstrap(ctx context.Context, cells []Cell) ([]Interval, er
 // their order.
 func (r Resampling) Interval(ctx context.Context, cells []Cell, statistic func([]Cell) float64) (Interval, error) {
 	if statistic == nil {
-		return Interval{}, errors.New("the statistic is nil; want a function from cells to a number")
+		return Interval{}, errors.New("the statistic is nil; expected a function from cells to a number")
 	}
 	people, err := cohortOf(cells)
 	if err != nil {
@@ -127,7 +128,7 @@ func appendEstimates(list []Interval, condition string, cells []Cell) []Interval
 func (r Resampling) intervals(ctx context.Context, people *cohort, estimate func(drawn []int) []Interval) ([]Interval, error) {
 	samples, level := cmp.Or(r.Samples, 2000), cmp.Or(r.Level, 0.95)
 	if !(level > 0 && level < 1) {
-		return nil, fmt.Errorf("parameter Level is %v; want a number between 0 and 1, such as 0.95", level)
+		return nil, fmt.Errorf("parameter Level is %v; expected a number between 0 and 1, such as 0.95", level)
 	}
 	if err := within("Samples", float64(samples), 100, 1e6); err != nil {
 		return nil, err
@@ -138,12 +139,12 @@ func (r Resampling) intervals(ctx context.Context, people *cohort, estimate func
 	}
 	intervals := estimate(drawn)
 	values := make([][]float64, len(intervals))
-	s := newStream()
+	var cursor stream.Cursor
 	for sample := range samples {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		people.draw(drawn, s.start(seedKey(forBootstrap, r.Seed), sample))
+		people.draw(drawn, cursor.Start(stream.Bootstrap.Seed(r.Seed), sample))
 		for i, e := range estimate(drawn) {
 			if finite(e.Estimate) {
 				values[i] = append(values[i], e.Estimate)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+
+	"cogpad/models/internal/tally"
 )
 
 // A cohort is the participants of some cells, in the groups that a bootstrap
@@ -12,21 +14,21 @@ import (
 type cohort struct {
 	cells      [][]int // the indices of each participant's
 	peers      [][]int // each participant's group
-	conditions ranks
+	conditions tally.Ranks
 }
 
 func cohortOf(cells []Cell) (*cohort, error) {
-	var people groups[string, []int]
-	c := &cohort{conditions: ranks{}}
+	var people tally.Groups[string, []int]
+	c := &cohort{conditions: tally.Ranks{}}
 	for i, cell := range cells {
-		own := people.of(cell.Participant)
+		own := people.Of(cell.Participant)
 		*own = append(*own, i)
-		c.conditions.of(cell.Condition)
+		c.conditions.Of(cell.Condition)
 	}
-	if len(people.keys) < 2 {
-		return nil, fmt.Errorf("a bootstrap over participants needs at least 2, and the cells name %d; set Columns.Participant or Design.Participants", len(people.keys))
+	if len(people.Keys) < 2 {
+		return nil, fmt.Errorf("a bootstrap over participants needs at least 2, and the cells name %d; set Columns.Participant or Design.Participants", len(people.Keys))
 	}
-	c.cells = people.values
+	c.cells = people.Values
 	linked := newPartition(len(c.conditions))
 	condition := func(cell int) int { return c.conditions[cells[cell].Condition] }
 	for _, own := range c.cells {
@@ -63,8 +65,8 @@ func (c *cohort) smallestGroup() int {
 // keepOrder makes a resample's conditions first appear in the original order,
 // which a participant who lacks one would upset.
 func (c *cohort) keepOrder(sample []Cell) {
-	seen := ranks{}
-	if slices.ContainsFunc(sample, func(cell Cell) bool { return seen.of(cell.Condition) != c.conditions[cell.Condition] }) {
+	seen := tally.Ranks{}
+	if slices.ContainsFunc(sample, func(cell Cell) bool { return seen.Of(cell.Condition) != c.conditions[cell.Condition] }) {
 		slices.SortStableFunc(sample, func(a, b Cell) int { return c.conditions[a.Condition] - c.conditions[b.Condition] })
 	}
 }

@@ -4,21 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+
+	"cogpad/models/internal/cells"
+	"cogpad/models/trial"
 )
 
 // A Table is rows of named columns, such as read.Table returns.
-type Table interface {
-	// Len is the number of rows.
-	Len() int
-	// Strings returns a column as text, with "" for a missing value.
-	Strings(name string) ([]string, error)
-	// Floats returns a column as numbers, with NaN for a missing value.
-	Floats(name string) ([]float64, error)
-}
+type Table = trial.Table
 
 // Columns tells Import where a table holds each part of a trial, and which
 // rows to keep. Name the numbers in one of three ways (Left and Right; Pair; or
-// Number and Standard) and the outcome in one of three (Correct, Error or Choice).
+// Number and Standard) and the outcome by Correct, Error or Choice. Given a Choice
+// and one of the others, Import checks that they agree.
 type Columns struct {
 	Left     string             // the column of the left number
 	Right    string             // the column of the right number
@@ -33,13 +30,17 @@ type Columns struct {
 	LeftKey  string // the cell of Choice that means left; "" is "left"
 	RightKey string // the cell of Choice that means right; "" is "right"
 	Goal     Goal   // the instruction; Larger by default
+	// NoResponse lists cells of the outcome or of RT that mean no response, besides the usual codes.
+	NoResponse []string
 
-	RT   string // the column of response times; "" gives every trial an RT of 0
-	Unit Unit   // of that column; trials are always in milliseconds
+	RT       string  // the column of response times; "" gives every trial an RT of 0
+	Unit     Unit    // of that column; trials are always in milliseconds
+	Deadline float64 // in milliseconds; if it is set, trials with no response by then are kept, as time-outs
 
-	Participant string   // the column of participants; may be ""
-	Condition   string   // the column of conditions; may be ""
-	CrossedWith []string // further factors, joined to the condition's name by ", "
+	Participant    string   // the column of participants; may be ""
+	NumberedWithin string   // a column, such as "file", in each of whose values the same id is another person
+	Condition      string   // the column of conditions; may be ""
+	CrossedWith    []string // further factors, joined to the condition's name by ", "
 
 	Where      map[string]string // keep only the rows that have these values in these columns
 	MinRT      float64           // drop faster responses; in milliseconds, whatever the Unit
@@ -48,41 +49,46 @@ type Columns struct {
 }
 
 // A Unit is a unit of time.
-type Unit int
+type Unit = trial.Unit
 
 // The units.
 const (
-	Milliseconds Unit = iota // the default
-	Seconds                  // as PsychoPy saves
+	Milliseconds = trial.Milliseconds // the default
+	Seconds      = trial.Seconds      // as PsychoPy saves
 )
-
-// String gives "milliseconds" or "seconds".
-func (u Unit) String() string { return nameOf(u, "milliseconds", "seconds") }
 
 func (c Columns) check() error {
 	switch {
 	case named(c.Left+c.Right, c.Pair, c.Number) != 1 || named(c.Left, c.Right) == 1:
-		return errors.New("name the numbers' columns in one way: Left and Right; Pair, if a cell holds both; or Number, with a fixed Standard")
+		return errors.New("name the numbers' columns in one way: Left and Right; Pair, if a cell holds both; " +
+			"or Number, with a fixed Standard")
 	case c.Standard != 0 && c.Number == "":
 		return errors.New("a Standard goes with a Number column, not with Left, Right or Pair")
 	case c.Recode != nil && c.Pair != "":
 		return errors.New("a Recode map applies to Left, Right or Number, not to Pair")
-	case named(c.Correct, c.Error, c.Choice) != 1:
-		return errors.New(`name one column for the outcome: Correct, Error or Choice; if every row is correct, add one with t.With("correct", true)`)
+	case named(c.Correct, c.Error, c.Choice) == 0:
+		return errors.New(`name one column for the outcome: Correct, Error or Choice; ` +
+			`if every row is correct, add one with t.With("correct", true)`)
 	case c.Choice == "" && named(c.LeftKey, c.RightKey) > 0:
 		return errors.New("a LeftKey or RightKey goes with a Choice column")
-	case sameCell(c.leftKey(), c.rightKey()):
-		return fmt.Errorf("the LeftKey and the RightKey are both %q; want two different cells", c.leftKey())
-	case c.Unit != Milliseconds && c.Unit != Seconds:
-		return fmt.Errorf("the Unit is %d; want compare.Milliseconds or compare.Seconds", int(c.Unit))
-	case c.RT == "" && (c.MinRT != 0 || c.MaxRT != 0):
-		return errors.New("trimming by MinRT or MaxRT needs an RT column")
-	case !(c.MinRT >= 0 && (c.MaxRT == 0 || c.MaxRT > c.MinRT)):
-		return fmt.Errorf("the MinRT is %v and the MaxRT %v; want 0 ≤ MinRT < MaxRT, in milliseconds", c.MinRT, c.MaxRT)
-	case c.Unit == Seconds && (c.MinRT > 0 && c.MinRT < 1 || c.MaxRT > 0 && c.MaxRT < shortestMedian):
-		return fmt.Errorf("the MinRT is %v and the MaxRT %v, which look like seconds; give them in milliseconds, whatever the Unit", c.MinRT, c.MaxRT)
+	case cells.Folded(c.leftKey()) == cells.Folded(c.rightKey()):
+		return fmt.Errorf("the LeftKey and the RightKey are both %q; expected two different cells", c.leftKey())
 	}
 	return cmp.Or(c.Goal.check(), Pair{c.Standard, c.Standard}.check())
+}
+
+// general is all but the numbers.
+func (c Columns) general() trial.Columns {
+	general := trial.Columns{
+		Choice: c.Choice, Correct: c.Correct, Error: c.Error, NoResponse: c.NoResponse,
+		RT: c.RT, Unit: c.Unit, Deadline: c.Deadline,
+		Participant: c.Participant, NumberedWithin: c.NumberedWithin, Condition: c.Condition, CrossedWith: c.CrossedWith,
+		Where: c.Where, MinRT: c.MinRT, MaxRT: c.MaxRT, DropErrors: c.DropErrors,
+	}
+	if c.Choice != "" {
+		general.Keys = map[string]string{c.leftKey(): Left.option(), c.rightKey(): Right.option()}
+	}
+	return general
 }
 
 func (c Columns) leftKey() string  { return cmp.Or(c.LeftKey, Left.String()) }

@@ -76,7 +76,7 @@ func (l *lesson) learner(p Params, c mat.Symmetric) (func(coactivity []float64) 
 	values := eigen.Values(nil)
 	largest := slices.Max(values)
 	if p.Rate*largest >= 1 {
-		return nil, fmt.Errorf("the delta rule overshoots at a Rate of %v; with this encoding want one below %.3g", p.Rate, 1/largest)
+		return nil, fmt.Errorf("the delta rule overshoots at a Rate of %v; with this encoding expected one below %.3g", p.Rate, 1/largest)
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)

@@ -2,17 +2,16 @@ package compare
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
+
+	"cogpad/models/internal/bulk"
+	"cogpad/models/trial"
 )
 
-const (
-	maxNumbers = 1000      // in Pairs
-	maxCells   = 2_000_000 // participants × conditions × pairs
-	maxTrials  = 1 << 40   // in a run
-)
+const maxNumbers = 1000 // in Pairs
 
 // Pairs lists every ordered pair of two different whole numbers from lo to hi:
 // Pairs(1, 9) is the paper's 72. It panics unless there are 2 to 1,000 numbers.
@@ -44,22 +43,13 @@ func Against(standard float64, lo, hi int) []Pair {
 
 func rangeSize(caller string, lo, hi int) int {
 	if hi <= lo || uint(hi-lo) >= maxNumbers {
-		panic(fmt.Errorf("compare.%s was given the range %d to %d; want a rising range of 2 to %d numbers", caller, lo, hi, maxNumbers))
+		panic(fmt.Errorf("compare.%s was given the range %d to %d; expected a rising range of 2 to %d numbers", caller, lo, hi, maxNumbers))
 	}
 	return hi - lo + 1
 }
 
 // Numbered gives the names "1" to n, for Design.Participants.
-func Numbered(n int) []string {
-	if n < 1 || n > maxCells {
-		panic(fmt.Errorf("compare.Numbered was asked for %d names; want 1 to %d", n, maxCells))
-	}
-	names := make([]string, n)
-	for i := range names {
-		names[i] = strconv.Itoa(i + 1)
-	}
-	return names
-}
+func Numbered(n int) []string { return trial.Numbered(n) }
 
 // A Design is an experiment: every participant does every condition.
 type Design struct {
@@ -70,8 +60,7 @@ type Design struct {
 	Conditions   []Condition // none means one, with no name
 	Participants []string    // each gets independent noise; none means one, with no name
 	// Workers is how many goroutines run trials; it never changes the result.
-	// 0 means all cores for the built-in models, and one for a model or hook of
-	// your own. Ask for more only if yours changes no shared variable.
+	// 0 means all cores, unless a model or hook of your own may change a variable that its calls share.
 	Workers int
 }
 
@@ -83,28 +72,22 @@ type Condition struct {
 	Goal  Goal   // Smaller asks for the smaller number in this condition
 }
 
-// resolve checks the design, and returns its conditions with nothing left to default.
-func (d Design) resolve(model Model) ([]Condition, error) {
-	if d.Trials < 1 {
-		return nil, fmt.Errorf("the design's Trials is %d; want at least 1 for each pair", d.Trials)
-	}
-	if d.Workers < 0 {
-		return nil, fmt.Errorf("the design's Workers is %d; want 0 for the default, or more", d.Workers)
-	}
-	conditions := append([]Condition(nil), d.Conditions...)
+// general returns the design as package trial runs it, and the goal of each of a participant's rows.
+func (d Design) general(ctx context.Context, model Model) (general trial.Design, goals []Goal, err error) {
+	general = trial.Design{Trials: d.Trials, Seed: d.Seed, Participants: d.Participants, Workers: d.Workers}
+	conditions := d.Conditions
 	if len(conditions) == 0 {
 		conditions = []Condition{{}}
 	}
 	// Larger is also the zero value, so only beside a Smaller is it plainly meant.
-	if d.Goal == Smaller && slices.ContainsFunc(conditions, func(c Condition) bool { return c.Goal != conditions[0].Goal }) {
-		return nil, errors.New("the design's Goal is Smaller, which holds for every condition, but the conditions' Goals differ; set Goal in the conditions only")
+	differs := func(c Condition) bool { return c.Goal != conditions[0].Goal }
+	if d.Goal == Smaller && slices.ContainsFunc(conditions, differs) {
+		return general, nil, errors.New("the design's Goal is Smaller, which holds for every condition, " +
+			"but the conditions' Goals differ; set Goal in the conditions only")
 	}
-	var names []string
-	cells := 0
-	for i := range conditions {
-		c := &conditions[i]
+	for _, c := range conditions {
 		if err := cmp.Or(d.Goal.check(), c.Goal.check()); err != nil {
-			return nil, err
+			return general, nil, err
 		}
 		c.Goal = max(c.Goal, d.Goal)
 		if c.Pairs == nil {
@@ -114,25 +97,30 @@ func (d Design) resolve(model Model) ([]Condition, error) {
 			c.Model = model
 		}
 		if err := c.check(); err != nil {
-			return nil, c.explain(err)
+			return general, nil, c.explain(err)
 		}
-		names, cells = append(names, c.Name), cells+len(c.Pairs)
+		if err := bulk.CheckRows((len(goals) + len(c.Pairs)) * max(1, len(d.Participants))); err != nil {
+			return general, nil, err
+		}
+		stimuli := make([]trial.Stimulus, len(c.Pairs))
+		for i, pair := range c.Pairs {
+			if err := ctx.Err(); err != nil {
+				return general, nil, err
+			}
+			stimuli[i], goals = pair.stimulus(c.Goal), append(goals, c.Goal)
+		}
+		general.Conditions = append(general.Conditions,
+			trial.Condition{Name: c.Name, Stimuli: stimuli, Model: AsModel(c.Model, c.Goal)})
 	}
-	if cells *= max(1, len(d.Participants)); cells > maxCells {
-		return nil, fmt.Errorf("the design has %d cells (participants × conditions × pairs); the limit is %d", cells, maxCells)
-	}
-	if d.Trials > maxTrials/cells {
-		return nil, fmt.Errorf("the design has %d cells of %d trials; the limit is %d trials in all", cells, d.Trials, int64(maxTrials))
-	}
-	return conditions, cmp.Or(distinct("conditions", names), distinct("participants", d.Participants))
+	return general, goals, nil
 }
 
 func (c Condition) check() error {
 	if len(c.Pairs) == 0 {
-		return errors.New("the design has no Pairs; want a list such as compare.Pairs(1, 9)")
+		return errors.New("the design has no Pairs; expected a list such as compare.Pairs(1, 9)")
 	}
 	if c.Model == nil {
-		return errors.New("the model is nil; want a network from compare.Train, a rival model, or a value with a Respond method")
+		return errors.New("the model is nil; expected a network from compare.Train, a rival model, or a value with a Respond method")
 	}
 	for _, pair := range c.Pairs {
 		if err := pair.check(); err != nil {
@@ -147,15 +135,4 @@ func (c Condition) explain(err error) error {
 		return err
 	}
 	return fmt.Errorf("condition %q: %w", c.Name, err)
-}
-
-func distinct(what string, names []string) error {
-	seen := make(map[string]bool, len(names))
-	for _, name := range names {
-		if seen[name] {
-			return fmt.Errorf("two %s are named %q; want a different name for each", what, name)
-		}
-		seen[name] = true
-	}
-	return nil
 }

@@ -43,7 +43,7 @@ func (d Diffusion) check(pair Pair) error {
 	if d.Scale == Log {
 		err = positivePair("diffusion on a log scale", pair)
 	} else if d.Scale != Linear {
-		err = fmt.Errorf("parameter Scale is %d; want compare.Linear or compare.Log", int(d.Scale))
+		err = fmt.Errorf("parameter Scale is %d; expected compare.Linear or compare.Log", int(d.Scale))
 	}
 	return cmp.Or(err, within("Drift", d.Drift, 0, 1e6), positive("Bound", d.Bound, 1e3),
 		within("NonDecision", d.NonDecision, 0, 1e9), within("BaseDrift", d.BaseDrift, 0, 1e6))

@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"cogpad/models/internal/tally"
 )
 
 // A Regression is a least-squares line through the pairs' mean times. All of
@@ -59,15 +61,15 @@ func Effects(cells []Cell) (Regressions, error) {
 		return Regressions{}, err
 	}
 	g := pool(cells, Cell.ascending)
-	if len(g.keys) < 3 {
-		return Regressions{}, tooFewPairs(len(g.keys))
+	if len(g.Keys) < 3 {
+		return Regressions{}, tooFewPairs(len(g.Keys))
 	}
-	means := make([]float64, len(g.keys))
-	for i, pair := range g.keys {
+	means := make([]float64, len(g.Keys))
+	for i, pair := range g.Keys {
 		if pair.Left == pair.Right {
 			return Regressions{}, fmt.Errorf("%s is a tie, for which Welford's term is infinite; leave ties out of the cells", pair.words())
 		}
-		if means[i] = g.values[i].summary().MeanRT; math.IsNaN(means[i]) {
+		if means[i] = summaryOf(&g.Values[i]).MeanRT; math.IsNaN(means[i]) {
 			return Regressions{}, fmt.Errorf("every trial of %s timed out, so it has no mean time to regress", pair.words())
 		}
 	}
@@ -77,7 +79,7 @@ func Effects(cells []Cell) (Regressions, error) {
 	all := overall(cells)
 	r := Regressions{Pairs: len(means), ErrorRate: all.ErrorRate, TimeoutRate: all.TimeoutRate}
 	for _, p := range predictors {
-		*p.in(&r) = regress(g.keys, p.value, means)
+		*p.in(&r) = regress(g.Keys, p.value, means)
 	}
 	return r, nil
 }
@@ -141,16 +143,16 @@ func effectsBy(cells []Cell, key func(Cell) label) ([]Effect, error) {
 	if err := checkCells(cells); err != nil {
 		return nil, err
 	}
-	var g groups[label, []Cell]
+	var g tally.Groups[label, []Cell]
 	for _, c := range cells {
-		group := g.of(key(c))
+		group := g.Of(key(c))
 		*group = append(*group, c)
 	}
 	var effects []Effect
 	sparse := 0
-	for i, l := range g.keys {
-		r, err := Effects(g.values[i])
-		if pairs, ok := err.(tooFewPairs); ok && sparse < len(g.keys)-1 {
+	for i, l := range g.Keys {
+		r, err := Effects(g.Values[i])
+		if pairs, ok := err.(tooFewPairs); ok && sparse < len(g.Keys)-1 {
 			sparse, r.Pairs = sparse+1, int(pairs)
 			for _, p := range predictors {
 				*p.in(&r) = undefinedRegression()

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"cogpad/models/trial"
 )
 
 // A textTable is lines of cells parted by semicolons, the first being the header.
@@ -46,7 +48,7 @@ func TestImportAccountsForEveryRow(t *testing.T) {
 		"ann;1;L;7;7;1;0.5",
 		";1;L;2;7;1;0.5",
 		"ann;1;L;2;7;0;",
-		"ann;1;L;2;7;1;-1",
+		"ann;1;L;2;7;1;-0.3",
 		"ann;1;L;2;7;1;1.0009",
 		"ann;1;L;2;7;1;2.1",
 		"ann;1;L;2;7;0;1.5",
@@ -55,13 +57,17 @@ func TestImportAccountsForEveryRow(t *testing.T) {
 		Left: "a", Right: "b", Correct: "ok", RT: "rt", Unit: Seconds, Goal: Smaller, Participant: "who", Condition: "hand", CrossedWith: []string{"a"},
 		Where: map[string]string{"block": "1"}, MinRT: 1001, MaxRT: 2000, DropErrors: true,
 	}))
-	want := []Trial{{"ann", "L, 2", Smaller, Pair{2, 7}, Response{Left, 1001}}, {"bob", "R, 9", Smaller, Pair{9, 1}, Response{Right, 2000}}}
+	window := mark(trial.Window{MinRT: 1001, MaxRT: 2000, CorrectOnly: true})
+	want := []Trial{
+		{"ann", "L, 2", Smaller, Pair{2, 7}, Response{Left, 1001}, window},
+		{"bob", "R, 9", Smaller, Pair{9, 1}, Response{Right, 2000}, window},
+	}
 	if !slices.Equal(got.Trials, want) {
 		t.Errorf("got %v, want %v", got.Trials, want)
 	}
 	for i, reason := range []string{`block is not "1"`, "a number is missing", "the numbers are equal", "who is missing", "no response",
 		"the time is negative or infinite", "faster than 1001 ms", "slower than 2000 ms", "a wrong response"} {
-		if want := (Drop{reason, 1, i + 1}); got.Dropped[i] != want {
+		if want := (Drop{Reason: reason, Rows: 1, First: i + 1}); got.Dropped[i] != want {
 			t.Errorf("got %v, want %v", got.Dropped[i], want)
 		}
 	}
@@ -95,25 +101,25 @@ func TestPairsInOneCell(t *testing.T) {
 		}
 	}
 	for _, cell := range []string{"27", "2.7", "2,5 | 7", "1/2 | 3/4", "two | 7"} {
-		refuses(t, "want two numbers", func() error { return errorOf(read(cell)) })
+		refuses(t, "expected two numbers", func() error { return errorOf(read(cell)) })
 	}
 }
 
 func TestBadImports(t *testing.T) {
 	table := textTable{"a;b;ok;s;ms;task", "2;7;1;0.5;500;test"}
 	for want, change := range map[string]func(*Columns){
-		"in one way":                    func(c *Columns) { c.Right = "" },
-		"one column for the outcome":    func(c *Columns) { c.Error = "ok" },
-		`no column "x"`:                 func(c *Columns) { c.Participant = "x" },
-		"read as milliseconds, most":    func(c *Columns) { c.RT = "s" },
-		"read as seconds, most":         func(c *Columns) { c.Unit = Seconds },
-		"look like seconds":             func(c *Columns) { c.RT, c.Unit, c.MinRT = "s", Seconds, 0.2 },
-		`did you mean "test"?`:          func(c *Columns) { c.Where = map[string]string{"task": "tset"} },
-		"has 7 in row 0":                func(c *Columns) { c.Correct = "b" },
-		`want the LeftKey "left"`:       func(c *Columns) { c.Correct, c.Choice = "", "task" },
-		"a key of Recode":               func(c *Columns) { c.Recode = map[string]float64{"2": 1} },
-		"set Standard":                  func(c *Columns) { c.Left, c.Right, c.Number = "", "", "a" },
-		"dropped 1: slower than 400 ms": func(c *Columns) { c.MaxRT = 400 },
+		"in one way":                       func(c *Columns) { c.Right = "" },
+		"one column for the outcome":       func(c *Columns) { c.Error = "ok" },
+		`no column "x"`:                    func(c *Columns) { c.Participant = "x" },
+		"read as milliseconds, most":       func(c *Columns) { c.RT = "s" },
+		"read as seconds, most":            func(c *Columns) { c.Unit = Seconds },
+		"look like seconds":                func(c *Columns) { c.RT, c.Unit, c.MinRT = "s", Seconds, 0.2 },
+		`did you mean "test"?`:             func(c *Columns) { c.Where = map[string]string{"task": "tset"} },
+		`has "7" in row 0`:                 func(c *Columns) { c.Correct = "b" },
+		`expected one of ["left" "right"]`: func(c *Columns) { c.Correct, c.Choice = "", "task" },
+		"a key of Recode":                  func(c *Columns) { c.Recode = map[string]float64{"2": 1} },
+		"set Standard":                     func(c *Columns) { c.Left, c.Right, c.Number = "", "", "a" },
+		"dropped 1: slower than 400 ms":    func(c *Columns) { c.MaxRT = 400 },
 	} {
 		c := Columns{Left: "a", Right: "b", Correct: "ok", RT: "ms"}
 		change(&c)
@@ -123,7 +129,7 @@ func TestBadImports(t *testing.T) {
 
 func TestWhereRefusesASecondSpelling(t *testing.T) {
 	for _, cell := range []string{"Test", "test."} {
-		refuses(t, `want one spelling of "test"`, func() error {
+		refuses(t, `expected one spelling of "test"`, func() error {
 			return errorOf(Import(textTable{"p;ok;task", "2|7;1;test", "2|7;1;" + cell}, Columns{Pair: "p", Correct: "ok", Where: map[string]string{"task": "test"}}))
 		})
 	}
@@ -138,6 +144,9 @@ func TestImportReadsWordsAndIgnoresOtherTasks(t *testing.T) {
 		"digits;3;5;;;;600",
 	}
 	want := slices.Concat(trialsOf(Pair{3, 5}, Right, 480), trialsOf(Pair{3, 5}, Left, 520))
+	for i := range want {
+		want[i].window = mark(trial.Window{MaxRT: 600}) // the time that is logged for no response
+	}
 	for _, c := range []Columns{{Correct: "ok"}, {Error: "bad"}, {Correct: "said"}, {Error: "said"}} {
 		c.Left, c.Right, c.RT, c.Where = "a", "b", "rt", map[string]string{"task": "digits"}
 		if got := must(Import(table, c)).Trials; !slices.Equal(got, want) {

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"cogpad/internal/report"
 	"cogpad/models/compare/internal/kernel"
+	"cogpad/models/internal/stream"
 )
 
 // A Moment is what a hook sees of one cycle of one trial. A hook may change
@@ -47,7 +49,7 @@ func (m Moment) DriveOf(pair Pair) Nodes { return must(m.net.Drive(pair)) }
 // prime's onset.
 func Prime(prime Pair, cycles int) func(Moment) Nodes {
 	if cycles < 0 {
-		panic(fmt.Errorf("a prime cannot last %d cycles; want 0 or more", cycles))
+		panic(fmt.Errorf("a prime cannot last %d cycles; expected 0 or more", cycles))
 	}
 	return func(m Moment) Nodes {
 		if m.Cycle <= cycles {
@@ -115,7 +117,7 @@ func (m *Moment) advance() (choice Choice, err error) {
 }
 
 func runaway(hook string, values Nodes) error {
-	return fmt.Errorf("the %s hook gave %v and %v; want numbers within ±%g", hook, values.Left, values.Right, maxDrive)
+	return fmt.Errorf("the %s hook gave %v and %v; expected numbers within ±%g", hook, values.Left, values.Right, maxDrive)
 }
 
 // A Cycle is a row of a trace.
@@ -129,7 +131,8 @@ type Cycle struct {
 // pair's first in a Design with this seed and no named participant.
 func (n *Network) Trace(ctx context.Context, pair Pair, seed int) ([]Cycle, error) {
 	var cycles []Cycle
-	rng := newStream().start(participantKey(seed, "").withPair(pair, 0), 0)
+	key := stream.Trials.Seed(seed).WithText("").WithNumber(pair.Left).WithNumber(pair.Right).With(0)
+	rng := new(stream.Cursor).Start(key, 0)
 	response, err := n.respond(ctx, pair, rng, func(m Moment) {
 		cycles = append(cycles, Cycle{m.Cycle, m.Activation.Left, m.Activation.Right})
 	})
@@ -137,7 +140,7 @@ func (n *Network) Trace(ctx context.Context, pair Pair, seed int) ([]Cycle, erro
 		return nil, err
 	}
 	if response.Choice == None {
-		warnOfTimeouts(ctx, 1, 1)
+		report.Warnf(ctx, "the trial timed out, with no choice made")
 	}
 	return cycles, nil
 }

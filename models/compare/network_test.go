@@ -40,7 +40,7 @@ func TestHooksTakeEffect(t *testing.T) {
 	respond := func(change func(*Params)) Response {
 		p := changed(change)
 		p.Noise = 0
-		return trained(p).Respond(Pair{3, 7}, newStream().rng)
+		return trained(p).Respond(Pair{3, 7}, rand.New(new(rand.PCG)))
 	}
 	// With σ(x) = x and no inhibition, the gap is 0.6875·(1 − 0.99ⁿ); the clamp at 1 is out of reach at half scale.
 	linear := respond(func(p *Params) {
@@ -184,24 +184,24 @@ func TestLesionsNestAndSpareTheOriginal(t *testing.T) {
 func TestBadNetworks(t *testing.T) {
 	nan := math.NaN()
 	for want, change := range map[string]func(*Params){
-		"start from compare.Paper()":     func(p *Params) { *p = Params{} },
-		"Rate is -1; want a number":      func(p *Params) { p.Rate = -1 },
-		"Noise is NaN; want 0 to 1":      func(p *Params) { p.Noise = nan },
-		"Threshold is 3; want at most 2": func(p *Params) { p.Threshold = 3 },
-		"MaxCycles is 0; want 1 to 1000": func(p *Params) { p.MaxCycles = 0 },
-		"needs crossed links":            func(p *Params) { p.Goal = Smaller },
-		"overshoots at a Rate of 0.5":    func(p *Params) { p.Rule, p.Rate = Delta, 0.5 },
-		"Frequency of 1 is -1":           func(p *Params) { p.Frequency = func(float64) float64 { return -1 } },
-		"add up to 0":                    func(p *Params) { p.Frequency = func(float64) float64 { return 0 } },
-		"cannot represent 6":             func(p *Params) { p.Encoding = magnitude.Bar(5) },
-		"too much to compute with":       func(p *Params) { p.Encoding = magnitude.Scaled(p.Encoding, 1e200) },
-		"Squash function gave NaN":       func(p *Params) { p.Squash = math.Sqrt },
-		"must depend on net alone":       func(p *Params) { p.Squash = func(x float64) float64 { return x + rand.Float64() } },
-		"Start hook gave 2 and 0":        func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{2, 0} } },
-		"1 against 2: the Update hook":   func(p *Params) { p.Update = func(Moment) Nodes { return Nodes{nan, 0} } },
-		"Input hook gave NaN":            func(p *Params) { p.Input = func(Moment) Nodes { return Nodes{nan, 0} } },
-		"Stop hook: the Choice is 5":     func(p *Params) { p.Stop = func(Moment) Choice { return 5 } },
-		"12 units for 1, but the":        func(p *Params) { p.NoisyEncoding = magnitude.NoisyThermometer(12, 0.1) },
+		"start from compare.Paper()":         func(p *Params) { *p = Params{} },
+		"Rate is -1; expected a number":      func(p *Params) { p.Rate = -1 },
+		"Noise is NaN; expected 0 to 1":      func(p *Params) { p.Noise = nan },
+		"Threshold is 3; expected at most 2": func(p *Params) { p.Threshold = 3 },
+		"MaxCycles is 0; expected 1 to 1000": func(p *Params) { p.MaxCycles = 0 },
+		"needs crossed links":                func(p *Params) { p.Goal = Smaller },
+		"overshoots at a Rate of 0.5":        func(p *Params) { p.Rule, p.Rate = Delta, 0.5 },
+		"Frequency of 1 is -1":               func(p *Params) { p.Frequency = func(float64) float64 { return -1 } },
+		"add up to 0":                        func(p *Params) { p.Frequency = func(float64) float64 { return 0 } },
+		"cannot represent 6":                 func(p *Params) { p.Encoding = magnitude.Bar(5) },
+		"too much to compute with":           func(p *Params) { p.Encoding = magnitude.Scaled(p.Encoding, 1e200) },
+		"Squash function gave NaN":           func(p *Params) { p.Squash = math.Sqrt },
+		"must depend on net alone":           func(p *Params) { p.Squash = func(x float64) float64 { return x + rand.Float64() } },
+		"Start hook gave 2 and 0":            func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{2, 0} } },
+		"1 against 2: the Update hook":       func(p *Params) { p.Update = func(Moment) Nodes { return Nodes{nan, 0} } },
+		"Input hook gave NaN":                func(p *Params) { p.Input = func(Moment) Nodes { return Nodes{nan, 0} } },
+		"Stop hook: the Choice is 5":         func(p *Params) { p.Stop = func(Moment) Choice { return 5 } },
+		"12 units for 1, but the":            func(p *Params) { p.NoisyEncoding = magnitude.NoisyThermometer(12, 0.1) },
 	} {
 		refuses(t, want, func() error {
 			return errorOf(Run(t.Context(), must(Train(changed(change), digits)), Design{Pairs: digits, Trials: 1}))

@@ -122,7 +122,7 @@ func PaperUpTo(largest int) Params {
 // the settings are ours: it is no replication. It panics unless largest is 2 to 200.
 func PlaceCode(largest int) Params {
 	if largest < 2 || largest > maxDeltaUnits {
-		panic(fmt.Errorf("compare.PlaceCode was given %d as the largest number; want 2 to %d", largest, maxDeltaUnits))
+		panic(fmt.Errorf("compare.PlaceCode was given %d as the largest number; expected 2 to %d", largest, maxDeltaUnits))
 	}
 	p := Paper()
 	p.Encoding, p.Links, p.Rule = magnitude.Place(largest), Crossed, Delta
@@ -143,9 +143,9 @@ func (p Params) check() error {
 	case p.Encoding == nil:
 		return errors.New("the Params have no Encoding; start from compare.Paper() and change what you need")
 	case p.Links != SameSide && p.Links != Crossed:
-		return fmt.Errorf("parameter Links is %d; want compare.SameSide or compare.Crossed", int(p.Links))
+		return fmt.Errorf("parameter Links is %d; expected compare.SameSide or compare.Crossed", int(p.Links))
 	case p.Rule != Hebb && p.Rule != Delta:
-		return fmt.Errorf("parameter Rule is %d; want compare.Hebb or compare.Delta", int(p.Rule))
+		return fmt.Errorf("parameter Rule is %d; expected compare.Hebb or compare.Delta", int(p.Rule))
 	case p.Goal == Smaller && p.Links != Crossed:
 		return errors.New("choosing the smaller number needs crossed links, by which a large number excites the other side; start from compare.PaperCrossed()")
 	}
@@ -166,17 +166,17 @@ func (p Params) check() error {
 
 func within(name string, value, lo, hi float64) error {
 	if !(value >= lo && value <= hi) {
-		return fmt.Errorf("parameter %s is %.10g; want %.10g to %.10g", name, value, lo, hi)
+		return fmt.Errorf("parameter %s is %.10g; expected %.10g to %.10g", name, value, lo, hi)
 	}
 	return nil
 }
 
 func positive(name string, value, hi float64) error {
 	if !(value > 0) {
-		return fmt.Errorf("parameter %s is %.10g; want a number above 0", name, value)
+		return fmt.Errorf("parameter %s is %.10g; expected a number above 0", name, value)
 	}
 	if value > hi {
-		return fmt.Errorf("parameter %s is %.10g; want at most %.10g", name, value, hi)
+		return fmt.Errorf("parameter %s is %.10g; expected at most %.10g", name, value, hi)
 	}
 	return nil
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"cogpad/models/internal/tally"
 )
 
 // ByPair pools cells over participants and over the two orders of a pair. It
@@ -78,22 +80,22 @@ type level struct {
 }
 
 func byLevel[R any](cells []Cell, predictor func(Pair) float64, row func(level, Summary) R) []R {
-	conditions := ranks{}
+	conditions := tally.Ranks{}
 	g := pool(cells, func(c Cell) level {
-		conditions.of(c.Condition)
+		conditions.Of(c.Condition)
 		return level{c.Condition, roundedLevel(predictor(c.Pair))}
 	})
-	order := make([]int, len(g.keys))
+	order := make([]int, len(g.Keys))
 	for i := range order {
 		order[i] = i
 	}
 	slices.SortFunc(order, func(i, j int) int {
-		a, b := g.keys[i], g.keys[j]
+		a, b := g.Keys[i], g.Keys[j]
 		return cmp.Or(conditions[a.condition]-conditions[b.condition], cmp.Compare(a.value, b.value))
 	})
 	rows := make([]R, len(order))
 	for place, i := range order {
-		rows[place] = row(g.keys[i], g.values[i].summary())
+		rows[place] = row(g.Keys[i], summaryOf(&g.Values[i]))
 	}
 	return rows
 }
@@ -108,29 +110,29 @@ func roundedLevel(x float64) float64 {
 }
 
 func overall(cells []Cell) Summary {
-	var all tally
+	var all tally.Tally
 	for _, c := range cells {
-		all.merge(c)
+		c.addTo(&all)
 	}
-	return all.summary()
+	return summaryOf(&all)
 }
 
 // pool panics on a cell that cannot be.
-func pool[K comparable](cells []Cell, key func(Cell) K) groups[K, tally] {
+func pool[K comparable](cells []Cell, key func(Cell) K) tally.Groups[K, tally.Tally] {
 	if err := checkCells(cells); err != nil {
 		panic(err)
 	}
-	var g groups[K, tally]
+	var g tally.Groups[K, tally.Tally]
 	for _, c := range cells {
-		g.of(key(c)).merge(c)
+		c.addTo(g.Of(key(c)))
 	}
 	return g
 }
 
-func rowsOf[K comparable, R any](g groups[K, tally], row func(K, Summary) R) []R {
-	rows := make([]R, len(g.keys))
-	for i, key := range g.keys {
-		rows[i] = row(key, g.values[i].summary())
+func rowsOf[K comparable, R any](g tally.Groups[K, tally.Tally], row func(K, Summary) R) []R {
+	rows := make([]R, len(g.Keys))
+	for i, key := range g.Keys {
+		rows[i] = row(key, summaryOf(&g.Values[i]))
 	}
 	return rows
 }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"cogpad/models/internal/tally"
 )
 
 // A Grouping says how Quantiles divides the trials of each condition.
@@ -39,7 +41,7 @@ type Quantile struct {
 // those at 0.1, 0.3, 0.5, 0.7 and 0.9. Pass Correct(trials) to leave errors out.
 func Quantiles(trials []Trial, by Grouping, shares ...float64) ([]Quantile, error) {
 	if by < Overall || by > PerParticipant {
-		return nil, fmt.Errorf("the grouping is %d; want compare.Overall, PerSplit, PerPair or PerParticipant", int(by))
+		return nil, fmt.Errorf("the grouping is %d; expected compare.Overall, PerSplit, PerPair or PerParticipant", int(by))
 	}
 	if len(trials) == 0 {
 		return nil, errors.New("there are no trials to take quantiles of")
@@ -49,33 +51,33 @@ func Quantiles(trials []Trial, by Grouping, shares ...float64) ([]Quantile, erro
 	}
 	for _, p := range shares {
 		if !(p >= 0 && p <= 1) {
-			return nil, fmt.Errorf("a quantile's share is %v; want 0 to 1, such as 0.5 for the median", p)
+			return nil, fmt.Errorf("a quantile's share is %v; expected 0 to 1, such as 0.5 for the median", p)
 		}
 	}
 	type sample struct {
 		times    []float64
 		timeouts int
 	}
-	var g groups[label, sample]
-	conditions, participants := ranks{}, ranks{}
+	var g tally.Groups[label, sample]
+	conditions, participants := tally.Ranks{}, tally.Ranks{}
 	for i, t := range trials {
 		if err := t.check(); err != nil {
 			return nil, fmt.Errorf("trials[%d]: %w", i, err)
 		}
 		key := by.key(t)
-		conditions.of(key.condition)
-		participants.of(key.participant)
-		if s := g.of(key); t.Choice == None {
+		conditions.Of(key.condition)
+		participants.Of(key.participant)
+		if s := g.Of(key); t.Choice == None {
 			s.timeouts++
 		} else {
 			s.times = append(s.times, t.RT)
 		}
 	}
 	var rows []Quantile
-	for _, key := range slices.SortedFunc(slices.Values(g.keys), func(a, b label) int {
+	for _, key := range slices.SortedFunc(slices.Values(g.Keys), func(a, b label) int {
 		return cmp.Or(conditions[a.condition]-conditions[b.condition], participants[a.participant]-participants[b.participant], a.pair.compare(b.pair))
 	}) {
-		s := g.of(key)
+		s := g.Of(key)
 		slices.Sort(s.times)
 		for _, p := range shares {
 			rows = append(rows, Quantile{key.condition, by.name(key), p, quantile(s.times, p), len(s.times), s.timeouts})

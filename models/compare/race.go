@@ -9,7 +9,10 @@ import (
 
 	"cogpad/internal/report"
 	"cogpad/models/compare/internal/kernel"
+	"cogpad/models/internal/bulk"
+	"cogpad/models/internal/stream"
 	"cogpad/models/magnitude"
+	"cogpad/models/trial"
 )
 
 // Respond runs one trial. Run is much faster, and gives the same responses.
@@ -33,7 +36,7 @@ func (n *Network) begin(race *kernel.Trial, pair Pair, drive Nodes, rng *rand.Ra
 	if n.params.Start != nil {
 		start := n.params.Start(pair, rng)
 		if !start.within(1) {
-			return fmt.Errorf("the Start hook gave %v and %v for %s; want activations from −1 to 1", start.Left, start.Right, pair.words())
+			return fmt.Errorf("the Start hook gave %v and %v for %s; expected activations from −1 to 1", start.Left, start.Right, pair.words())
 		}
 		race.Activation = start.single()
 	}
@@ -66,28 +69,45 @@ func (n *Network) choice(activation kernel.Nodes) Choice {
 	return Right
 }
 
-// A networkEngine runs a network's trials in the kernel, or cycle by cycle if
-// a hook must see each one.
-type networkEngine struct{ net *Network }
+// A networkModel runs a network's trials in the kernel, or cycle by cycle if a hook must see each one.
+type networkModel struct {
+	net  *Network
+	goal Goal
+}
 
-// newEngine encodes every number and tabulates Squash, so that other
-// goroutines need call neither.
-func (n *Network) newEngine(ctx context.Context, c Condition) (engine, error) {
-	if err := n.check(); err != nil {
-		return nil, err
+type span = bulk.Span[trial.Stimulus]
+
+var _ bulk.Engine[trial.Stimulus, trial.Response] = networkModel{}
+
+func (e networkModel) original() Model { return e.net }
+
+func (e networkModel) Respond(s trial.Stimulus, rng *rand.Rand) trial.Response {
+	return anyModel{e.net}.Respond(s, rng)
+}
+
+func (e networkModel) Check(s trial.Stimulus) error {
+	if err := e.net.check(); err != nil {
+		return err
 	}
-	if c.Goal != n.params.Goal {
-		return nil, fmt.Errorf("the network was trained to choose the %v number, but the design asks for the %v; give the Params and the Design the same Goal", n.params.Goal, c.Goal)
+	if trained := e.net.params.Goal; e.goal != trained {
+		return fmt.Errorf("the network was trained to choose the %v number, but the design asks for the %v; "+
+			"give the Params and the Design the same Goal", trained, e.goal)
 	}
+	return checkPair(s)
+}
+
+// Prepare encodes every number and tabulates Squash, so that other goroutines need call neither.
+func (e networkModel) Prepare(ctx context.Context, stimuli []trial.Stimulus) error {
+	n := e.net
 	drives := newDriveRange()
 	saturated := 0
-	for _, pair := range c.Pairs {
+	for _, s := range stimuli {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return err
 		}
-		drive, err := n.Drive(pair)
+		drive, err := n.Drive(pairOf(s))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		drives.include(drive.single())
 		if n.saturated(drive) {
@@ -96,12 +116,12 @@ func (n *Network) newEngine(ctx context.Context, c Condition) (engine, error) {
 	}
 	const remedy = "Its peak drive is %.4g and the paper's %v; rescale it with compare.MatchGain(p, compare.Paper(), pairs)"
 	if saturated > 0 {
-		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. "+remedy, saturated, len(c.Pairs), n.peak, paperPeak)
+		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. "+remedy, saturated, len(stimuli), n.peak, paperPeak)
 	} else if n.unmatched() {
 		report.Warnf(ctx, "the network has the paper's Rate but another code or other training pairs, so its effects may only reflect its gain. "+remedy, n.peak, paperPeak)
 	}
 	_, err := n.dynamicsFor(ctx, drives.lo, drives.hi, 1)
-	return networkEngine{n}, err
+	return err
 }
 
 // saturated reports whether even a fully active rival leaves the weaker node
@@ -115,24 +135,41 @@ func (n *Network) saturated(drive Nodes) bool {
 func (p *Params) hooksCycles() bool { return p.Input != nil || p.Update != nil || p.Stop != nil }
 func (p *Params) hooksTrials() bool { return p.NoisyEncoding != nil || p.Start != nil }
 
-func (e networkEngine) callsScript() bool {
-	return e.net.params.hooksCycles() || e.net.params.hooksTrials()
+func (e networkModel) Concurrent() bool {
+	if e.net == nil {
+		return false // Check refuses it
+	}
+	p := &e.net.params
+	hooks := []any{p.NoisyEncoding, p.Start, p.Input, p.Update, p.Stop}
+	// A hook may make a drive that the table of Squash lacks, or ask for a number that is not yet encoded.
+	if p.hooksTrials() || p.hooksCycles() {
+		hooks = append(hooks, p.Squash)
+	}
+	if p.hooksCycles() {
+		hooks = append(hooks, p.Encoding)
+	}
+	return !slices.ContainsFunc(hooks, func(hook any) bool { return !bulk.Concurrent(hook) })
 }
 
-func (e networkEngine) answer(ctx context.Context, spans []span, responses []Response, w *workspace) (err error) {
+func (e networkModel) Answer(ctx context.Context, spans []span, responses []trial.Response, w *bulk.Workspace) error {
 	n := e.net
 	if n.params.hooksCycles() {
 		for _, s := range spans {
-			for i := range s.count {
-				if responses[i], err = n.respond(ctx, s.pair, w.stream.start(s.key, s.first+i), nil); err != nil {
+			for i := range s.Count {
+				r, err := n.respond(ctx, pairOf(s.Stimulus), w.Start(s.Key, s.First+i), nil)
+				if err != nil {
 					return err
 				}
+				responses[i] = trial.Response{Choice: r.Choice.option(), RT: r.RT}
 			}
-			responses = responses[s.count:]
+			responses = responses[s.Count:]
 		}
 		return nil
 	}
-	drives, err := n.lineUp(ctx, spans, len(responses), w)
+	races, _ := w.Scratch.([]kernel.Trial)
+	races = slices.Grow(races[:0], len(responses))[:len(responses)]
+	w.Scratch = races
+	drives, err := n.lineUp(ctx, spans, races, &w.Cursor)
 	if err != nil {
 		return err
 	}
@@ -140,28 +177,28 @@ func (e networkEngine) answer(ctx context.Context, spans []span, responses []Res
 	if err != nil {
 		return err
 	}
-	if err := dynamics.Run(ctx, w.races); err != nil {
+	if err := dynamics.Run(ctx, races); err != nil {
 		return err
 	}
-	for i := range w.races {
-		responses[i] = Response{n.choice(w.races[i].Activation), float64(w.races[i].Cycles)}
+	options := [...]string{None.option(), Left.option(), Right.option()}
+	for i := range races {
+		responses[i] = trial.Response{Choice: options[n.choice(races[i].Activation)], RT: float64(races[i].Cycles)}
 	}
 	return nil
 }
 
-// lineUp begins every trial of the spans, in w.races.
-func (n *Network) lineUp(ctx context.Context, spans []span, trials int, w *workspace) (driveRange, error) {
+// lineUp begins every trial of the spans.
+func (n *Network) lineUp(ctx context.Context, spans []span, races []kernel.Trial, c *stream.Cursor) (driveRange, error) {
 	drives := newDriveRange()
-	w.races = slices.Grow(w.races[:0], trials)[:trials]
-	races := w.races
 	for _, s := range spans {
-		drive, err := n.Drive(s.pair)
+		pair := pairOf(s.Stimulus)
+		drive, err := n.Drive(pair)
 		if err != nil {
 			return drives, err
 		}
 		drives.include(drive.single())
-		for i := range s.count {
-			if err := n.begin(&races[i], s.pair, drive, w.stream.start(s.key, s.first+i)); err != nil {
+		for i := range s.Count {
+			if err := n.begin(&races[i], pair, drive, c.Start(s.Key, s.First+i)); err != nil {
 				return drives, err
 			}
 			if n.params.hooksTrials() {
@@ -171,7 +208,7 @@ func (n *Network) lineUp(ctx context.Context, spans []span, trials int, w *works
 				drives.include(races[i].Drive)
 			}
 		}
-		races = races[s.count:]
+		races = races[s.Count:]
 	}
 	return drives, nil
 }

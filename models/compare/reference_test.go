@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"cogpad/models/magnitude"
@@ -123,7 +124,7 @@ func TestCompressedThermometer(t *testing.T) {
 		return code
 	}
 	net := trained(must(MatchGain(p, Paper(), digits)))
-	if got := net.Respond(Pair{3, 7}, newStream().rng); got != (Response{Right, 91}) {
+	if got := net.Respond(Pair{3, 7}, rand.New(new(rand.PCG))); got != (Response{Right, 91}) {
 		t.Errorf("got %v, want right at 91", got)
 	}
 }

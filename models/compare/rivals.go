@@ -9,15 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// builtIn tells our formulas from a type that embeds one and has its own Respond.
-func builtIn(f formula) bool {
-	switch f.(type) {
-	case Welford, *Welford, LinearANS, *LinearANS, LogANS, *LogANS, Diffusion, *Diffusion:
-		return true
-	}
-	return false
-}
-
 // choose picks the larger number with the given probability.
 func choose(pair Pair, accuracy float64, rng *rand.Rand) Choice {
 	larger := Right
@@ -70,7 +61,7 @@ func (w Welford) check(pair Pair) error {
 		return fmt.Errorf("the Welford model takes two different numbers, neither negative; got %s", pair.words())
 	}
 	if mean := w.mean(pair); !(mean > 0 && finite(mean)) {
-		return fmt.Errorf("an Intercept of %v and a Slope of %v give %s a mean time of %.4g; want one above 0", w.Intercept, w.Slope, pair.words(), mean)
+		return fmt.Errorf("an Intercept of %v and a Slope of %v give %s a mean time of %.4g; expected one above 0", w.Intercept, w.Slope, pair.words(), mean)
 	}
 	return cmp.Or(within("SD", w.SD, 0, 1e12), within("Guess", w.Guess, 0, 1))
 }

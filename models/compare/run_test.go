@@ -182,10 +182,10 @@ func TestBadDesigns(t *testing.T) {
 		`participants are named "a"`:     {net, Design{Pairs: digits, Trials: 1, Participants: []string{"a", "a"}}},
 		`condition "x": the design has`:  {net, Design{Trials: 1, Conditions: []Condition{{Name: "x"}}}},
 		"conditions' Goals differ":       {net, Design{Pairs: digits, Trials: 1, Goal: Smaller, Conditions: []Condition{{Name: "a", Goal: Larger}, {Name: "b", Goal: Smaller}}}},
-		"trials in all":                  {net, Design{Pairs: digits, Trials: math.MaxInt}},
+		"Run sums up any":                {net, Design{Pairs: digits, Trials: math.MaxInt}},
 		"keeps at most":                  {net, Design{Pairs: digits, Trials: 1e6}},
-		"1 against 2: the RT is NaN":     {answering(Response{Left, math.NaN()}), Design{Pairs: digits, Trials: 1}},
-		"the Choice is 7":                {answering(Response{Choice: 7}), Design{Pairs: digits, Trials: 1}},
+		"left 1, right 2: the RT is NaN": {answering(Response{Left, math.NaN()}), Design{Pairs: digits, Trials: 1}},
+		`the Choice is "7"`:              {answering(Response{Choice: 7}), Design{Pairs: digits, Trials: 1}},
 		"parameter Bound is 0":           {Diffusion{Drift: 1}, Design{Pairs: digits, Trials: 1}},
 		"numbers above 0; got 0 against": {LogANS{Weber: 0.2}, Design{Pairs: Pairs(0, 3), Trials: 1}},
 	} {

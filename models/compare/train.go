@@ -95,7 +95,7 @@ type example struct {
 
 func newLesson(p Params, pairs []Pair) (*lesson, error) {
 	if len(pairs) == 0 {
-		return nil, errors.New("there are no pairs to train on; want a list such as compare.Pairs(1, 9)")
+		return nil, errors.New("there are no pairs to train on; expected a list such as compare.Pairs(1, 9)")
 	}
 	index := map[float64]int32{}
 	for _, pair := range pairs {
@@ -119,7 +119,7 @@ func newLesson(p Params, pairs []Pair) (*lesson, error) {
 			frequencies[i] = p.Frequency(n)
 		}
 		if f := frequencies[i]; !(f >= 0 && finite(f)) {
-			return nil, fmt.Errorf("the Frequency of %v is %v; want a finite number, 0 or more", n, f)
+			return nil, fmt.Errorf("the Frequency of %v is %v; expected a finite number, 0 or more", n, f)
 		}
 	}
 	total := 0.0
@@ -129,7 +129,7 @@ func newLesson(p Params, pairs []Pair) (*lesson, error) {
 		total += l.examples[i].weight
 	}
 	if total == 0 || math.IsInf(total, 0) {
-		return nil, fmt.Errorf("the training pairs' frequencies add up to %v; want a finite total above 0", total)
+		return nil, fmt.Errorf("the training pairs' frequencies add up to %v; expected a finite total above 0", total)
 	}
 	for i := range l.examples {
 		l.examples[i].weight *= float64(len(pairs)) / total

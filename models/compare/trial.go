@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"unique"
+
+	"cogpad/models/trial"
 )
 
 // A Pair is the two numbers of a trial.
@@ -79,7 +82,7 @@ func (g Goal) Answer(pair Pair) Choice {
 
 func (g Goal) check() error {
 	if g != Larger && g != Smaller {
-		return fmt.Errorf("the Goal is %d; want compare.Larger or compare.Smaller", int(g))
+		return fmt.Errorf("the Goal is %d; expected compare.Larger or compare.Smaller", int(g))
 	}
 	return nil
 }
@@ -99,10 +102,10 @@ type Response struct {
 
 func (r Response) check() error {
 	if r.Choice < None || r.Choice > Right {
-		return fmt.Errorf("the Choice is %d; want compare.Left, compare.Right or compare.None", int(r.Choice))
+		return fmt.Errorf("the Choice is %d; expected compare.Left, compare.Right or compare.None", int(r.Choice))
 	}
 	if r.Choice != None && !(r.RT >= 0 && finite(r.RT)) {
-		return fmt.Errorf("the RT is %v; want a finite time of 0 or more, or the Choice compare.None for a time-out", r.RT)
+		return fmt.Errorf("the RT is %v; expected a finite time of 0 or more, or the Choice compare.None for a time-out", r.RT)
 	}
 	return nil
 }
@@ -121,6 +124,23 @@ type Trial struct {
 	Goal        Goal   // the instruction, by which the choice is scored
 	Pair               // the numbers shown
 	Response           // the choice and its time
+
+	window unique.Handle[trial.Window] `table:"-"`
+}
+
+// Window is the trimming that Import or Correct applied to the trials that this is one of, which a fit allows for.
+func (t Trial) Window() trial.Window {
+	if t.window == mark(trial.Window{}) {
+		return trial.Window{}
+	}
+	return t.window.Value()
+}
+
+func mark(w trial.Window) (handle unique.Handle[trial.Window]) {
+	if w != (trial.Window{}) {
+		handle = unique.Make(w)
+	}
+	return handle
 }
 
 // Correct reports whether the trial has a response and it is the right one.
@@ -134,6 +154,9 @@ func Correct(trials []Trial) []Trial {
 	var kept []Trial
 	for _, t := range trials {
 		if t.Correct() {
+			w := t.Window()
+			w.CorrectOnly = true
+			t.window = mark(w)
 			kept = append(kept, t)
 		}
 	}

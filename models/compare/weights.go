@@ -6,6 +6,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"cogpad/models/internal/stream"
 )
 
 // weights holds, for each input field and each response node, a weight for each unit.
@@ -59,10 +61,10 @@ func (n *Network) WithWeights(list []Weight) (*Network, error) {
 	w := newWeights(n.lesson.units())
 	for _, e := range append(n.Weights(), list...) {
 		if e.Field != Left && e.Field != Right || e.Unit < 1 || e.Unit > n.lesson.units() {
-			return nil, fmt.Errorf("there is no unit %d in the field %v; want the field compare.Left or compare.Right, and a unit from 1 to %d", e.Unit, e.Field, n.lesson.units())
+			return nil, fmt.Errorf("there is no unit %d in the field %v; expected the field compare.Left or compare.Right, and a unit from 1 to %d", e.Unit, e.Field, n.lesson.units())
 		}
 		if !finite(e.ToLeft) || !finite(e.ToRight) {
-			return nil, fmt.Errorf("the weights of unit %d in the %v field are %v and %v; want finite numbers", e.Unit, e.Field, e.ToLeft, e.ToRight)
+			return nil, fmt.Errorf("the weights of unit %d in the %v field are %v and %v; expected finite numbers", e.Unit, e.Field, e.ToLeft, e.ToRight)
 		}
 		to := w[e.Field-Left]
 		to[0][e.Unit-1], to[1][e.Unit-1] = e.ToLeft, e.ToRight
@@ -91,7 +93,7 @@ func (n *Network) Lesion(d Damage) (*Network, error) {
 			}
 		}
 	}
-	rng := newStream().start(seedKey(forDamage, d.Seed), 0)
+	rng := new(stream.Cursor).Start(stream.Damage.Seed(d.Seed), 0)
 	cut := int(math.Round(d.Remove * float64(len(links))))
 	for rank, i := range rng.Perm(len(links)) {
 		*links[i] += float64(d.Noise * rng.NormFloat64())

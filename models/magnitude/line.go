@@ -47,7 +47,7 @@ func (l Line) Numbers() []float64 {
 	gaps := (l.To - l.From) / l.step()
 	switch {
 	case !(gaps >= 0 && l.step() > 0) || math.IsInf(l.Step, 0):
-		panic(fmt.Errorf("a code cannot run from %v to %v in steps of %v; want a rising range and a positive step", l.From, l.To, l.step()))
+		panic(fmt.Errorf("a code cannot run from %v to %v in steps of %v; expected a rising range and a positive step", l.From, l.To, l.step()))
 	case gaps >= maxUnits:
 		panic(fmt.Errorf("a code from %v to %v would have %.0f units; the limit is %d, so use a magnitude.Line with a larger Step", l.From, l.To, gaps+1, maxUnits))
 	case !nearlyWhole(gaps):
@@ -116,10 +116,10 @@ func gaussian(z float64) float64 { return math.Exp(-z * z / 2) }
 
 func (l Line) requirePositive(code, name string, value float64) {
 	if !(value > 0) || math.IsInf(value, 0) {
-		panic(fmt.Errorf("the %s of a %s code is %v; want a number above 0, such as 0.25", name, code, value))
+		panic(fmt.Errorf("the %s of a %s code is %v; expected a number above 0, such as 0.25", name, code, value))
 	}
 	if !(l.From > 0) {
-		panic(fmt.Errorf("a %s code cannot start at %v; want a From above 0", code, l.From))
+		panic(fmt.Errorf("a %s code cannot start at %v; expected a From above 0", code, l.From))
 	}
 }
 

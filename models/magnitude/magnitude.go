@@ -31,7 +31,7 @@ func refuse(format string, args ...any) { panic(refusal{fmt.Errorf(format, args.
 // unit that is NaN or infinite.
 func Encode(code Encoding, n float64) (units []float64, err error) {
 	if code == nil {
-		return nil, errors.New("the encoding is nil; want a function such as magnitude.Thermometer(9)")
+		return nil, errors.New("the encoding is nil; expected a function such as magnitude.Thermometer(9)")
 	}
 	defer func() {
 		switch r := recover().(type) {
@@ -49,7 +49,7 @@ func Encode(code Encoding, n float64) (units []float64, err error) {
 	}
 	for i, unit := range units {
 		if math.IsNaN(unit) || math.IsInf(unit, 0) {
-			return nil, fmt.Errorf("the encoding gave %v in unit %d of the number %v; want finite values", unit, i+1, n)
+			return nil, fmt.Errorf("the encoding gave %v in unit %d of the number %v; expected finite values", unit, i+1, n)
 		}
 	}
 	return units, nil
@@ -65,7 +65,7 @@ func Patterns(code Encoding, numbers []float64) ([][]float64, error) {
 			return nil, err
 		}
 		if i > 0 && len(units) != len(rows[0]) {
-			return nil, fmt.Errorf("the encoding gave a length of %d for the number %v, but %d for %v; want the same length for every number", len(rows[0]), numbers[0], len(units), n)
+			return nil, fmt.Errorf("the encoding gave a length of %d for the number %v, but %d for %v; expected the same length for every number", len(rows[0]), numbers[0], len(units), n)
 		}
 		rows[i] = units
 	}

@@ -42,6 +42,6 @@ func NoisyThermometer(largest int, weber float64) Noisy {
 
 func requireSpread(name string, value float64) {
 	if !(value >= 0) || math.IsInf(value, 0) {
-		panic(fmt.Errorf("the %s of a noisy code is %v; want 0 or more", name, value))
+		panic(fmt.Errorf("the %s of a noisy code is %v; expected 0 or more", name, value))
 	}
 }

@@ -6,12 +6,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+
+	"cogpad/models/internal/bulk"
 )
 
-const (
-	maxCells  = 2_000_000 // participants × conditions × stimuli
-	maxTrials = 1 << 40   // in a run
-)
+const maxTrials = 1 << 40 // in a run
 
 // A Design is an experiment, in which every participant does every condition, or else is Like one that was done.
 type Design struct {
@@ -63,8 +62,8 @@ func Cross(base Stimulus, factors ...Factor) []Stimulus {
 		if len(f.levels) == 0 {
 			panic(fmt.Errorf("factor %q has no levels; expected some, as in trial.Levels(%[1]q, 1, 2)", f.name))
 		}
-		if count *= len(f.levels); count > maxCells {
-			panic(fmt.Errorf("the factors have more than %d combinations, which is the limit", maxCells))
+		if count *= len(f.levels); count > bulk.MaxRows {
+			panic(fmt.Errorf("the factors have more than %d combinations, which is the limit", bulk.MaxRows))
 		}
 		names = append(names, f.name)
 	}
@@ -86,8 +85,8 @@ func Cross(base Stimulus, factors ...Factor) []Stimulus {
 
 // Numbered gives the names "1" to n, for Design.Participants.
 func Numbered(n int) []string {
-	if n < 1 || n > maxCells {
-		panic(fmt.Errorf("there cannot be %d numbered participants; expected 1 to %d", n, maxCells))
+	if n < 1 || n > bulk.MaxRows {
+		panic(fmt.Errorf("there cannot be %d numbered participants; expected 1 to %d", n, bulk.MaxRows))
 	}
 	names := make([]string, n)
 	for i := range names {
@@ -151,11 +150,8 @@ func (d *Design) resolveConditions() (rows int, err error) {
 		}
 		names, rows = append(names, c.Name), rows+len(c.Stimuli)
 	}
-	if rows *= len(d.Participants); rows > maxCells {
-		return 0, fmt.Errorf("the design has %d cells (participants × conditions × stimuli); the limit is %d",
-			rows, maxCells)
-	}
-	return rows, cmp.Or(distinct("conditions", names), distinct("participants", d.Participants))
+	rows *= len(d.Participants)
+	return rows, cmp.Or(bulk.CheckRows(rows), distinct("conditions", names), distinct("participants", d.Participants))
 }
 
 func inCondition(name string, err error) error {

@@ -138,6 +138,9 @@ func (p *plan) inSessions(ctx context.Context, deliver func(*batch)) error {
 				learn(t)
 			}
 		}
+		if p.rows[b.rows[0]].actor.methods.Learn != nil && len(*remembered) == 0 && (p.Person == nil || sessions > 1) {
+			return errStateInFields
+		}
 		return nil
 	}, deliver)
 }

@@ -63,20 +63,26 @@ func LogLikelihoods(model Model, trials []Trial) ([]float64, error) {
 	if m.LogLikelihood == nil {
 		return nil, errors.New("the model has no likelihood; expected a method LogLikelihood(t trial.Trial) float64")
 	}
-	if m.Learn == nil {
-		m.Learn = func(Trial) {}
-	}
 	for i := 0; i < len(trials) && m.Check != nil; i++ {
 		if err := m.Check(trials[i].Stimulus); err != nil {
 			return nil, fmt.Errorf("trials[%d]: %w", i, err)
 		}
 	}
 	ctx, logs := report.Caller(), make([]float64, len(trials))
+	remembers := m.Learn == nil || len(trials) == 0
 	Follow(trials, func(i int, t Trial) {
 		if ctx.Err() == nil {
 			logs[i] = m.LogLikelihood(t)
 		}
-	}, func(_ int, t Trial) { m.Learn(t) })
+	}, func(_ int, t Trial) {
+		if m.Learn != nil {
+			m.Learn(t)
+			remembers = remembers || len(*t.memory) > 0
+		}
+	})
+	if !remembers {
+		return nil, errStateInFields
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}

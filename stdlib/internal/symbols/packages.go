@@ -56,6 +56,7 @@ func Packages() []binding.Package {
 		tabwriterPackage(),
 		tensorPackage(),
 		timePackage(),
+		trialPackage(),
 		unicodePackage(),
 		utf8Package(),
 	}
