@@ -7,7 +7,11 @@ import (
 
 	"cogpad/models/relation"
 	"cogpad/stdlib/host"
+	"cogpad/stdlib/read/internal/source"
 )
+
+// factsLimit is the most bytes, once decompressed, in a file of facts or questions.
+const factsLimit = 64 << 20
 
 // factsVersion is the newest notation that Facts reads; Save writes it in a comment.
 const factsVersion = 1
@@ -21,17 +25,17 @@ func Facts(h *host.Host, path string) ([]relation.Fact, error) { return Options{
 // Facts is read.Facts with these options, of which only Encoding applies.
 func (o Options) Facts(h *host.Host, path string) ([]relation.Fact, error) {
 	in := inputOf(h, path, o)
-	text, err := in.text(factsLimit)
+	text, err := in.ReadText(factsLimit)
 	if err != nil {
 		return nil, err
 	}
-	text = withoutFences(text)
+	text = source.WithoutFences(text)
 	var version int
 	if fmt.Sscanf(text[:min(len(text), 40)], "# cogpad facts %d", &version); version > factsVersion {
-		return nil, in.errorf("these facts are in format %d, from a newer cogpad; this one reads format %d", version, factsVersion)
+		return nil, in.Errorf("these facts are in format %d, from a newer cogpad; this one reads format %d", version, factsVersion)
 	}
 	parse := relation.Parse
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "(") || strings.HasPrefix(start, ";") || strings.HasPrefix(start, "#|") || in.extension() == ".dgr" {
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "(") || strings.HasPrefix(start, ";") || strings.HasPrefix(start, "#|") || in.Extension() == ".dgr" {
 		parse = parseDescription
 	}
 	facts, err := parse(text)
@@ -44,17 +48,9 @@ func (o Options) Facts(h *host.Host, path string) ([]relation.Fact, error) {
 		}
 		return nil, fmt.Errorf("%s:%d:%d: %s%s", path, syntax.Line, syntax.Column, syntax.Message, hint)
 	case err != nil:
-		return nil, in.errorf("%w", err)
+		return nil, in.Errorf("%w", err)
 	case len(facts) == 0:
-		return nil, in.errorf("the file has no facts")
+		return nil, in.Errorf("the file has no facts")
 	}
 	return facts, nil
-}
-
-// withoutFences empties the first and last lines if they are fences.
-func withoutFences(text string) string {
-	if line, _ := cutLine(text); isFence(line) {
-		return strings.TrimSuffix(strings.TrimRight(text[len(line):], " \r\n"), "```")
-	}
-	return text
 }

@@ -1,15 +1,14 @@
 package read
 
 import (
-	"encoding/json"
 	"fmt"
+	"io/fs"
 	"math"
+	"os"
 	"strconv"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
-	"golang.org/x/text/unicode/norm"
 	"pgregory.net/rapid"
 
 	"cogpad/models/relation"
@@ -42,27 +41,32 @@ func FuzzTable(f *testing.F) {
 		}
 		return nil
 	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`,
-		",,a,a\n,,x,y\ni,j,,\n1,2,3,4\n", `{"columns":["a"],"data":[[1]]}`, `{"0":{"a":1}}`)
+		",,a,a\n,,x,y\ni,j,,\n1,2,3,4\n", `{"columns":["a"],"data":[[1]]}`, `{"0":{"a":1}}`,
+		`[{"a":{"b":1},"c":[{"a":[{"d":2}]}]}]`, `[[{"a":1}],[{"a":2}]]`, `{"name":"a","index":[[1]],"data":[2]}`,
+		`{"p1":[{"a":1}],"p2":[]}`, `{"a":{"x":1},"b":{"x":"2"}}`, `"a,b\n1,2"`, "a,b\n# #,2a,b\n#c,3")
 }
 
-func FuzzJSONMembers(f *testing.F) {
-	f.Add(`{"a\\": [1, "]"], "b\"" :{"c":null} ,"":-1e3}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		var want map[string]json.RawMessage
-		if text = strings.TrimSpace(text); json.Unmarshal([]byte(text), &want) != nil || want == nil || !utf8.ValidString(text) {
-			return
+// fuzzBinary starts from the files in testdata, decompressed so that a change reaches the parser.
+func fuzzBinary(f *testing.F, name string, patterns ...string) {
+	var seeds []string
+	data := inFolder(f, "testdata")
+	for _, pattern := range patterns {
+		for _, path := range must(fs.Glob(os.DirFS("testdata"), pattern)) {
+			seeds = append(seeds, string(must(inputOf(data.Host, path, Options{}).Bytes(1<<20))))
 		}
-		got := map[string]string{}
-		for _, m := range members(member{value: text}) {
-			got[norm.NFC.String(m.name)] = text[m.offset:m.end()]
+	}
+	fuzzFile(f, name, func(t *testing.T, dir *folder) error {
+		tab, err := Table(dir.Host, name)
+		if err == nil && tab.Len() < 1000 {
+			dump(tab)
 		}
-		for name, value := range want {
-			if len(got) == len(want) && got[norm.NFC.String(name)] != string(value) || len(got) == 0 {
-				t.Errorf("got %q, want %q", got, want)
-			}
-		}
-	})
+		return err
+	}, seeds...)
 }
+
+func FuzzR(f *testing.F)      { fuzzBinary(f, "f.rds", "*.rd[sa]", "*.RData") }
+func FuzzMATLAB(f *testing.F) { fuzzBinary(f, "f.mat", "*.mat") }
+func FuzzNumPy(f *testing.F)  { fuzzBinary(f, "f.npy", "*.npy") }
 
 func FuzzFacts(f *testing.F) {
 	fuzzFile(f, "f", func(t *testing.T, dir *folder) error {

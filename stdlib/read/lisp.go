@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"cogpad/models/relation"
+	"cogpad/stdlib/read/internal/source"
 )
 
 const deepestList = 1000
@@ -33,7 +34,7 @@ type lispReader struct {
 func (r *lispReader) errorAt(offset int, format string, args ...any) error {
 	before := r.text[:offset]
 	return &relation.SyntaxError{
-		Line:    1 + lineBreaks(before),
+		Line:    1 + source.LineBreaks(before),
 		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:]),
 		Message: fmt.Sprintf(format, args...),
 	}
@@ -86,7 +87,7 @@ func (r *lispReader) skipBlanks() error {
 		r.at = len(r.text) - len(rest)
 		switch {
 		case strings.HasPrefix(rest, ";"):
-			line, _ := cutLine(rest)
+			line, _ := source.CutLine(rest)
 			r.at += len(line)
 		case strings.HasPrefix(rest, "#|"):
 			if err := r.skipBlockComment(); err != nil {

@@ -8,6 +8,8 @@ import (
 	"cogpad/models/analogy"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/read/internal/delimited"
+	"cogpad/stdlib/read/internal/source"
 )
 
 // Questions reads proportional analogies, one to a line, as word2vec's
@@ -26,7 +28,7 @@ func Questions(h *host.Host, path string) ([]analogy.Question, error) {
 // Questions is read.Questions with these options, of which only Encoding applies.
 func (o Options) Questions(h *host.Host, path string) ([]analogy.Question, error) {
 	in := inputOf(h, path, o)
-	text, err := in.text(factsLimit)
+	text, err := in.ReadText(factsLimit)
 	if err != nil {
 		return nil, err
 	}
@@ -34,25 +36,25 @@ func (o Options) Questions(h *host.Host, path string) ([]analogy.Question, error
 	var section string
 	for number := 1; text != ""; number++ {
 		var line string
-		line, text = cutLine(text)
-		line = trim(line)
+		line, text = source.CutLine(text)
+		line = source.Trim(line)
 		if name, ok := strings.CutPrefix(line, ":"); ok {
-			section = trim(strings.TrimRight(name, ",;"))
+			section = source.Trim(strings.TrimRight(name, ",;"))
 			continue
 		}
-		if strings.Trim(line, ",;") == "" || strings.HasPrefix(line, "#") || isFence(line) {
+		if strings.Trim(line, ",;") == "" || strings.HasPrefix(line, "#") || source.IsFence(line) {
 			continue
 		}
 		terms := in.questionTerms(line)
 		if terms == nil {
-			return nil, in.errorAt(number, `expected four terms, as in "Athens Greece Oslo Norway", or a section, as in ": capitals"; found %s`, column.Quote(line))
+			return nil, in.ErrorAt(number, `expected four terms, as in "Athens Greece Oslo Norway", or a section, as in ": capitals"; found %s`, column.Quote(line))
 		}
 		if joined := strings.ToLower(strings.Join(terms, " ")); len(questions) > 0 || joined != "a b c d" && joined != "word1 word2 word3 word4" {
 			questions = append(questions, analogy.Question{Section: section, A: terms[0], B: terms[1], C: terms[2], D: terms[3]})
 		}
 	}
 	if len(questions) == 0 {
-		return nil, in.errorf("the file has no questions")
+		return nil, in.Errorf("the file has no questions")
 	}
 	return questions, nil
 }
@@ -63,10 +65,9 @@ func (in input) questionTerms(line string) []string {
 		if strings.Count(line, string(separator)) < 3 {
 			continue
 		}
-		var r record
-		s := scanner{in: in, text: strings.Replace(line, "::", ":", 1), separator: separator}
-		if s.cells(&r) == nil && r.extent() == 4 && !slices.Contains(r.cells[:4], "") {
-			return r.cells[:4]
+		terms := delimited.Split(strings.Replace(line, "::", ":", 1), separator)
+		if len(terms) == 4 && !slices.Contains(terms, "") {
+			return terms
 		}
 	}
 	line, _, _ = strings.Cut(line, " #")

@@ -13,6 +13,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"cogpad/stdlib/read/internal/grid"
 )
 
 const (
@@ -86,7 +88,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Qualtrics":                swap("rt\n", "rt\nResponse ID,\"Which,\nif any?\",Time\n"+`"{""ImportId"":""a""}","{""ImportId"":""b""}","{""ImportId"":""c""}"`+"\n"),
 		"JSON records":             `[{"id":1,"cond":"near","rt":0.51},{"id":2,"cond":"far","rt":null},{"rt":1.25,"id":3,"cond":"near"}]`,
 		"JSON lines":               `{"id":1,"cond":"near","rt":0.51}` + "\n" + `{"id":2,"cond":"far"}` + "\n" + `{"id":3,"cond":"near","rt":"1.25"}`,
-		"JSON in a wrapper":        `{"n":3,"trials":[{"id":1,"cond":"near","rt":0.51},{"id":2,"cond":"far"},{"id":3,"cond":"near","rt":1.25}]}`,
+		"JSON in a wrapper":        `{"trials":[{"id":1,"cond":"near","rt":0.51},{"id":2,"cond":"far"},{"id":3,"cond":"near","rt":1.25}]}`,
 		"JSON with Python's NaN":   `{"id":[1,2,3],"cond":["near","far","near"],"rt":[0.51,NaN,1.25]}`,
 		"pandas's split JSON":      `{"columns":["id","cond","rt"],"index":[0,1,2],"data":[[1,"near",0.51],[2,"far",null],[3,"near",1.25]]}`,
 		"pandas's JSON by index":   `{"0":{"id":1,"cond":"near","rt":0.51},"1":{"id":2,"cond":"far","rt":null},"2":{"id":3,"cond":"near","rt":1.25}}`,
@@ -249,7 +251,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 		{"a.sav", "$FL2", Options{}, []string{"SPSS"}},
 		{"a.xls", "\xd0\xcf\x11\xe0", Options{}, []string{".xlsx"}},
 		{"a.xlsx", cleanFile, Options{}, []string{"a.xlsx", "workbook"}},
-		{"a.csv.gz", cleanFile, Options{}, []string{"gzip"}},
+		{"a.csv.gz", "\x1f\x8b\x08\x00\x00\x00\x00\x00\x00\x03\x4b", Options{}, []string{"a.csv.gz", "cut short"}},
 		{"a.json", "[{\"rt\":1},\n{\"rt\":}]", Options{}, []string{"a.json:2", "JSON"}},
 		{"a.json", "[{\"rt\":1},\n{\"rt\":\"x\"}]", Options{}, []string{"a.json:2", `"x"`}},
 		{"a.json", `[{"rt":1}`, Options{}, []string{"cut short"}},
@@ -260,7 +262,7 @@ func TestMessagesNameTheCause(t *testing.T) {
 		{"a.csv", cleanFile, Options{Encoding: "ansi"}, []string{"unknown Encoding"}},
 		{"a.csv", cleanFile, Options{Names: []string{"a"}}, []string{"Names has 1", "3 columns"}},
 		{"a.csv", cleanFile, Options{Text: []string{"cnod"}}, []string{`did you mean "cond"`}},
-		{"a.csv", strings.Repeat("1,", mostColumns+1), Options{Separator: ","}, []string{"limit"}},
+		{"a.csv", strings.Repeat("1,", grid.MostColumns+1), Options{Separator: ","}, []string{"limit"}},
 	} {
 		tab, err := test.options.Table(f.Host, f.write(test.file, test.content))
 		if err == nil {
@@ -303,7 +305,7 @@ func TestCompressedFiles(t *testing.T) {
 	if got := dump(must(Table(f.Host, f.write("a.CSV.gz", zipped.String())))); got != cleanTable {
 		t.Errorf("got %s", got)
 	}
-	_, err := inputOf(f.Host, "a.CSV.gz", Options{}).text(500)
+	_, err := inputOf(f.Host, "a.CSV.gz", Options{}).ReadText(500)
 	wantError(t, err, "too large")
 }
 

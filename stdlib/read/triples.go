@@ -8,6 +8,10 @@ import (
 	"cogpad/models/relation"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/read/internal/delimited"
+	"cogpad/stdlib/read/internal/sheet"
+	"cogpad/stdlib/read/internal/source"
+	"cogpad/stdlib/read/internal/workbook"
 )
 
 // The parts of a triple, in their usual order.
@@ -31,7 +35,7 @@ func findRoles(names []string) (columns [len(roleNames)]int, ok bool) {
 		columns[role] = -1
 		for _, spelling := range spellings {
 			if columns[role] < 0 {
-				columns[role] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(trim(name), spelling) })
+				columns[role] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(source.Trim(name), spelling) })
 			}
 		}
 	}
@@ -47,7 +51,7 @@ func Triples(h *host.Host, path string) ([]relation.Fact, error) { return Option
 // Triples is read.Triples with these options.
 func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
 	in := inputOf(h, path, o)
-	in.allText = true
+	in.AllText = true
 	columns, headed, err := in.tripleColumns()
 	if err != nil {
 		return nil, err
@@ -59,7 +63,7 @@ func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
 	roles, named := findRoles(names)
 	if !named {
 		if len(columns) < 3 || len(columns) > 4 || len(o.Names) > 0 {
-			return nil, in.errorf("the columns are %q; expected subject, relation, object and perhaps weight: name them in a header or with read.Options{Names: …}", names)
+			return nil, in.Errorf("the columns are %q; expected subject, relation, object and perhaps weight: name them in a header or with read.Options{Names: …}", names)
 		}
 		roles = [...]int{0, 1, 2, -1}
 		if len(columns) == 4 {
@@ -73,10 +77,10 @@ func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
 		}
 	}
 	if len(facts) == 0 {
-		return nil, in.errorf("the file has no triples")
+		return nil, in.Errorf("the file has no triples")
 	}
 	if !headed && !o.NoHeader && standsApart(facts) {
-		in.warn("the first row is read as the fact %v, though it shares no symbol with the rest; say what it is with read.Options{Header: 1} or {NoHeader: true}", facts[0])
+		in.Warn("the first row is read as the fact %v, though it shares no symbol with the rest; say what it is with read.Options{Header: 1} or {NoHeader: true}", facts[0])
 	}
 	return facts, nil
 }
@@ -85,36 +89,36 @@ func (in input) tripleColumns() (columns []column.Column, headed bool, err error
 	if err := in.check(); err != nil {
 		return nil, false, err
 	}
-	if in.isJSON() {
-		columns, err = in.table()
-		return columns, true, err
+	if in.isJSON() || slices.Contains([]string{".mat", ".rds", ".rda", ".rdata"}, in.Extension()) {
+		t, err := in.table()
+		return t.Columns, true, err
 	}
 	s, err := in.tripleSheet()
 	if err != nil {
 		return nil, false, err
 	}
 	if in.Header == 0 && !in.NoHeader {
-		first := sample(s.rows)
+		first := sheet.Sample(s.Rows)
 		in.NoHeader = true
 		for _, r := range first[:min(len(first), 10)] {
-			if _, ok := findRoles(r.cells); ok && in.NoHeader {
-				in.Header, in.NoHeader = r.line, false
+			if _, ok := findRoles(r.Cells); ok && in.NoHeader {
+				in.Header, in.NoHeader = r.Line, false
 			}
 		}
 	}
-	columns, err = in.columns(s)
-	return columns, in.Header > 0, err
+	t, err := s.Table(in.File)
+	return t.Columns, in.Header > 0, err
 }
 
-func (in input) tripleSheet() (sheet, error) {
+func (in input) tripleSheet() (sheet.Sheet, error) {
 	if in.isWorkbook() {
-		return in.workbook()
+		return workbook.Open(in.File)
 	}
 	text, err := in.tableText()
 	if err != nil {
-		return sheet{}, err
+		return sheet.Sheet{}, err
 	}
-	return in.textSheet(text)
+	return delimited.Open(in.File, text)
 }
 
 func triple(columns []column.Column, roles [len(roleNames)]int, row int) (relation.Fact, error) {

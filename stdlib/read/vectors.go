@@ -16,6 +16,7 @@ import (
 	"cogpad/models/tensor"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/read/internal/source"
 )
 
 const (
@@ -35,15 +36,15 @@ func (o Options) Vectors(h *host.Host, path string) (tensor.Vectors, error) {
 	if o.Words < 0 {
 		return nil, fmt.Errorf("the option Words is %d; expected a count, or 0 for all", o.Words)
 	}
-	if in.extension() == ".bin" {
-		return nil, in.errorf("this is word2vec's binary format; save it as text, in gensim with save_word2vec_format(name, binary=False)")
+	if in.Extension() == ".bin" {
+		return nil, in.Errorf("this is word2vec's binary format; save it as text, in gensim with save_word2vec_format(name, binary=False)")
 	}
-	s, err := in.open(math.MaxInt64)
+	s, err := in.Open(math.MaxInt64)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	decoded, err := in.decode(s)
+	decoded, err := in.Decode(s)
 	if err != nil {
 		return nil, err
 	}
@@ -60,9 +61,9 @@ func (o Options) Vectors(h *host.Host, path string) (tensor.Vectors, error) {
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		return nil, in.errorAt(v.line, "this line is longer than %d MB, which is the limit", longestVectorLine>>20)
+		return nil, in.ErrorAt(v.line, "this line is longer than %d MB, which is the limit", longestVectorLine>>20)
 	} else if err != nil {
-		return nil, in.errorf("%w", err)
+		return nil, in.Errorf("%w", err)
 	}
 	return v.finish()
 }
@@ -96,22 +97,22 @@ func (v *vectorReader) expected() int {
 }
 
 func (v *vectorReader) add(line string) error {
-	if err := v.in.checkText(line, v.line); err != nil {
+	if err := v.in.CheckText(line, v.line); err != nil {
 		return err
 	}
 	// Other spaces than these occur within the words of published files.
 	fields := strings.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
-	if len(fields) == 0 || trim(line) == "" {
+	if len(fields) == 0 || source.Trim(line) == "" {
 		return nil
 	}
 	numbers := 0
 	if line[0] == '#' || v.length == 0 || len(fields) != v.length+1 {
-		for numbers < len(fields)-1 && isNumber(fields[len(fields)-1-numbers]) {
+		for numbers < len(fields)-1 && column.IsNumber(fields[len(fields)-1-numbers]) {
 			numbers++
 		}
 	}
 	// # is a word too, if a vector follows it.
-	if line[0] == '#' && (numbers == 0 || numbers < len(fields)-1) || isFence(line) && len(fields) == 1 {
+	if line[0] == '#' && (numbers == 0 || numbers < len(fields)-1) || source.IsFence(line) && len(fields) == 1 {
 		return nil
 	}
 	if v.length == 0 {
@@ -120,17 +121,17 @@ func (v *vectorReader) add(line string) error {
 		}
 	}
 	words := len(fields) - v.length
-	if words < 1 || words > 1 && isNumber(fields[words-1]) {
-		return v.in.errorAt(v.line, "%s has %s; expected %d, like the other words", column.Quote(fields[0]), column.Counted(len(fields)-1, "number"), v.length)
+	if words < 1 || words > 1 && column.IsNumber(fields[words-1]) {
+		return v.in.ErrorAt(v.line, "%s has %s; expected %d, like the other words", column.Quote(fields[0]), column.Counted(len(fields)-1, "number"), v.length)
 	}
 	return v.store(norm.NFC.String(strings.Clone(strings.Join(fields[:words], " "))), fields[words:])
 }
 
 // start learns the vectors' length, and reports whether the line only counts them.
 func (v *vectorReader) start(fields []string) (bool, error) {
-	first := slices.IndexFunc(fields[1:], isNumber)
-	if first < 0 || isNumber(fields[0]) && strings.Contains(fields[0], ".") {
-		return false, v.in.errorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s", column.Quote(strings.Join(fields, " ")))
+	first := slices.IndexFunc(fields[1:], column.IsNumber)
+	if first < 0 || column.IsNumber(fields[0]) && strings.Contains(fields[0], ".") {
+		return false, v.in.ErrorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s", column.Quote(strings.Join(fields, " ")))
 	}
 	v.length = len(fields) - 1 - first
 	words, wordsErr := strconv.Atoi(fields[0])
@@ -144,7 +145,7 @@ func (v *vectorReader) start(fields []string) (bool, error) {
 
 func (v *vectorReader) checkSize(words int) error {
 	if fit := mostVectorNumbers / v.length; words > fit {
-		return v.in.errorf("the vectors have more than %d million numbers, which is the limit; read the first words with read.Options{Words: %d}",
+		return v.in.Errorf("the vectors have more than %d million numbers, which is the limit; read the first words with read.Options{Words: %d}",
 			mostVectorNumbers/1_000_000, min(fit, 100_000))
 	}
 	return nil
@@ -155,7 +156,7 @@ func (v *vectorReader) store(word string, fields []string) error {
 	for i, field := range fields {
 		x, ok := column.Point.Parse(field)
 		if !ok || math.IsInf(x, 0) {
-			return v.in.errorAt(v.line, "number %d of %s is %s; expected a finite number, with a decimal point", i+1, column.Quote(word), column.Quote(field))
+			return v.in.ErrorAt(v.line, "number %d of %s is %s; expected a finite number, with a decimal point", i+1, column.Quote(word), column.Quote(field))
 		}
 		vector[i] = x
 	}
@@ -169,13 +170,13 @@ func (v *vectorReader) store(word string, fields []string) error {
 
 func (v *vectorReader) finish() (tensor.Vectors, error) {
 	if len(v.vectors) == 0 {
-		return nil, v.in.errorf("the file has no vectors")
+		return nil, v.in.Errorf("the file has no vectors")
 	}
 	if v.repeats > 0 {
-		v.in.warnAt(v.firstRepeat, "this word came before; a word keeps its first vector (%d left out in all)", v.repeats)
+		v.in.WarnAt(v.firstRepeat, "this word came before; a word keeps its first vector (%d left out in all)", v.repeats)
 	}
 	if found := len(v.vectors) + v.repeats; v.announced >= 0 && found != v.announced && len(v.vectors) != v.in.Words {
-		v.in.warn("the first line counts %d words, but the file has %d", v.announced, found)
+		v.in.Warn("the first line counts %d words, but the file has %d", v.announced, found)
 	}
 	return v.vectors, nil
 }

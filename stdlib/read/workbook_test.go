@@ -102,3 +102,42 @@ func TestAWorkbookWithNoFormats(t *testing.T) {
 		}
 	}
 }
+
+func TestCellsByTheirNumberFormat(t *testing.T) {
+	const moment = 45356 + (14*3600+7*60+9.25)/86400
+	tests := []struct {
+		format   string
+		builtIn  int
+		value    any
+		expected string
+	}{
+		{"yyyymmdd", 0, 45356, "2024-03-05"}, {"[$-407]d. mmmm", 0, 45356, "2024-03-05"}, {"mmm", 0, 45356, "2024-03-05"},
+		{"dddd", 0, 59, "1900-02-28"}, {"", 31, 45356, "2024-03-05"}, {"", 14, "2024", "2024"}, {"", 14, true, "true"},
+		{"d/m/yy", 0, moment, "2024-03-05 14:07:09.25"}, {"hh:mm", 0, moment, "2024-03-05 14:07:09.25"},
+		{`hh"h"mm`, 0, 0.59375, "14:15:00"}, {"h AM/PM", 0, 0, "00:00:00"}, {"mm:ss.000", 0, 1.25 / 86400, "00:00:01.25"},
+		{"[h]:mm", 0, 1.5, "36:00:00"}, {"[mm]", 0, -0.25, "-06:00:00"}, {"", 46, 2, "48:00:00"},
+		{`0.0" msec."`, 0, 512.25, "512.25"}, {`"May: "0`, 0, 3, "3"}, {`0\ \m\s`, 0, 3, "3"}, {"0.0 ms", 0, 3, "3"},
+		{"[Red]0.0;[Blue]-0.0", 0, -1.25, "-1.25"}, {"0.0E+00", 0, 1234, "1234"}, {"# ?/?", 0, 1.5, "1.5"},
+		{"", 10, 0.125, "0.125"}, {`General" days"`, 0, 2, "2"}, {"00-00-00", 0, 123456, "123456"}, {";;;", 0, 7, "7"},
+	}
+	book := excelize.NewFile()
+	for j, test := range tests {
+		style := &excelize.Style{NumFmt: test.builtIn}
+		if test.format != "" {
+			style.CustomNumFmt = &test.format
+		}
+		cell := must(excelize.CoordinatesToCellName(j+1, 1))
+		err := errors.Join(book.SetCellValue("Sheet1", cell, test.value),
+			book.SetCellStyle("Sheet1", cell, cell, must(book.NewStyle(style))))
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	f := newFolder(t)
+	tab := must(Options{NoHeader: true}.Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))
+	for j, test := range tests {
+		if got := must(tab.Strings(tab.Columns()[j]))[0]; got != test.expected {
+			t.Errorf("%+v: got %s", test, got)
+		}
+	}
+}

@@ -57,6 +57,16 @@ func (p *Packer) Add(text string) {
 	p.ends = append(p.ends, uint32(p.data.Len()))
 }
 
+// Pad appends empty strings until there are n.
+func (p *Packer) Pad(n int) {
+	if n > len(p.ends) {
+		p.ends = slices.Grow(p.ends, n-len(p.ends))
+		for len(p.ends) < n {
+			p.ends = append(p.ends, uint32(p.data.Len()))
+		}
+	}
+}
+
 // Len is the number of strings so far.
 func (p *Packer) Len() int { return len(p.ends) }
 
@@ -153,6 +163,7 @@ func Concat(name string, parts []Column) Column {
 			joined.source.Notation = Unsure
 		}
 	}
+	joined.stacked = joined.kind == Number && spelled
 	joined.guessed = joined.kind == Text && !declared
 	joined.source.Place = func(row int) string {
 		i := sort.SearchInts(starts, row+1) - 1

@@ -34,6 +34,8 @@ type cells struct {
 	source  Source
 	// guessed marks text that may be numbers mixed with something else.
 	guessed bool
+	// stacked marks numbers from several sources, which Settle has yet to check for 05 beside 5.
+	stacked bool
 }
 
 // A Source says where text cells came from and how they spell numbers.
@@ -47,9 +49,31 @@ func OfNumbers(name string, values []float64) Column {
 	return Column{Name: name, cells: &cells{kind: Number, numbers: values}}
 }
 
+// OfBools makes a column of true and false from 1 and 0, in which NaN is missing. It keeps values.
+func OfBools(name string, values []float64) Column {
+	return Column{Name: name, cells: &cells{kind: Bool, numbers: values}}
+}
+
+// From is c with the source of its cells stated.
+func (c Column) From(source Source) Column {
+	stated := *c.cells
+	stated.source, c.cells = source, &stated
+	return c
+}
+
 // OfTexts makes a column of text, in which "" is missing.
 func OfTexts(name string, texts Texts, source Source) Column {
 	return Column{Name: name, cells: &cells{kind: Text, texts: texts, source: source}}
+}
+
+// Spelled makes a column of text, with no name yet, from each row's.
+func Spelled(rows int, text func(row int) string) Column {
+	var texts Packer
+	texts.Reserve(rows, 0)
+	for row := range rows {
+		texts.Add(text(row))
+	}
+	return OfTexts("", texts.Texts(), Source{})
 }
 
 // Kind is what the cells hold.

@@ -200,18 +200,36 @@ func ParseBool(text string) (truth, ok bool) {
 // MeansMissing reports whether text marks a missing value in any column.
 func MeansMissing(text string) bool {
 	switch text {
-	case "", "NA", "None", "NaN", "N/A", "n/a", "<NA>", "#N/A", "#NULL!":
+	case "", "NA", "NaN", "N/A", "n/a", "<NA>", "#N/A", "#NULL!":
 		return true
 	}
 	return false
 }
 
 // MeansNoNumber reports whether text marks a missing value among numbers.
-// Among words, "none" or "null" is more likely a condition.
+// Among words, "None" or "null" is more likely a condition.
 func MeansNoNumber(text string) bool {
 	switch text {
-	case "na", "nan", "NAN", "none", "NONE", "null", "NULL", "undefined", ".", "[]", "#NV":
+	case "na", "nan", "NAN", "None", "none", "NONE", "null", "NULL", "undefined", ".", "[]", "#NV":
 		return true
 	}
 	return MeansMissing(text)
 }
+
+// IsNumber reports whether text is a number in any notation.
+func IsNumber(text string) bool {
+	if _, ok := Grouped.Parse(text); ok {
+		return true
+	}
+	_, ok := Comma.Parse(text)
+	return ok
+}
+
+// IsValue reports whether text is a number, true or false.
+func IsValue(text string) bool {
+	_, truth := ParseBool(text)
+	return truth || IsNumber(text)
+}
+
+// IsWord reports whether text is neither a value nor the mark of a missing one.
+func IsWord(text string) bool { return !MeansNoNumber(text) && !IsValue(text) }

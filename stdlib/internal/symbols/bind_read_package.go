@@ -32,6 +32,7 @@ func readSymbols() binding.Symbols {
 	return binding.Symbols{
 		Values: map[string]any{
 			"Facts":     read0.Facts,
+			"LayoutOf":  read0.LayoutOf,
 			"Matrix":    read0.Matrix,
 			"Npy":       read0.Npy,
 			"Questions": read0.Questions,
@@ -42,6 +43,7 @@ func readSymbols() binding.Symbols {
 		},
 		Types: map[string]reflect.Type{
 			"Array":   reflect.TypeFor[read0.Array](),
+			"Layout":  reflect.TypeFor[read0.Layout](),
 			"Options": reflect.TypeFor[read0.Options](),
 		},
 		Adapters: map[string]func(binding.Adapter) any{},

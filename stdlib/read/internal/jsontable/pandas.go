@@ -1,0 +1,261 @@
+package jsontable
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"cogpad/stdlib/internal/column"
+)
+
+// hasSchema recognises what pandas writes with orient="table".
+func hasSchema(parts []member) bool {
+	schema, described := find(parts, "schema")
+	data, filled := find(parts, "data")
+	return len(parts) == 2 && described && filled && schema.isObject() && data.isArray()
+}
+
+// isSplit recognises what pandas writes with orient="split", of a frame or of a series.
+func isSplit(parts []member) bool {
+	data, filled := find(parts, "data")
+	_, frame := find(parts, "columns")
+	name, series := find(parts, "name")
+	known := func(m member) bool {
+		return m.name == "name" || m.isArray() && (m.name == "columns" || m.name == "index" || m.name == "data")
+	}
+	_, indexed := find(parts, "index")
+	return filled && all(parts, known) &&
+		(frame && !series && all(members(data), member.isArray) || series && indexed && !frame && !name.isNested())
+}
+
+func (r *reader) split(parts []member) error {
+	data, _ := find(parts, "data")
+	rows := members(data)
+	var index []member
+	if m, ok := find(parts, "index"); ok {
+		if index = members(m); len(index) != len(rows) {
+			return r.in.Errorf(`"index" has %d values, but "data" has %d rows`, len(index), len(rows))
+		}
+	}
+	if isCount(cells(index)) {
+		index = nil
+	}
+	labels, isFrame := find(parts, "columns")
+	if len(index) > 0 {
+		for range levels(index[0]) {
+			r.grid.AddColumn("")
+		}
+	}
+	if isFrame {
+		for _, label := range members(labels) {
+			r.grid.AddColumn(strings.Trim(strings.Join(levels(label), "."), "."))
+		}
+	} else {
+		name, _ := find(parts, "name")
+		r.grid.AddColumn(cmp.Or(name.cell(), "Value"))
+	}
+	for i, row := range rows {
+		if err := r.addRow(row); err != nil {
+			return err
+		}
+		var values []string
+		if len(index) > 0 {
+			values = levels(index[i])
+		}
+		if isFrame {
+			values = append(values, cells(members(row))...)
+		} else {
+			values = append(values, row.cell())
+		}
+		if len(values) != len(r.grid.Names) {
+			return r.in.ErrorAt(r.line, "row %d has %s, but the table has %s", i+1,
+				column.Counted(len(values), "cell"), column.Counted(len(r.grid.Names), "column"))
+		}
+		for j, cell := range values {
+			r.grid.Set(j, cell, true)
+		}
+	}
+	return nil
+}
+
+// levels gives the parts of a label, of which a MultiIndex has several.
+func levels(label member) []string {
+	if label.isArray() {
+		return cells(members(label))
+	}
+	return []string{label.cell()}
+}
+
+// isCount reports whether an index is pandas's default, 0, 1, 2 and so on, which says nothing.
+func isCount(index []string) bool {
+	for i, label := range index {
+		if label != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return true
+}
+
+func hasNumberForName(m member) bool { return column.IsNumber(m.name) }
+
+func isIdentifier(key string) bool { return strings.ContainsAny(key, "0123456789") }
+
+// series reads one column of values under their index.
+func (r *reader) series(parts []member) error {
+	indexed := !isCount(names(parts))
+	return r.fill(keyedRows(parts, indexed))
+}
+
+func keyedRows(parts []member, indexed bool) []row {
+	rows := make([]row, len(parts))
+	for i, part := range parts {
+		if rows[i].member = part; indexed {
+			rows[i].outer = keyed(part.name)
+		}
+	}
+	return rows
+}
+
+// objects reads an object of objects, whose outer keys may name the rows or the columns.
+func (r *reader) objects(parts []member) error {
+	inner := make([][]member, len(parts))
+	rectangular := true
+	for i, part := range parts {
+		inner[i] = members(part)
+		rectangular = rectangular && slices.EqualFunc(inner[i], inner[0], func(a, b member) bool { return a.name == b.name })
+	}
+	orient := r.in.Orient
+	if orient == "" && (!rectangular || slices.ContainsFunc(inner[0], member.holdsObjects)) {
+		orient = "index"
+	} else if orient == "" {
+		orient = r.orient(parts, inner)
+	}
+	if orient == "index" {
+		return r.records(keyedRows(parts, !isCount(names(parts))))
+	}
+	index := names(inner[0])
+	if isCount(index) {
+		index = nil
+	}
+	return r.columns(parts, index)
+}
+
+// orient goes by the kinds of value, which are alike down a column, and then by which keys look more like an index.
+func (r *reader) orient(parts []member, inner [][]member) string {
+	byKinds := func(kind func(member) byte) int {
+		within, across := 0, 0
+		downs := make([]byte, len(inner[0]))
+		for _, values := range inner {
+			var along byte
+			for j, m := range values {
+				k := kind(m)
+				if k == 0 {
+					continue
+				}
+				if along = cmp.Or(along, k); along != k {
+					within = 1
+				}
+				if downs[j] = cmp.Or(downs[j], k); downs[j] != k {
+					across = 1
+				}
+			}
+		}
+		return within - across
+	}
+	switch cmp.Or(byKinds(broadKind), likeIndex(parts)-likeIndex(inner[0]), byKinds(narrowKind)) {
+	case 0:
+		if len(inner[0]) > 0 && !slices.Equal(names(parts), names(inner[0])) {
+			r.in.Warn(`%s and the other outer keys are read as columns, as pandas writes by default; `+
+				`if they name rows, use read.Options{Orient: "index"}`, column.Quote(parts[0].name))
+		}
+	case 1, 2, 3:
+		return "index"
+	}
+	return "columns"
+}
+
+// broadKind is 0 for null, and otherwise tells numbers, truth values, text, lists and objects apart.
+func broadKind(m member) byte {
+	switch c := m.value[0]; c {
+	case 'n':
+		return 0
+	case 'f':
+		return 't'
+	case 't', '"', '[', '{':
+		return c
+	}
+	return '1'
+}
+
+// narrowKind also tells 7 from 7.0, as pandas does.
+func narrowKind(m member) byte {
+	if broadKind(m) == '1' && strings.ContainsAny(m.value, ".eE") {
+		return '.'
+	}
+	return broadKind(m)
+}
+
+// likeIndex rates keys from 0, for words, to 3, for 0, 1, 2 and so on.
+func likeIndex(parts []member) int {
+	switch {
+	case isCount(names(parts)):
+		return 3
+	case all(parts, hasNumberForName):
+		return 2
+	case all(parts, func(m member) bool { return isIdentifier(m.name) }):
+		return 1
+	}
+	return 0
+}
+
+// areColumns reports whether an object is lists, or is lists of one length beside single values such as an id.
+func areColumns(parts []member) bool {
+	if all(parts, member.isNested) {
+		return true
+	}
+	var lengths []int
+	for _, part := range parts {
+		if part.isArray() {
+			lengths = append(lengths, len(members(part)))
+		}
+	}
+	return len(lengths) > 0 && lengths[0] > 1 && len(slices.Compact(lengths)) == 1 &&
+		!slices.ContainsFunc(parts, member.isObject) && !slices.ContainsFunc(parts, func(m member) bool {
+		return isTrialField(m) && !m.isArray()
+	})
+}
+
+// columns reads each part as a column, after the index if there is one. A single value fills its column.
+func (r *reader) columns(parts []member, index []string) error {
+	if index != nil {
+		r.grid.AddColumn("")
+	}
+	first, lead := len(r.grid.Names), slices.IndexFunc(parts, member.isNested)
+	values := make([][]member, len(parts))
+	for j, part := range parts {
+		if r.grid.AddColumn(part.name); !part.isNested() {
+			continue
+		}
+		values[j] = members(part)
+		if !slices.EqualFunc(values[j], values[lead], func(a, b member) bool { return a.name == b.name }) {
+			return r.in.Errorf("%s and %s do not have the same rows; expected a list of records, or columns of one length",
+				column.Quote(parts[lead].name), column.Quote(part.name))
+		}
+	}
+	for i, m := range values[lead] {
+		if err := r.addRow(m); err != nil {
+			return err
+		}
+		if index != nil {
+			r.grid.Set(0, index[i], true)
+		}
+		for j, part := range parts {
+			if part.isNested() {
+				part = values[j][i]
+			}
+			r.grid.Set(first+j, part.cell(), true)
+		}
+	}
+	return nil
+}
