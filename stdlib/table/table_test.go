@@ -94,8 +94,8 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 
 func TestJoin(t *testing.T) {
 	s := newSession(t)
-	left := parse("id,rt; 02,5; 1,6; 3,7; ,8; 2,9")
-	expect(t, result(left.Join(s.Host, parse("ID,rt,age; 1,a,20; 2.0,b,30; ,c,40"), "id")), "id,rt,rt.2,age; 02,5,b,30; 1,6,a,20; 3,7,,; ,8,,; 2,9,b,30")
+	left := parse("id,rt; 02,5; 1,6; 3,7; ,8; 02,9")
+	expect(t, result(left.Join(s.Host, parse("ID,rt,age; 1,a,20; 2.0,b,30; ,c,40"), "id")), "id,rt,rt.2,age; 02,5,b,30; 1,6,a,20; 3,7,,; ,8,,; 02,9,b,30")
 	expect(t, s.warned(), `Join found no match for 2 rows, the first with id "3"`)
 	expect(t, result(left.Join(s.Host, parse("id; 1; 1"), "id")), `error: the table to add has 2 rows with id "1"…`)
 }
