@@ -19,7 +19,8 @@ const factsVersion = 1
 // Facts reads facts in the notation of relation.Parse, such as loves(John, Mary),
 // or one case description of the Structure-Mapping Engine, (defdescription …).
 // In a description, an expression's :name stands for it wherever it is used,
-// and symbols are read in lower case, since Lisp ignores case. The limit is 64 MB.
+// and is no fact by itself if it is only denied or supposed. Symbols are read in
+// lower case, since Lisp ignores case. The limit is 64 MB.
 func Facts(h *host.Host, path string) ([]relation.Fact, error) { return Options{}.Facts(h, path) }
 
 // Facts is read.Facts with these options, of which only Encoding applies.

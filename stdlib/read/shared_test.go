@@ -49,7 +49,7 @@ func TestPublishedFacts(t *testing.T) {
 		{"sme/ruther.dgr", 9, "opposite-sign(charge(nucleus), charge(electron))"},
 		{"sme/swater.dgr", 11, "flow(beaker, vial, water, pipe)"},
 		{"sme/ct5base.dgr", 3, "and(henry, bill, sally)"},
-		{"sme/base-5.dgr", 55, "equals(success(attack(man1, karla)), f)"},
+		{"sme/base-5.dgr", 53, "equals(success(attack(man1, karla)), f)"},
 	} {
 		facts := must(Facts(data.Host, test.file))
 		if len(facts) != test.count || !slices.ContainsFunc(facts, func(f relation.Fact) bool { return f.String() == test.among }) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"cogpad/internal/lexicon"
 	"cogpad/models/relation"
 )
 
@@ -16,6 +17,7 @@ type description struct {
 	lispReader
 	entities map[string]bool
 	named    map[string]*namedExpression
+	nameAt   map[int]string // of the expression at each position
 }
 
 type namedExpression struct {
@@ -28,7 +30,7 @@ type namedExpression struct {
 }
 
 func parseDescription(text string) ([]relation.Fact, error) {
-	d := description{lispReader{text: text}, map[string]bool{}, map[string]*namedExpression{}}
+	d := description{lispReader{text: text}, map[string]bool{}, map[string]*namedExpression{}, map[int]string{}}
 	forms, err := d.forms(-1, 0)
 	if err != nil {
 		return nil, err
@@ -59,7 +61,41 @@ func parseDescription(text string) ([]relation.Fact, error) {
 		}
 		facts[i] = *term.Fact
 	}
-	return facts, nil
+	return d.asserted(expressions, facts), nil
+}
+
+// asserted leaves out the expressions that are named only so that another can deny or suppose them, as
+// not(…), or(…) and desire(…) do. Those are still there, nested. One that is denied outright is left out too.
+func (d *description) asserted(expressions []form, facts []relation.Fact) (kept []relation.Fact) {
+	holds, denied := map[*relation.Fact]bool{}, map[*relation.Fact]bool{}
+	var assert func(f *relation.Fact)
+	assert = func(f *relation.Fact) {
+		for _, arg := range f.Args {
+			switch {
+			case arg.Fact == nil:
+			case lexicon.Denies(f.Relation):
+				denied[arg.Fact] = true
+			case !lexicon.Supposes(f.Relation) && !holds[arg.Fact]:
+				holds[arg.Fact] = true
+				assert(arg.Fact)
+			}
+		}
+	}
+	nested := make([]*relation.Fact, len(facts)) // each expression as others use it, if they do
+	for i, e := range expressions {
+		if name, named := d.nameAt[e.at]; named {
+			nested[i] = d.named[name].fact
+		}
+		if nested[i] == nil {
+			assert(&facts[i])
+		}
+	}
+	for i, fact := range facts {
+		if nested[i] == nil || holds[nested[i]] && !denied[nested[i]] {
+			kept = append(kept, fact)
+		}
+	}
+	return kept
 }
 
 // expressions finds the case among a file's forms. A file with no
@@ -120,7 +156,8 @@ func (d *description) takeName(e form) (form, error) {
 		}
 		if name := options[1]; options[0].is("name") {
 			earlier, ok := d.named[name.text]
-			d.named[name.text] = &namedExpression{form: inner, ambiguous: ok && (earlier.ambiguous || !sameForm(earlier.form, inner))}
+			ambiguous := ok && (earlier.ambiguous || !sameForm(earlier.form, inner))
+			d.named[name.text], d.nameAt[inner.at] = &namedExpression{form: inner, ambiguous: ambiguous}, name.text
 		}
 	}
 	return inner, nil
