@@ -9,19 +9,21 @@ import (
 
 // Union returns the facts name(…) that hold under any of the given relations.
 // Like Converse and Compose, it works on what the network retrieves above its
-// cut-off, gives each fact once with weight 1, and leaves storing them to Add.
+// cut-off, with the weights that Recall gives. It lists each fact once, with the
+// greatest weight that it has, and leaves storing them to Add.
 func (m *Memory) Union(ctx context.Context, name string, relations ...string) ([]Fact, error) {
 	if len(relations) == 0 {
 		return nil, errors.New("a union needs the new name and then at least one relation")
 	}
-	var union [][]int
+	var union []cell
 	for _, relation := range relations {
 		tuples, err := m.extension(ctx, relation)
 		if err != nil {
 			return nil, err
 		}
-		if union = append(union, tuples...); len(tuples) > 0 && len(tuples[0]) != len(union[0]) {
-			return nil, fmt.Errorf("%s has %s, but the relations before it have %d", quote(relation), counted(len(tuples[0]), "argument"), len(union[0]))
+		if union = append(union, tuples...); len(tuples) > 0 && len(tuples[0].ids) != len(union[0].ids) {
+			return nil, fmt.Errorf("%s has %s, but the relations before it have %d",
+				quote(relation), counted(len(tuples[0].ids), "argument"), len(union[0].ids))
 		}
 	}
 	return m.named(ctx, name, union)
@@ -35,13 +37,14 @@ func (m *Memory) Converse(ctx context.Context, name, relation string) ([]Fact, e
 		return nil, err
 	}
 	for _, tuple := range tuples {
-		slices.Reverse(tuple)
+		slices.Reverse(tuple.ids)
 	}
 	return m.named(ctx, name, tuples)
 }
 
 // Compose returns name(a, c) wherever first(a, b) and second(b, c) hold for
 // some b. At any arity it joins the last place of first to the first of second.
+// A chain has the weight of its weaker link.
 func (m *Memory) Compose(ctx context.Context, name, first, second string) ([]Fact, error) {
 	left, err := m.extension(ctx, first)
 	if err != nil {
@@ -51,35 +54,31 @@ func (m *Memory) Compose(ctx context.Context, name, first, second string) ([]Fac
 	if err != nil || len(left) == 0 || len(right) == 0 {
 		return nil, err
 	}
-	if len(left[0]) == 0 || len(right[0]) == 0 {
+	if len(left[0].ids) == 0 || len(right[0].ids) == 0 {
 		return nil, fmt.Errorf("cannot compose %s with %s: each needs at least one argument", quote(first), quote(second))
 	}
-	continuations := map[int][][]int{}
+	continuations := map[int][]cell{}
 	for _, tuple := range right {
-		continuations[tuple[0]] = append(continuations[tuple[0]], tuple[1:])
+		continuations[tuple.ids[0]] = append(continuations[tuple.ids[0]], tuple)
 	}
-	var joined [][]int
-	seen := map[string]bool{}
+	var joined strongest
 	for _, tuple := range left {
-		last := len(tuple) - 1
-		for _, rest := range continuations[tuple[last]] {
-			whole := slices.Concat(tuple[:last], rest)
-			if key := keyOf(whole); !seen[key] {
-				seen[key], joined = true, append(joined, whole)
-			}
+		last := len(tuple.ids) - 1
+		for _, rest := range continuations[tuple.ids[last]] {
+			joined.add(cell{slices.Concat(tuple.ids[:last], rest.ids[1:]), min(tuple.score, rest.score)})
 		}
-		if len(joined) > maxFacts {
+		if len(joined.cells) > maxFacts {
 			return nil, fmt.Errorf("%s has more than %d facts, which is the limit", quote(name), maxFacts)
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 	}
-	return m.named(ctx, name, joined)
+	return m.named(ctx, name, joined.cells)
 }
 
-// extension retrieves the tuples of arguments for which a relation holds.
-func (m *Memory) extension(ctx context.Context, relation string) ([][]int, error) {
+// extension retrieves the tuples of arguments for which a relation holds, each with its weight for a score.
+func (m *Memory) extension(ctx context.Context, relation string) ([]cell, error) {
 	if err := m.ready(); err != nil {
 		return nil, err
 	}
@@ -97,28 +96,48 @@ func (m *Memory) extension(ctx context.Context, relation string) ([][]int, error
 	t := m.tensors[arities[0]]
 	probes := make([]probe, t.rank)
 	probes[0] = probe{{id, 1}}
-	cells, err := m.contract(pace{ctx: ctx}, t, probes, m.threshold(), maxFacts)
-	tuples := make([][]int, len(cells))
-	for i, c := range cells {
-		tuples[i] = c.ids
+	above, err := m.thresholds(ctx, probes[0])
+	if err != nil {
+		return nil, err
 	}
-	return tuples, err
+	cells, err := m.contract(ctx, t, probes, above, maxFacts)
+	levels := m.weights.levels()
+	for i := range cells {
+		cells[i].score = nearest(levels, cells[i].score)
+	}
+	return cells, err
+}
+
+// strongest keeps each different tuple once, with its greatest score.
+type strongest struct {
+	cells     []cell
+	positions map[string]int
+}
+
+func (s *strongest) add(c cell) {
+	if s.positions == nil {
+		s.positions = map[string]int{}
+	}
+	key := keyOf(c.ids)
+	if i, seen := s.positions[key]; seen {
+		s.cells[i].score = max(s.cells[i].score, c.score)
+	} else {
+		s.positions[key], s.cells = len(s.cells), append(s.cells, c)
+	}
 }
 
 // named returns a fact for each different tuple.
-func (m *Memory) named(ctx context.Context, name string, tuples [][]int) ([]Fact, error) {
+func (m *Memory) named(ctx context.Context, name string, tuples []cell) ([]Fact, error) {
 	if err := New(name).Validate(); err != nil {
 		return nil, fmt.Errorf("%q cannot name a relation", name)
 	}
-	var facts []Fact
-	seen := map[string]bool{}
-	for _, tuple := range tuples {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if key := keyOf(tuple); !seen[key] {
-			seen[key], facts = true, append(facts, Fact{Relation: name, Args: m.arguments(tuple)})
-		}
+	var different strongest
+	for i := 0; i < len(tuples) && ctx.Err() == nil; i++ {
+		different.add(tuples[i])
 	}
-	return facts, nil
+	var facts []Fact
+	for _, c := range different.cells {
+		facts = append(facts, Fact{Relation: name, Args: m.arguments(m.chunks, c.ids)}.Weighted(c.score))
+	}
+	return facts, ctx.Err()
 }

@@ -1,11 +1,11 @@
 package relation
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"slices"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/ranking"
 )
 
@@ -28,7 +28,7 @@ func (m *Memory) Bundle(args ...string) (map[string]float64, error) {
 		return bundle, nil
 	}
 	probes, _ := m.probesOf(query, nil)
-	scores, _, err := m.allScores(pace{ctx: context.Background()}, t, probes)
+	scores, _, err := m.allScores(report.Caller(), t, probes)
 	for id, score := range scores {
 		if math.Abs(score) > ranking.Tolerance*m.weights.least() {
 			bundle[m.relations.Name(id)] = score
@@ -40,7 +40,7 @@ func (m *Memory) Bundle(args ...string) (map[string]float64, error) {
 // AskBundle is the second step, T(bundle, args…): it is Ask with a weighted sum
 // of relation vectors in the relation's place. At least one argument is "?".
 // Scores are products of two weights, so the default cut-off is half the square
-// of the least.
+// of the least weight that stands out from any noise.
 func (m *Memory) AskBundle(bundle map[string]float64, args ...string) ([]Answer, error) {
 	if err := m.ready(); err != nil {
 		return nil, err
@@ -52,6 +52,16 @@ func (m *Memory) AskBundle(bundle map[string]float64, args ...string) ([]Answer,
 	if err := m.checkQuery(query, isOpen); err != nil || len(bundle) == 0 {
 		return nil, err
 	}
+	sum, err := m.probeOf(bundle)
+	if err != nil {
+		return nil, err
+	}
+	query.Relation = "bundle"
+	answers, err := m.ask(report.Caller(), query, sum)
+	return ranked(answers), err
+}
+
+func (m *Memory) probeOf(bundle map[string]float64) (probe, error) {
 	sum := make(probe, 0, len(bundle))
 	for name, amount := range bundle {
 		id, known := idOf(m.relations, name)
@@ -64,11 +74,5 @@ func (m *Memory) AskBundle(bundle map[string]float64, args ...string) ([]Answer,
 		sum = append(sum, ingredient{id, amount})
 	}
 	slices.SortFunc(sum, func(a, b ingredient) int { return a.id - b.id })
-	threshold := m.threshold()
-	if !m.cutoffSet {
-		threshold *= m.weights.least()
-	}
-	query.Relation = "bundle"
-	answers, err := m.ask(quick("fewer blanks"), query, sum, threshold)
-	return ranked(answers), err
+	return sum, nil
 }

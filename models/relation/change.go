@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -96,6 +97,7 @@ func (m *Memory) store(facts []Fact, combine func(old, weight float64) float64) 
 		m.weights.replace(old, t.weights[term])
 	}
 	m.weights.settle()
+	m.criteria = new(sync.Map)
 	return nil
 }
 

@@ -69,15 +69,17 @@ func (m *Memory) lookupTerm(t Term) (id int, known bool) {
 }
 
 // fact is the inverse of lookup: it unchunks to any depth.
-func (m *Memory) fact(ids []int) Fact {
-	return Fact{Relation: m.relations.Name(ids[0]), Args: m.arguments(ids[1:])}
+func (m *Memory) fact(ids []int) Fact { return m.spell(m.chunks, ids) }
+
+func (m *Memory) spell(chunks chunkTable, ids []int) Fact {
+	return Fact{Relation: m.relations.Name(ids[0]), Args: m.arguments(chunks, ids[1:])}
 }
 
-func (m *Memory) arguments(ids []int) []Term {
+func (m *Memory) arguments(chunks chunkTable, ids []int) []Term {
 	args := make([]Term, len(ids))
 	for i, id := range ids {
 		if args[i].Symbol = m.symbols.Name(id); args[i].Symbol == "" {
-			nested := m.fact(m.chunks.terms[id])
+			nested := m.spell(chunks, chunks.terms[id])
 			args[i].Fact = &nested
 		}
 	}
@@ -98,7 +100,7 @@ func (m *Memory) Chunk(fact string) ([]float64, error) {
 	}
 	id, known := m.lookupTerm(Term{Fact: &f})
 	if !known {
-		return nil, fmt.Errorf("%s has no chunk, since no stored fact has it as an argument", brief(f))
+		return nil, fmt.Errorf("%s has no chunk, since no fact in the memory has it as an argument", brief(f))
 	}
 	return m.symbols.Vector(id)
 }
@@ -110,7 +112,8 @@ func (m *Memory) Unchunk(ctx context.Context, vector []float64) ([]Answer, error
 		return nil, err
 	}
 	if len(vector) != m.symbols.Length() || floats.HasNaN(vector) {
-		return nil, fmt.Errorf("got a vector of length %d; expected %d numbers, none of them NaN", len(vector), m.symbols.Length())
+		return nil, fmt.Errorf("got a vector of length %d; expected %d numbers, none of them NaN",
+			len(vector), m.symbols.Length())
 	}
 	if len(m.chunks.terms) == 0 {
 		return nil, nil
@@ -120,8 +123,8 @@ func (m *Memory) Unchunk(ctx context.Context, vector []float64) ([]Answer, error
 		return nil, err
 	}
 	var answers []Answer
-	for _, id := range slices.Sorted(maps.Keys(m.chunks.terms)) {
-		if scores[id] > m.threshold() {
+	for _, id := range slices.Sorted(maps.Values(m.chunks.ids)) {
+		if scores[id] > m.plainThreshold().lowest {
 			fact := m.fact(m.chunks.terms[id])
 			answers = append(answers, Answer{Symbol: fact.String(), Score: scores[id], Fact: fact})
 		}

@@ -27,59 +27,44 @@ type cell struct {
 	score float64
 }
 
-// A pace is how long a call may take. One that has no context of the caller's
-// cannot be interrupted, so it refuses work that would keep the caller waiting.
-type pace struct {
-	ctx     context.Context
-	instead string // the call to use for longer work, or "" if there is no limit
-}
-
-// quickWork is a few tenths of a second's additions and multiplications.
-const quickWork = 1e9
-
-func quick(instead string) pace { return pace{context.Background(), instead} }
-
-func (p pace) allow(work float64) error {
-	if p.instead != "" && work > quickWork {
-		return fmt.Errorf("this takes about %.2g operations, too many for a call that Ctrl-C cannot stop; use %s", work, p.instead)
-	}
-	return p.ctx.Err()
-}
-
-// contract returns the cells that score above threshold, at most limit of them.
-func (m *Memory) contract(p pace, t *factored, probes []probe, threshold float64, limit int) ([]cell, error) {
+// contract returns the cells that score above their thresholds, at most limit of them.
+func (m *Memory) contract(ctx context.Context, t *factored, probes []probe, above thresholds, limit int,
+) ([]cell, error) {
 	open := openAxes(probes)
 	tooMany := func() error {
-		return fmt.Errorf("more than %d tuples score above the cut-off; give more of the places or raise the cut-off", limit)
+		return fmt.Errorf("more than %d tuples score above the cut-off; give more places or raise the cut-off", limit)
 	}
-	sparse := t.scores == nil && threshold >= 0
+	passes := func(c cell) bool { return c.score > above.lowest && (probes[0] != nil || c.score > above.of(c.ids[0])) }
+	sparse := t.scores == nil && above.lowest >= 0
 	for _, axis := range open {
 		sparse = sparse && m.space(axis).IsOrthonormal()
 	}
 	if sparse {
-		cells, err := m.sparseScores(p, t, probes)
-		if cells = slices.DeleteFunc(cells, func(c cell) bool { return c.score <= threshold }); len(cells) > limit {
+		cells, err := m.sparseScores(ctx, t, probes)
+		if cells = slices.DeleteFunc(cells, func(c cell) bool { return !passes(c) }); len(cells) > limit {
 			return nil, tooMany()
 		}
 		return cells, err
 	}
-	scores, shape, err := m.allScores(p, t, probes)
+	scores, shape, err := m.allScores(ctx, t, probes)
 	if err != nil {
 		return nil, err
 	}
 	var cells []cell
 	for offset, score := range scores {
-		if offset%cellsPerPoll == 0 && p.ctx.Err() != nil {
+		if offset%cellsPerPoll == 0 && ctx.Err() != nil {
 			break
 		}
-		if score > threshold {
-			if len(cells) == limit {
+		if score <= above.lowest {
+			continue
+		}
+		if c := (cell{dense.Indices(shape, offset), score}); passes(c) {
+			if cells = append(cells, c); len(cells) > limit {
 				return nil, tooMany()
 			}
-			cells = append(cells, cell{dense.Indices(shape, offset), score})
 		}
 	}
-	return cells, p.ctx.Err()
+	return cells, ctx.Err()
 }
 
 const cellsPerPoll = 1 << 14
@@ -94,6 +79,26 @@ func openAxes(probes []probe) []int {
 	return open
 }
 
+// probesAt gives the probes that score one tuple.
+func probesAt(ids []int) []probe {
+	probes := make([]probe, len(ids))
+	for axis, id := range ids {
+		probes[axis] = probe{{id, 1}}
+	}
+	return probes
+}
+
+// complete writes into ids the tuple of the probes, with the given symbols on the open axes.
+func complete(ids []int, probes []probe, filled []int) {
+	for axis, probe := range probes {
+		if probe == nil {
+			ids[axis], filled = filled[0], filled[1:]
+		} else {
+			ids[axis] = probe[0].id
+		}
+	}
+}
+
 func pick(ids, axes, into []int) []int {
 	for _, axis := range axes {
 		into = append(into, ids[axis])
@@ -103,7 +108,7 @@ func pick(ids, axes, into []int) []int {
 
 // residues contracts each term with the probes, which multiplies its weight by
 // their inner products with its vectors, and yields the terms that are left.
-func (m *Memory) residues(p pace, t *factored, probes []probe) (iter.Seq2[[]int, float64], error) {
+func (m *Memory) residues(ctx context.Context, t *factored, probes []probe) (iter.Seq2[[]int, float64], error) {
 	products := make([]func(id int) float64, len(probes))
 	var candidates [][]int // the terms that are not orthogonal to some probe
 	fewest := len(t.weights) + 1
@@ -112,7 +117,7 @@ func (m *Memory) residues(p pace, t *factored, probes []probe) (iter.Seq2[[]int,
 			continue
 		}
 		var err error
-		if products[axis], err = innerProducts(p, m.space(axis), probe); err != nil {
+		if products[axis], err = innerProducts(ctx, m.space(axis), probe); err != nil {
 			return nil, err
 		}
 		if m.space(axis).IsOrthonormal() {
@@ -141,7 +146,7 @@ func (m *Memory) residues(p pace, t *factored, probes []probe) (iter.Seq2[[]int,
 						amount *= product(ids[axis])
 					}
 				}
-				if amount != 0 && !yield(ids, amount) || i%cellsPerPoll == 0 && p.ctx.Err() != nil {
+				if amount != 0 && !yield(ids, amount) || i%cellsPerPoll == 0 && ctx.Err() != nil {
 					return
 				}
 			}
@@ -150,7 +155,7 @@ func (m *Memory) residues(p pace, t *factored, probes []probe) (iter.Seq2[[]int,
 }
 
 // innerProducts returns a function that gives a probe's inner product with each vector.
-func innerProducts(p pace, space *vocab.Vocabulary, probe probe) (func(id int) float64, error) {
+func innerProducts(ctx context.Context, space *vocab.Vocabulary, probe probe) (func(id int) float64, error) {
 	if space.IsOrthonormal() && len(probe) == 1 {
 		return func(id int) float64 {
 			if id == probe[0].id {
@@ -163,14 +168,14 @@ func innerProducts(p pace, space *vocab.Vocabulary, probe probe) (func(id int) f
 	for _, part := range probe {
 		amounts[part.id] += part.amount
 	}
-	products, err := space.Spread(p.ctx, amounts, 1)
+	products, err := space.Spread(ctx, amounts, 1)
 	return func(id int) float64 { return products[id] }, err
 }
 
 // sparseScores serves open axes with orthonormal vectors, on which a term adds
 // only to the score of its own symbols.
-func (m *Memory) sparseScores(p pace, t *factored, probes []probe) ([]cell, error) {
-	residues, err := m.residues(p, t, probes)
+func (m *Memory) sparseScores(ctx context.Context, t *factored, probes []probe) ([]cell, error) {
+	residues, err := m.residues(ctx, t, probes)
 	if err != nil {
 		return nil, err
 	}
@@ -186,13 +191,14 @@ func (m *Memory) sparseScores(p pace, t *factored, probes []probe) ([]cell, erro
 			positions[key], cells = len(cells), append(cells, cell{ids, amount})
 		}
 	}
-	return cells, p.ctx.Err()
+	return cells, ctx.Err()
 }
 
 // allScores returns the score of every choice of symbols for the open axes.
 // The caller must not change them.
-func (m *Memory) allScores(p pace, t *factored, probes []probe) (scores []float64, shape []int, err error) {
-	open, counts := openAxes(probes), m.sides(t.rank, (*vocab.Vocabulary).Count)
+func (m *Memory) allScores(ctx context.Context, t *factored, probes []probe,
+) (scores []float64, shape []int, err error) {
+	open, counts := openAxes(probes), m.sides(t.rank, countOf)
 	shape = pick(counts, open, nil)
 	size, err := dense.Size(shape)
 	if err != nil {
@@ -201,21 +207,12 @@ func (m *Memory) allScores(p pace, t *factored, probes []probe) (scores []float6
 	if t.scores != nil && len(open) == t.rank {
 		return t.scores, shape, nil
 	}
-	work := 0.0
-	for _, axis := range open {
-		if space := m.space(axis); t.scores == nil && !space.IsOrthonormal() {
-			work += 2 * float64(size) * float64(space.Length())
-		}
-	}
-	if err := p.allow(work); err != nil {
-		return nil, nil, err
-	}
 	scores = make([]float64, size)
 	if t.scores != nil {
 		gather(scores, t.scores, counts, probes, 1)
 		return scores, shape, nil
 	}
-	residues, err := m.residues(p, t, probes)
+	residues, err := m.residues(ctx, t, probes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -224,11 +221,11 @@ func (m *Memory) allScores(p pace, t *factored, probes []probe) (scores []float6
 		scores[dense.Offset(shape, pick(ids, open, chosen))] += amount
 	}
 	for i, axis := range open {
-		if scores, err = m.space(axis).Spread(p.ctx, scores, dense.Stride(shape, i)); err != nil {
+		if scores, err = m.space(axis).Spread(ctx, scores, dense.Stride(shape, i)); err != nil {
 			return nil, nil, err
 		}
 	}
-	return scores, shape, p.ctx.Err()
+	return scores, shape, ctx.Err()
 }
 
 // gather adds to sums the probes' combination of a table of scores.

@@ -11,5 +11,6 @@
 //
 // The paper gives no mechanism for higher-order relations. In our reading a
 // nested fact is a chunk: it gets a fresh vector, orthogonal to all others,
-// which fills a place as a symbol's would and unchunks without loss.
+// which fills a place as a symbol's would and unchunks without loss until
+// the memory is damaged.
 package relation

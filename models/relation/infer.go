@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"cogpad/internal/report"
@@ -22,14 +23,16 @@ const maxDeepening = 32
 // matches only a fact that says so.
 //
 // Rules and facts are both retrieved from the tensors, so damage can lose or
-// invent them. Conclusions feed further rounds until nothing is new. The memory
-// is unchanged; use Add.
+// invent them. A conclusion has the weight of its weakest premise, times the
+// rule's weight if that is below 1, by the derivation that gives it the most.
+// Conclusions feed further rounds until nothing is new. The memory is
+// unchanged; use Add.
 func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 	recalled, err := m.Recall(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r := reasoner{pace: pace{ctx: ctx}, seen: map[string]bool{}}
+	r := inference{ctx: ctx, positions: map[string]int{}}
 	var rules []rule
 	var ground []Fact
 	for _, fact := range recalled {
@@ -43,11 +46,12 @@ func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 		}
 		rules = append(rules, more...)
 		if !fact.has(isVariable) {
-			ground, r.seen[fact.String()] = append(ground, fact), true
+			ground, r.positions[fact.Weighted(1).String()] = append(ground, fact), stated
 		}
 	}
 	if len(rules) == 0 {
-		report.Warnf(ctx, "nothing can be inferred: the memory retrieves no rule such as implies(greater(?a, ?b), less(?b, ?a))")
+		report.Warnf(ctx, "nothing can be inferred: the memory retrieves no rule such as "+
+			"implies(greater(?a, ?b), less(?b, ?a))")
 		return nil, nil
 	}
 	derived, err := r.run(rules, ground)
@@ -57,17 +61,20 @@ func (m *Memory) Infer(ctx context.Context) ([]Fact, error) {
 	return derived, err
 }
 
-type reasoner struct {
-	pace
-	known, latest *Memory // latest has what the last round added to known
-	seen          map[string]bool
-	derived       []Fact
+// stated is the position among the conclusions of a fact that is not one.
+const stated = -1
+
+type inference struct {
+	ctx           context.Context
+	known, latest *Memory        // latest has what the last round added to known, or strengthened
+	positions     map[string]int // of each fact among the derived
+	derived, news []Fact
 	deepest       int
 }
 
 // run takes one premise from the latest facts, so that no round repeats the
 // work of an earlier one.
-func (r *reasoner) run(rules []rule, latest []Fact) (_ []Fact, err error) {
+func (r *inference) run(rules []rule, latest []Fact) (_ []Fact, err error) {
 	if r.known, err = Store(nil); err != nil {
 		return nil, err
 	}
@@ -76,43 +83,47 @@ func (r *reasoner) run(rules []rule, latest []Fact) (_ []Fact, err error) {
 			return nil, err
 		}
 		for batch := range slices.Chunk(latest, cellsPerPoll) {
-			if err := errors.Join(r.ctx.Err(), r.known.Add(batch...), r.latest.Add(batch...)); err != nil {
+			if err := errors.Join(r.ctx.Err(), r.known.Set(batch...), r.latest.Set(batch...)); err != nil {
 				return nil, err
 			}
 		}
-		before := len(r.derived)
+		r.news = nil
 		for _, rule := range rules {
 			for i, premise := range rule.premises {
 				order := slices.Concat([]Fact{premise}, rule.premises[:i], rule.premises[i+1:])
-				if err := r.satisfy(rule, order, r.latest, nil); err != nil {
+				if err := r.satisfy(rule, order, r.latest, nil, math.Inf(1)); err != nil {
 					return nil, err
 				}
 			}
 		}
-		latest = r.derived[before:]
+		latest = r.news
 		report.Progress(r.ctx, "inferences", len(r.derived), 0)
 	}
 	return r.derived, nil
 }
 
-func (r *reasoner) satisfy(rule rule, premises []Fact, source *Memory, bound bindings) error {
+func (r *inference) satisfy(rule rule, premises []Fact, source *Memory, bound bindings, weakest float64) error {
 	if len(premises) == 0 {
-		return r.conclude(rule, bound)
+		return r.conclude(rule, bound, weakest*min(1, rule.whole.Weight()))
 	}
 	query := bound.fill(premises[0])
-	answers, err := source.ask(r.pace, query, nil, source.threshold())
+	answers, err := source.ask(r.ctx, query, nil)
 	for i := 0; i < len(answers) && err == nil; i++ {
 		more, _ := match(query, answers[i].Fact, slices.Clip(bound))
-		err = r.satisfy(rule, premises[1:], r.known, more)
+		err = r.satisfy(rule, premises[1:], r.known, more, min(weakest, answers[i].Score))
 	}
 	return err
 }
 
-func (r *reasoner) conclude(rule rule, bound bindings) error {
+func (r *inference) conclude(rule rule, bound bindings, weight float64) error {
 	for _, conclusion := range rule.conclusions {
 		fact := bound.fill(conclusion)
 		text := fact.String()
-		if r.seen[text] {
+		fact = fact.Weighted(weight)
+		if i, seen := r.positions[text]; seen {
+			if i != stated && weight > r.derived[i].Weight() {
+				r.derived[i], r.news = fact, append(r.news, fact)
+			}
 			continue
 		}
 		if err := fact.Validate(); err != nil {
@@ -124,7 +135,7 @@ func (r *reasoner) conclude(rule rule, bound bindings) error {
 		if len(r.derived) == maxFacts {
 			return fmt.Errorf("more than %d facts follow, which is the limit", maxFacts)
 		}
-		r.seen[text], r.derived = true, append(r.derived, fact)
+		r.positions[text], r.derived, r.news = len(r.derived), append(r.derived, fact), append(r.news, fact)
 	}
 	return r.ctx.Err()
 }

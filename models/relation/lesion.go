@@ -8,7 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"cogpad/internal/report"
+	"cogpad/models/internal/dense"
 	"cogpad/models/internal/stream"
+	"cogpad/models/internal/unitset"
+	"cogpad/models/internal/vocab"
 )
 
 // A Pattern says where a lesion falls.
@@ -29,8 +33,8 @@ func (p Pattern) String() string {
 	return "scattered"
 }
 
-// Damage describes harm to a memory's binding units. It falls on the tensor of
-// each arity alike, and spares the vectors of symbols and the chunk table.
+// Damage describes harm to a model's units. In a Memory it falls alike on the
+// tensor of each arity and on the nested facts, and spares the vectors of symbols.
 // Scores are divided by the share of units that survive, so that a fact still
 // scores its weight on average.
 type Damage struct {
@@ -50,18 +54,14 @@ type Damage struct {
 }
 
 // Lesion returns a copy of the memory with a fraction of its binding units
-// deleted at random. See Damage for other kinds, and for large memories.
+// deleted at random. See Damage for other kinds.
 func (m *Memory) Lesion(deleted float64, seed int) (*Memory, error) {
-	return Damage{Deleted: deleted, Seed: seed}.apply(quick("relation.Damage{Deleted: …, Seed: …}.Apply(ctx, mem)"), m)
+	return Damage{Deleted: deleted, Seed: seed}.Apply(report.Caller(), m)
 }
 
 // Apply returns a damaged copy of the memory, which can be queried but not
 // changed. Each of its tensors may have at most 2²⁶ units.
-func (d Damage) Apply(ctx context.Context, m *Memory) (*Memory, error) {
-	return d.apply(pace{ctx: ctx}, m)
-}
-
-func (d Damage) apply(p pace, original *Memory) (*Memory, error) {
+func (d Damage) Apply(ctx context.Context, original *Memory) (*Memory, error) {
 	if err := errors.Join(original.ready(), d.validate()); err != nil {
 		return nil, err
 	}
@@ -74,20 +74,60 @@ func (d Damage) apply(p pace, original *Memory) (*Memory, error) {
 	tensors := m.byArity()
 	slices.Reverse(tensors) // if one is too large, it is the first
 	for _, t := range tensors {
-		b, err := newBasis(p, m.spaces(t.rank))
+		b, err := newBasis(m.spaces(t.rank))
 		if err != nil {
 			return nil, fmt.Errorf("cannot damage the facts with %s: %w", counted(t.rank-1, "argument"), err)
 		}
-		units, survivors, err := m.units(p.ctx, t, b, b.scale)
+		units, survivors, err := m.units(ctx, t, b, b.scale)
 		if err != nil {
 			return nil, err
 		}
-		if t.scores, err = b.scores(p.ctx, units); err != nil {
+		if t.scores, err = b.scores(ctx, units); err != nil {
 			return nil, err
 		}
 		t.survivors = survivors
 	}
+	if err := m.damageChunks(ctx); err != nil {
+		return nil, err
+	}
+	if d.Deleted > 0 && len(original.damage) == 0 {
+		m.warnOfSpareUnits(ctx)
+	}
 	return m, nil
+}
+
+// warnOfSpareUnits points out when rounding up to a power of two has made the
+// tensors so much larger that a fraction deleted leaves far more units.
+func (m *Memory) warnOfSpareUnits(ctx context.Context) {
+	const notable = 1.3
+	needed := func(v *vocab.Vocabulary) int {
+		if v.Code().Fits() {
+			return v.Count()
+		}
+		return v.Length()
+	}
+	if len(m.tensors) == 0 {
+		return
+	}
+	rank := m.byArity()[len(m.tensors)-1].rank
+	if has, needs := m.sides(rank, lengthOf), m.sides(rank, needed); dense.Cells(has) >= notable*dense.Cells(needs) {
+		report.Warnf(ctx, "Hadamard vectors round this tensor's size up from %s to %s units, which softens a lesion; "+
+			"to compare memories, give them one length, as in relation.Options{Code: tensor.Hadamard(%d)}",
+			dense.Describe(needs), dense.Describe(has), slices.Max(has))
+	}
+}
+
+// Units returns a damaged copy of any model's units: those that are deleted are
+// 0, and the rest, with their noise, are divided by the share that survives.
+func (d Damage) Units(ctx context.Context, units []float64) ([]float64, error) {
+	if err := d.validate(); err != nil {
+		return nil, err
+	}
+	units = slices.Clone(units)
+	if _, err := harm(ctx, []Damage{d}, units, 1, "", 0); err != nil {
+		return nil, err
+	}
+	return units, nil
 }
 
 func (d Damage) validate() error {
@@ -105,54 +145,61 @@ func (d Damage) validate() error {
 }
 
 // units writes out a tensor's units after all damage, multiplied by scale.
-func (m *Memory) units(ctx context.Context, t *factored, b basis, scale float64) (units []float64, survivors int, err error) {
-	if units, err = b.units(ctx, t); err != nil {
-		return nil, 0, err
+func (m *Memory) units(ctx context.Context, t *factored, b basis, scale float64) (_ []float64, survivors int, _ error) {
+	units, err := b.units(ctx, t)
+	if err == nil {
+		survivors, err = harm(ctx, m.damage, units, scale, "", t.rank)
 	}
-	alive := firstUnits(len(units), len(units))
-	for stage, d := range m.damage {
-		if alive, err = d.spare(ctx, alive, len(units), stream.New(d.Seed, "lesion", stage, t.rank)); err != nil {
-			return nil, 0, err
+	return units, survivors, err
+}
+
+// harm does each stage of damage to units, and multiplies them by scale. The table and rank name its random streams.
+func harm(ctx context.Context, stages []Damage, units []float64, scale float64, table string, rank int,
+) (survivors int, err error) {
+	alive := unitset.First(len(units), len(units))
+	for stage, d := range stages {
+		if alive, err = d.spare(ctx, alive, len(units), stream.New(d.Seed, table+"lesion", stage, rank)); err != nil {
+			return 0, err
 		}
 		if d.Noise > 0 {
-			rng := stream.New(d.Seed, "noise", stage, t.rank)
-			for unit := range alive.members(ctx) {
+			rng := stream.New(d.Seed, table+"noise", stage, rank)
+			for unit := range alive.Members(ctx) {
 				units[unit] += d.Noise * rng.NormFloat64()
 			}
 		}
 	}
-	survivors = alive.count()
-	alive.mask(ctx, units, scale*float64(len(units))/float64(max(1, survivors)))
-	return units, survivors, ctx.Err()
+	survivors = alive.Count()
+	alive.Mask(ctx, units, scale*float64(len(units))/float64(max(1, survivors)))
+	return survivors, ctx.Err()
 }
 
 // spare returns those of the living units that the damage leaves.
-func (d Damage) spare(ctx context.Context, alive unitSet, size int, rng *rand.Rand) (unitSet, error) {
+func (d Damage) spare(ctx context.Context, alive unitset.Set, size int, rng *rand.Rand) (unitset.Set, error) {
 	if d.Kept != nil {
-		spared := firstUnits(0, size)
+		spared := unitset.First(0, size)
 		for _, unit := range d.Kept {
 			if unit < 0 || unit >= size {
 				return nil, fmt.Errorf("Damage.Kept has unit %d; expected 0 to %d", unit, size-1)
 			}
-			if alive.has(unit) && !spared.has(unit) {
-				spared.flip(unit)
+			if alive.Has(unit) && !spared.Has(unit) {
+				spared.Flip(unit)
 			}
 		}
 		return spared, nil
 	}
-	living := alive.count()
+	living := alive.Count()
 	keep := int(math.Round((1 - d.Deleted) * float64(living)))
-	chosen := firstUnits(keep, living)
+	chosen := unitset.First(keep, living)
 	if d.Pattern == Scattered {
-		chosen = randomUnits(ctx, keep, living, rng)
+		chosen = unitset.Random(ctx, keep, living, rng)
 	}
 	if living == size {
 		return chosen, nil
 	}
-	spared, position := firstUnits(0, size), 0
-	for unit := range alive.members(ctx) {
-		if chosen.has(position) {
-			spared.flip(unit)
+	spared, position := unitset.First(0, size), 0
+	for unit := range alive.Members(ctx) {
+		if chosen.Has(position) {
+			spared.Flip(unit)
 		}
 		position++
 	}

@@ -2,15 +2,12 @@ package relation
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
-	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 	"cogpad/models/internal/ranking"
 )
@@ -40,47 +37,60 @@ func (m *Memory) Separation(ctx context.Context) (Separation, error) {
 	if err := m.ready(); err != nil {
 		return Separation{}, err
 	}
+	above, err := m.thresholds(ctx, nil)
+	if err != nil {
+		return Separation{}, err
+	}
 	var factScores []float64
-	others := scoreTally{highest: math.Inf(-1), threshold: m.threshold()}
+	others, misses := scoreTally{highest: math.Inf(-1)}, 0
 	for _, t := range m.byArity() {
-		scores, shape, err := m.allScores(pace{ctx: ctx}, t, make([]probe, t.rank))
+		scores, shape, err := m.allScores(ctx, t, make([]probe, t.rank))
 		if err != nil {
 			return Separation{}, err
 		}
 		var offsets []int
 		for term, weight := range t.weights {
-			if weight > 0 {
-				offsets = append(offsets, dense.Offset(shape, t.term(term)))
+			switch ids := t.term(term); {
+			case weight <= 0:
+			case slices.ContainsFunc(ids[1:], func(id int) bool { return m.misread[id] }):
+				factScores, misses = append(factScores, 0), misses+1 // its tuple now stands for a non-fact
+			default:
+				offsets = append(offsets, dense.Offset(shape, ids))
 			}
 		}
 		slices.Sort(offsets)
-		start := 0
-		for _, offset := range offsets {
-			others.add(ctx, scores[start:offset])
-			factScores, start = append(factScores, scores[offset]), offset+1
+		width := len(scores) / shape[0]
+		for relation := range shape[0] {
+			start, end := relation*width, (relation+1)*width
+			for others.threshold = above.of(relation); len(offsets) > 0 && offsets[0] < end; offsets = offsets[1:] {
+				others.add(ctx, scores[start:offsets[0]])
+				factScores, start = append(factScores, scores[offsets[0]]), offsets[0]+1
+				if scores[offsets[0]] <= others.threshold {
+					misses++
+				}
+			}
+			others.add(ctx, scores[start:end])
 		}
-		others.add(ctx, scores[start:])
 	}
 	if err := ctx.Err(); err != nil {
 		return Separation{}, err
 	}
 	if len(factScores) == 0 || others.count == 0 {
-		return Separation{}, fmt.Errorf("the memory has %d facts and %d non-facts; separation needs some of each", len(factScores), others.count)
+		return Separation{}, fmt.Errorf("the memory has %d facts and %d non-facts; separation needs some of each",
+			len(factScores), others.count)
 	}
-	return separate(factScores, others), nil
+	return separate(factScores, misses, others), nil
 }
 
-func separate(factScores []float64, others scoreTally) Separation {
-	s := Separation{LowestFact: slices.Min(factScores), HighestNonFact: others.highest, FalseAlarms: others.above, Facts: len(factScores), NonFacts: others.count}
+func separate(factScores []float64, misses int, others scoreTally) Separation {
+	s := Separation{LowestFact: slices.Min(factScores), HighestNonFact: others.highest,
+		Misses: misses, FalseAlarms: others.above, Facts: len(factScores), NonFacts: others.count}
 	if !ranking.Equal(s.LowestFact, s.HighestNonFact) {
 		s.Margin = s.LowestFact - s.HighestNonFact
 	}
 	factMean, factVariance := floats.Sum(factScores)/float64(s.Facts), 0.0
 	for _, score := range factScores {
 		factVariance += (score - factMean) * (score - factMean) / float64(s.Facts)
-		if score <= others.threshold {
-			s.Misses++
-		}
 	}
 	otherMean := others.sum / float64(s.NonFacts)
 	s.NonFactSD = math.Sqrt(max(0, others.squares/float64(s.NonFacts)-otherMean*otherMean))
@@ -120,55 +130,4 @@ func (t *scoreTally) add(ctx context.Context, scores []float64) {
 			}
 		}
 	}
-}
-
-// Accuracy tests omni-directional access. It blanks each place of each fact in
-// turn, the relation's included, and returns the share of the different queries
-// to which the memory gives exactly the right set of answers.
-func Accuracy(ctx context.Context, memory Retriever, facts []Fact) (float64, error) {
-	if memory == nil || len(facts) == 0 {
-		return 0, errors.New("accuracy needs a memory and at least one fact")
-	}
-	expected := map[string]map[string]bool{}
-	var queries []string
-	expect := func(query Fact, filler Term) {
-		text := query.String()
-		if expected[text] == nil {
-			expected[text], queries = map[string]bool{}, append(queries, text)
-		}
-		expected[text][canonical(filler.String())] = true
-	}
-	for _, fact := range facts {
-		if err := errors.Join(fact.Validate(), ctx.Err()); err != nil {
-			return 0, err
-		}
-		if fact.Weight() <= 0 || fact.has(isVariable) {
-			return 0, fmt.Errorf("cannot test %s: expected a positive weight and no variables", brief(fact))
-		}
-		expect(Fact{Relation: blank, Args: fact.Args}, Term{Symbol: fact.Relation})
-		for i, arg := range fact.Args {
-			query := Fact{Relation: fact.Relation, Args: slices.Clone(fact.Args)}
-			query.Args[i] = Term{Symbol: blank}
-			expect(query, arg)
-		}
-	}
-	right := 0
-	for i, query := range queries {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		answers, err := memory.Ask(query)
-		if err != nil {
-			return 0, err
-		}
-		given := map[string]bool{}
-		for _, answer := range answers {
-			given[answer.Symbol] = true
-		}
-		if maps.Equal(given, expected[query]) {
-			right++
-		}
-		report.Progress(ctx, "queries", i+1, len(expected))
-	}
-	return float64(right) / float64(len(expected)), nil
 }

@@ -4,12 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"cogpad/models/internal/dense"
-	"cogpad/models/internal/ranking"
 	"cogpad/models/internal/vocab"
 	"cogpad/models/tensor"
 )
@@ -18,13 +17,16 @@ import (
 // Several goroutines may query it at once, while none changes it.
 type Memory struct {
 	relations, symbols *vocab.Vocabulary
-	chunks             chunkTable
-	tensors            map[int]*factored // by arity
-	arities            map[int][]int     // of each relation that has facts
-	weights            weightTally
-	cutoff             float64
-	cutoffSet          bool
-	damage             []Damage
+	// stored has the chunks as they were stored, and chunks as they read now. Damage makes them differ.
+	stored, chunks chunkTable
+	misread        map[int]bool      // the chunks that damage has changed or lost
+	tensors        map[int]*factored // by arity
+	arities        map[int][]int     // of each relation that has facts
+	weights        weightTally
+	cutoff         float64
+	cutoffSet      bool
+	criteria       *sync.Map // relation → criterion, measured on demand and dropped at any change
+	damage         []Damage
 }
 
 // Options say how a memory represents its facts. The zero value is the usual one.
@@ -34,8 +36,8 @@ type Options struct {
 	// RelationCode gives the relation symbols theirs. The default is Code, or
 	// tensor.Hadamard(0) if Code has the researcher's own vectors.
 	RelationCode tensor.Code
-	// Cutoff is the score that an answer must exceed. Left at 0 it is half the
-	// least positive weight, so usually 0.5; Memory.SetCutoff can set a true 0.
+	// Cutoff is the score that an answer must exceed. Left at 0 it is chosen
+	// as Memory.CutoffOf says, and is usually 0.5; Memory.SetCutoff can set a true 0.
 	// With math.Inf(-1) every candidate is an answer.
 	Cutoff float64
 	// Symbols and Relations get the first vectors, in order, whether or not a
@@ -53,7 +55,9 @@ func (o Options) Store(facts []Fact) (*Memory, error) {
 	if relationCode.Kind() == vocab.Unset && code.Kind() != vocab.Own {
 		relationCode = code
 	}
-	m := &Memory{chunks: newChunkTable(), tensors: map[int]*factored{}, arities: map[int][]int{}, weights: weightTally{counts: map[float64]int{}}}
+	m := &Memory{stored: newChunkTable(), tensors: map[int]*factored{}, arities: map[int][]int{},
+		weights: weightTally{counts: map[float64]int{}}}
+	m.chunks = m.stored
 	var err error
 	if m.symbols, err = vocab.New(code, "symbol"); err != nil {
 		return nil, err
@@ -88,34 +92,18 @@ func (m *Memory) Clone() *Memory {
 		return nil
 	}
 	clone := *m
-	clone.relations, clone.symbols, clone.chunks = m.relations.Clone(), m.symbols.Clone(), m.chunks.clone()
-	clone.arities, clone.weights.counts, clone.damage = maps.Clone(m.arities), maps.Clone(m.weights.counts), slices.Clip(m.damage)
+	clone.relations, clone.symbols, clone.stored = m.relations.Clone(), m.symbols.Clone(), m.stored.clone()
+	if len(m.damage) == 0 {
+		clone.chunks = clone.stored
+	}
+	clone.arities, clone.weights.counts = maps.Clone(m.arities), maps.Clone(m.weights.counts)
+	clone.damage, clone.criteria = slices.Clip(m.damage), new(sync.Map)
 	clone.tensors = make(map[int]*factored, len(m.tensors))
 	for arity, t := range m.tensors {
 		clone.tensors[arity] = t.clone()
 	}
 	return &clone
 }
-
-// Cutoff is the score that an answer must exceed.
-func (m *Memory) Cutoff() float64 {
-	if m.cutoffSet {
-		return m.cutoff
-	}
-	return m.weights.least() / 2
-}
-
-// SetCutoff sets the score that an answer must exceed.
-func (m *Memory) SetCutoff(cutoff float64) error {
-	if math.IsNaN(cutoff) {
-		return errors.New("the cut-off is NaN; expected a score, such as 0.5")
-	}
-	m.cutoff, m.cutoffSet = cutoff, true
-	return nil
-}
-
-// threshold is just above the cut-off, so that rounding never decides.
-func (m *Memory) threshold() float64 { return m.Cutoff() + ranking.Tolerance*m.weights.least() }
 
 // Symbols lists the argument symbols, in the order of their vectors.
 func (m *Memory) Symbols() []string {
@@ -143,7 +131,7 @@ func (m *Memory) Facts() []Fact {
 	for _, t := range m.byArity() {
 		for term, weight := range t.weights {
 			if weight != 0 {
-				facts = append(facts, m.fact(t.term(term)).Weighted(weight))
+				facts = append(facts, m.spell(m.stored, t.term(term)).Weighted(weight))
 			}
 		}
 	}
@@ -157,7 +145,7 @@ func (m *Memory) Units() float64 {
 		if t.scores != nil {
 			units += float64(t.survivors)
 		} else {
-			units += dense.Cells(m.sides(t.rank, (*vocab.Vocabulary).Length))
+			units += dense.Cells(m.sides(t.rank, lengthOf))
 		}
 	}
 	return units
@@ -176,7 +164,7 @@ func (m *Memory) String() string {
 				count++
 			}
 		}
-		shapes = append(shapes, dense.Describe(m.sides(t.rank, (*vocab.Vocabulary).Length)))
+		shapes = append(shapes, dense.Describe(m.sides(t.rank, lengthOf)))
 	}
 	text := fmt.Sprintf("memory of %s on %v", counted(count, "fact"), m.symbols.Code())
 	if len(shapes) > 0 {
@@ -206,6 +194,8 @@ func (m *Memory) space(axis int) *vocab.Vocabulary {
 	}
 	return m.symbols
 }
+
+var countOf, lengthOf = (*vocab.Vocabulary).Count, (*vocab.Vocabulary).Length
 
 func (m *Memory) sides(rank int, measure func(*vocab.Vocabulary) int) []int {
 	sides := make([]int, rank)

@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"cogpad/internal/report"
+	_ "cogpad/internal/seeded"
 	"cogpad/models/tensor"
 )
 
@@ -86,7 +88,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		"has no blank":       errorOf(mem.Ask("loves(John, Mary)")),
 		"has a blank":        errorOf(mem.Score("loves(John, ?)")),
 		"line 1, column 6":   errorOf(mem.Ask("loves(John, ?")),
-		"query 2: unknown":   errorOf(mem.AskAll(t.Context(), []string{"loves(?, ?)", "x(?, ?)"})),
+		"query 2: loves(?)":  errorOf(mem.AskAll(t.Context(), []string{"loves(?, ?)", "loves(?)"})),
 		"it is not stored":   mem.Remove(New("loves", "Mary", "John")),
 		"such as 0.9375":     errorOf(mem.Lesion(93.75, 1)),
 		"cannot be changed":  must(mem.Lesion(0.5, 1)).Add(New("a", "b")),
@@ -170,7 +172,7 @@ func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 		if got := must(mem.Tensor(ctx, arity)); !floats.EqualApprox(got.Values(), literal.Values(), 1e-9) {
 			t.Fatalf("the units are %v, want %v", got, literal)
 		}
-		if rapid.Bool().Draw(t, "damaged") {
+		if len(mem.chunks.terms) == 0 && rapid.Bool().Draw(t, "damaged") { // damage changes what chunks stand for
 			mem = must(Damage{Deleted: 0.5, Noise: 0.1, Seed: 1}.Apply(ctx, mem))
 			literal = must(mem.Tensor(ctx, arity))
 		}
@@ -246,8 +248,15 @@ func TestABatchIsItsQueriesInOrder(t *testing.T) {
 			t.Fatalf("%s gave %v, want %v", queries[i], got, want)
 		}
 	}
-	queries[1201], queries[1202] = "r1(nobody, ?)", "r1("
-	if _, err := mem.AskAll(t.Context(), queries); err == nil || !strings.HasPrefix(err.Error(), "query 1202: unknown symbol") {
-		t.Errorf("got %v, want the first bad query", err)
+	queries[1201], queries[1202] = "r1(nobody, ?)", "nothing(s1, ?)"
+	var heard warnings
+	answers := must(mem.AskAll(report.With(t.Context(), &heard), queries))
+	if len(answers[1201])+len(answers[1202]) > 0 || len(answers[1203]) == 0 ||
+		len(heard) != 1 || !strings.Contains(heard[0], "2 of the 1500 queries went unasked") {
+		t.Errorf("got %v and the warnings %q", answers[1201:1204], heard)
+	}
+	queries[0] = "r1("
+	if answers, err := mem.AskAll(t.Context(), queries); err == nil || len(answers[1203]) == 0 {
+		t.Errorf("a malformed query gave the error %v; expected one, with the other answers", err)
 	}
 }

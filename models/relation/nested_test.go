@@ -2,6 +2,7 @@ package relation
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -75,18 +76,63 @@ func TestInferSaysWhyARuleNeverApplies(t *testing.T) {
 	}
 }
 
-func TestRecallWarnsOfChunksInFalseMemories(t *testing.T) {
-	for _, c := range []struct {
-		text     string
-		deleted  float64
-		warnings int
-	}{{"cause(hits(a, b), fears(b, a))", 0.95, 1}, {"cause(hits(a, b), fears(b, a))", 0.1, 0}, {"hits(a, b) fears(b, c) sees(c, d)", 0.95, 0}} {
-		var heard warnings
-		must(must(stored(t, c.text).Lesion(c.deleted, 1)).Recall(report.With(t.Context(), &heard)))
-		if len(heard) != c.warnings {
-			t.Errorf("%+v: warned %q", c, heard)
+func TestNestedFactsSufferAsFlatOnesDo(t *testing.T) {
+	const seeds = 30
+	inner := must(RandomFacts(10, 3, 6, 1))
+	var outer []Fact
+	for _, fact := range inner {
+		outer = append(outer, Nest("r1", fact))
+	}
+	options := Options{Code: tensor.Hadamard(16), Cutoff: math.Inf(-1)}
+	flat, nested := must(options.Store(inner)), must(options.Store(outer))
+	whole := func(deleted float64) (share float64) {
+		for seed := range seeds {
+			damaged := must(nested.Lesion(deleted, seed))
+			for _, fact := range inner {
+				if _, err := damaged.Chunk(fact.String()); err == nil {
+					share += 1.0 / seeds / float64(len(inner))
+				}
+			}
+			wantFacts(t, damaged.Facts(), strings.Trim(fmt.Sprint(outer), "[]"))
+		}
+		return share
+	}
+	near(t, "the share of chunks left whole by a slight lesion", whole(0.5), 1, 1e-9)
+	// A flat fact is whole if it beats every non-fact that differs from it in one place.
+	flatShare := 0.0
+	for seed := range seeds {
+		damaged := must(flat.Lesion(0.99, seed))
+		for _, fact := range inner {
+			own, beaten := must(damaged.Score(fact.String())), false
+			r, a, b := fact.Relation, fact.Args[0].Symbol, fact.Args[1].Symbol
+			for _, query := range []Fact{New("?", a, b), New(r, "?", b), New(r, a, "?")} {
+				for _, rival := range must(damaged.Ask(query.String())) {
+					beaten = beaten || rival.Score >= own && must(flat.Score(rival.Fact.String())) == 0
+				}
+			}
+			if !beaten && own > 0.5 {
+				flatShare += 1.0 / seeds / float64(len(inner))
+			}
 		}
 	}
+	if got := whole(0.99); flatShare > 0.8 || math.Abs(got-flatShare) > 0.15 {
+		t.Errorf("a heavy lesion leaves %.2f of nested facts whole, and %.2f of flat ones", got, flatShare)
+	}
+}
+
+func TestALostChunkIsAMissAndIsNeverRecalled(t *testing.T) {
+	mem := must(Options{Code: tensor.OneHot(0)}.Store(mustParse(t, "knows(a, likes(b, c)) knows(b, not(likes(c, a)))")))
+	recalls := 0
+	for seed := range 100 {
+		damaged := must(mem.Lesion(0.5, seed))
+		recalled := must(damaged.Recall(t.Context()))
+		if s := must(damaged.Separation(t.Context())); s.Misses != 2-len(recalled) || s.FalseAlarms != 0 {
+			t.Fatalf("recalled %v, with %+v", recalled, s)
+		}
+		recalls += len(recalled)
+	}
+	// Each level has one unit, which survives half the time: ¼ + ⅛ facts a seed.
+	near(t, "the facts recalled", float64(recalls), 37.5, 12)
 }
 
 func TestMessagesNameTheLikelySlip(t *testing.T) {

@@ -104,12 +104,14 @@ func (r rule) unbound() (variable string) {
 
 // warnOfMisreadings points out rules that can look right and yet never apply.
 func warnOfMisreadings(ctx context.Context, rules []rule, stored, derived []Fact) {
-	isDenial := func(f Fact) bool { return f.joins("not") }
-	if i := slices.IndexFunc(rules, func(r rule) bool { return slices.ContainsFunc(r.premises, isDenial) }); i >= 0 &&
-		!slices.ContainsFunc(stored, isDenial) && !slices.ContainsFunc(derived, isDenial) {
-		report.Warnf(ctx, "in %s, not(…) matches only a fact that says not(…), and there is none; a missing fact does not count as false", brief(rules[i].whole))
+	denies := func(facts []Fact) bool { return slices.ContainsFunc(facts, Fact.isDenial) }
+	i := slices.IndexFunc(rules, func(r rule) bool { return denies(r.premises) })
+	if i >= 0 && !denies(stored) && !denies(derived) {
+		report.Warnf(ctx, "in %s, not(…) matches only a fact that says not(…), and there is none; "+
+			"a missing fact does not count as false", brief(rules[i].whole))
 	}
 	if len(derived) == 0 && !slices.ContainsFunc(rules, func(r rule) bool { return r.whole.has(isVariable) }) {
-		report.Warnf(ctx, `nothing follows, and %s applies only to the symbols that it names; a variable starts with "?", as in ?a`, brief(rules[0].whole))
+		report.Warnf(ctx, `nothing follows, and %s applies only to the symbols that it names; `+
+			`a variable starts with "?", as in ?a`, brief(rules[0].whole))
 	}
 }

@@ -51,9 +51,10 @@ func (m *Memory) Tensor(ctx context.Context, arity int) (*tensor.Tensor, error) 
 	}
 	t := m.tensors[arity]
 	if t == nil {
-		return nil, fmt.Errorf("no fact has %s; the stored arities are %v", counted(arity, "argument"), slices.Sorted(slices.Values(m.storedArities())))
+		return nil, fmt.Errorf("no fact has %s; the stored arities are %v",
+			counted(arity, "argument"), slices.Sorted(slices.Values(m.storedArities())))
 	}
-	b, err := newBasis(pace{ctx: ctx}, m.spaces(t.rank))
+	b, err := newBasis(m.spaces(t.rank))
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (m *Memory) spaces(rank int) []*vocab.Vocabulary {
 
 // readSymbols returns a vector's inner product with that of each symbol and chunk.
 func (m *Memory) readSymbols(ctx context.Context, vector []float64) ([]float64, error) {
-	b, err := newBasis(pace{ctx: ctx}, []*vocab.Vocabulary{m.symbols})
+	b, err := newBasis([]*vocab.Vocabulary{m.symbols})
 	if err != nil {
 		return nil, err
 	}
@@ -94,29 +95,26 @@ type basis struct {
 	scale float64
 }
 
-func newBasis(p pace, spaces []*vocab.Vocabulary) (basis, error) {
+func newBasis(spaces []*vocab.Vocabulary) (basis, error) {
 	b := basis{spaces: spaces, scale: 1}
 	var largest []int
-	steps := 0.0
 	for _, space := range spaces {
 		length, slots := space.Length(), space.Length()
 		switch space.Code().Kind() {
 		case vocab.OneHot:
 		case vocab.Hadamard:
 			b.scale /= float64(length)
-			steps += math.Log2(float64(length))
 		default:
 			slots = space.Count()
-			steps += float64(min(length, slots))
 		}
-		b.lengths, b.slots, largest = append(b.lengths, length), append(b.slots, slots), append(largest, max(length, slots))
+		b.lengths, b.slots = append(b.lengths, length), append(b.slots, slots)
+		largest = append(largest, max(length, slots))
 	}
 	b.scale = math.Sqrt(b.scale)
-	size, err := dense.Size(largest)
-	if err != nil {
+	if _, err := dense.Size(largest); err != nil {
 		return basis{}, fmt.Errorf("the units must be written out, but %w", err)
 	}
-	return b, p.allow(2 * float64(size) * steps)
+	return b, nil
 }
 
 // units superposes a tensor's terms.

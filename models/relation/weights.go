@@ -1,5 +1,10 @@
 package relation
 
+import (
+	"maps"
+	"slices"
+)
+
 // A weightTally follows the least positive weight as facts come and go.
 type weightTally struct {
 	counts  map[float64]int
@@ -39,4 +44,19 @@ func (w *weightTally) settle() {
 			w.lower(weight)
 		}
 	}
+}
+
+// levels lists the different positive weights, from the least up.
+func (w *weightTally) levels() []float64 { return slices.Sorted(maps.Keys(w.counts)) }
+
+// nearest cleans a score up to the nearest of the levels, as a query cleans a vector up to a symbol.
+func nearest(levels []float64, score float64) float64 {
+	if len(levels) == 0 {
+		return 1
+	}
+	i, _ := slices.BinarySearch(levels, score)
+	if i == len(levels) || i > 0 && score-levels[i-1] < levels[i]-score {
+		i--
+	}
+	return levels[i]
 }

@@ -8,12 +8,16 @@
 package rolefiller
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 	"cogpad/models/relation"
 )
@@ -59,11 +63,14 @@ type Options struct {
 	// unbinding one binding is exact.
 	Seed int
 	// Cutoff is the score that an answer must exceed. Left at 0 it is half the
-	// least positive weight, so usually 0.5.
+	// least positive weight, so usually 0.5, or more if that lies within the noise.
 	Cutoff float64
+	// Bind, if not nil, is a researcher's own binding operator. It takes the place of ⊗ or ⊛ in
+	// the Scheme, on random vectors of the given Length. Its result is scaled to length 1.
+	Bind func(a, b []float64) []float64
 }
 
-// A Memory holds facts by role-filler binding. It is a relation.Retriever.
+// A Memory holds facts by role-filler binding. It is a relation.Retriever and a relation.Reasoner.
 type Memory struct {
 	options Options
 	// names holds the same symbols with no facts, to check queries as the
@@ -72,16 +79,9 @@ type Memory struct {
 	fillers   map[string]relation.Term
 	relations map[string][]int // the arities of each
 	trace     trace
-	facts     int
-}
-
-// A trace is the stored vector or vectors.
-type trace interface {
-	add(t tuple, weight float64)
-	score(t tuple) float64
-	units() int
-	// cost is the number of multiplications in scoring a tuple of the given arity.
-	cost(arity int) int
+	facts     []relation.Fact // in alphabetical order
+	cutoff    float64
+	living    []int // the units that damage has spared, or nil if there was none
 }
 
 // A tuple is a fact by the names of its vectors.
@@ -111,6 +111,8 @@ type role struct {
 	arity, place int
 }
 
+func (t tuple) key() string { return fmt.Sprintf("%q%q", t.relation, t.fillers) }
+
 func (t tuple) role(place int) role { return role{t.relation, len(t.fillers), place} }
 
 // Store holds facts in the flat sum of role ⊗ filler bindings.
@@ -125,8 +127,11 @@ func (o Options) Store(facts []relation.Fact) (*Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.Cutoff, facts = checked.Cutoff(), checked.Facts()
-	m := &Memory{options: o, names: checked, fillers: map[string]relation.Term{}, relations: map[string][]int{}, facts: len(facts)}
+	ctx, facts := report.Caller(), checked.Facts()
+	m := &Memory{options: o, names: checked, fillers: map[string]relation.Term{}, relations: map[string][]int{}}
+	m.facts = slices.SortedFunc(slices.Values(facts), func(a, b relation.Fact) int {
+		return strings.Compare(a.String(), b.String())
+	})
 	if err := errors.Join(checked.Remove(facts...), checked.SetCutoff(1)); err != nil {
 		return nil, err
 	}
@@ -146,11 +151,16 @@ func (o Options) Store(facts []relation.Fact) (*Memory, error) {
 		}
 		widest = max(widest, len(fact.Args))
 	}
-	if m.trace, err = m.newTrace(widest); err != nil {
+	if m.trace, err = m.newTrace(ctx, widest); err != nil {
 		return nil, err
 	}
-	for _, fact := range facts {
-		m.trace.add(tupleOf(fact), fact.Weight())
+	for _, fact := range m.facts {
+		if err := m.trace.add(tupleOf(fact), fact.Weight()); err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+	}
+	if err := m.chooseCutoff(ctx); err != nil {
+		return nil, err
 	}
 	return m, nil
 }
@@ -160,7 +170,7 @@ func (o *Options) validate() error {
 	switch {
 	case o.Scheme < TensorSum || o.Scheme > Separate:
 		return fmt.Errorf("got %v; expected rolefiller.TensorSum, ConvolutionSum, Bound or Separate", o.Scheme)
-	case o.Scheme == TensorSum && o.Length != 0:
+	case o.Scheme == TensorSum && o.Length != 0 && o.Bind == nil:
 		return errors.New("TensorSum takes as many units as it needs; leave Length at 0, or choose another Scheme")
 	case o.Length == 0:
 		o.Length = defaultLength
@@ -170,39 +180,46 @@ func (o *Options) validate() error {
 	return nil
 }
 
-func (m *Memory) newTrace(widest int) (trace, error) {
-	fillers := slices.Sorted(maps.Keys(m.fillers))
+func (m *Memory) newTrace(ctx context.Context, widest int) (trace, error) {
+	o, fillers := m.options, slices.Sorted(maps.Keys(m.fillers))
 	var roles []role
-	for name, arities := range m.relations {
-		for _, arity := range arities {
+	for _, name := range slices.Sorted(maps.Keys(m.relations)) {
+		for _, arity := range slices.Sorted(slices.Values(m.relations[name])) {
 			for place := range arity {
 				roles = append(roles, role{name, arity, place})
 			}
 		}
 	}
-	if m.options.Scheme == TensorSum {
+	if o.Scheme == TensorSum && o.Bind == nil {
 		if _, err := dense.Size([]int{len(roles), len(fillers)}); err != nil {
 			return nil, fmt.Errorf("too many roles and fillers: %w", err)
 		}
 		return newTensorSum(roles, fillers), nil
 	}
-	vectors := len(roles) + len(fillers)*widest
-	if work := float64(m.options.Length) * float64(drawCost*vectors+m.facts*widest); work > maxWork {
-		return nil, fmt.Errorf("%d facts over %d symbols in %d units take about %.2g operations; the limit is %.2g, so use fewer facts or units",
-			m.facts, len(fillers), m.options.Length, work, maxWork)
+	places, sums := 1, 1
+	if o.Scheme == Bound {
+		places = widest
+	} else if o.Scheme == Separate {
+		sums = len(m.facts)
 	}
-	return newConvolved(m.options, roles, fillers, widest), nil
+	if _, err := dense.Size([]int{len(roles) + len(fillers)*places + sums, o.Length}); err != nil {
+		return nil, fmt.Errorf("too many facts and symbols for vectors of %d units: %w", o.Length, err)
+	}
+	if o.Bind != nil {
+		return newSuperposed(ctx, ownBinding{o.Length, o.Bind}, o, roles, fillers, places), ctx.Err()
+	}
+	return newSuperposed(ctx, convolution{o.Length}, o, roles, fillers, places), ctx.Err()
 }
 
-// maxWork keeps calls short, since they cannot be interrupted.
-const maxWork = 2e8
-
-// Units is the number of units that hold the facts.
+// Units is the number of units that hold the facts, less those deleted.
 func (m *Memory) Units() float64 {
 	if m.ready() != nil {
 		return math.NaN()
 	}
-	return float64(m.trace.units())
+	if m.living != nil {
+		return float64(len(m.living))
+	}
+	return float64(m.trace.size())
 }
 
 // String names the scheme and counts the facts and units.
@@ -210,7 +227,14 @@ func (m *Memory) String() string {
 	if m.ready() != nil {
 		return "no memory"
 	}
-	return fmt.Sprintf("%v memory of %d facts in %d units", m.options.Scheme, m.facts, m.trace.units())
+	text := fmt.Sprintf("%v memory of %d facts in %d units", m.options.Scheme, len(m.facts), m.trace.size())
+	if m.options.Bind != nil {
+		text += ", with its own binding"
+	}
+	if m.living != nil {
+		text += fmt.Sprintf(" (damaged, %d left)", len(m.living))
+	}
+	return text
 }
 
 func (m *Memory) ready() error {
@@ -218,4 +242,12 @@ func (m *Memory) ready() error {
 		return errors.New("the memory is nil or empty; make one with rolefiller.Store")
 	}
 	return nil
+}
+
+// Facts lists what was stored, with its weights. It is the experimenter's record, which no query reads.
+func (m *Memory) Facts() []relation.Fact {
+	if m.ready() != nil {
+		return nil
+	}
+	return slices.Clone(m.facts)
 }

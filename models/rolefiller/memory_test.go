@@ -59,7 +59,7 @@ func TestSpectraAreCircularConvolution(t *testing.T) {
 			floats.Scale(1/float64(length), vector)
 			return vector
 		}
-		c := must(Options{Scheme: ConvolutionSum, Length: length}.Store(couples)).trace.(*convolved)
+		c := must(Options{Scheme: ConvolutionSum, Length: length}.Store(couples)).trace.(*superposed[spectrum])
 		fact := tupleOf(couples[0])
 		role, filler, want := units(c.roles[fact.role(0)]), units(c.fillers[fact.fillers[0]][0]), make([]float64, length)
 		for i := range length {
@@ -67,8 +67,9 @@ func TestSpectraAreCircularConvolution(t *testing.T) {
 				want[(i+j)%length] += role[i] * filler[j]
 			}
 		}
-		binding := c.bindings(fact)[0]
-		if !floats.EqualApprox(units(binding), want, 1e-12) || math.Abs(dot(binding, c.vectors[0], length)-floats.Dot(want, units(c.vectors[0]))) > 1e-12 {
+		binding := must(c.bindings(fact))[0]
+		if !floats.EqualApprox(units(binding), want, 1e-12) ||
+			math.Abs(c.algebra.dot(binding, c.vectors[0])-floats.Dot(want, units(c.vectors[0]))) > 1e-12 {
 			t.Errorf("length %d: got %v, want %v", length, units(binding), want)
 		}
 	}
@@ -98,5 +99,61 @@ func TestRefusals(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
+	}
+}
+
+func TestOwnBindingByConvolutionIsTheBuiltInOne(t *testing.T) {
+	convolve := func(a, b []float64) []float64 {
+		c := make([]float64, len(a))
+		for i := range a {
+			for j := range b {
+				c[(i+j)%len(a)] += a[i] * b[j]
+			}
+		}
+		return c
+	}
+	for _, scheme := range []Scheme{ConvolutionSum, Bound, Separate} {
+		options := Options{Scheme: scheme, Length: 31, Seed: 2}
+		builtIn := must(must(options.Store(couples)).Lesion(0.3, 1))
+		options.Bind = convolve
+		own := must(must(options.Store(couples)).Lesion(0.3, 1))
+		got, expected := must(own.Rate("John", "Mary", "Tom", own.Symbols())), must(builtIn.Rate("John", "Mary", "Tom", own.Symbols()))
+		if !floats.EqualApprox(got, expected, 1e-9) {
+			t.Errorf("%v: got %v, expected %v", scheme, got, expected)
+		}
+	}
+	if _, err := (Options{Bind: func(a, b []float64) []float64 { return nil }}).Store(couples); err == nil {
+		t.Error("an operator that returns nothing was accepted")
+	}
+}
+
+// Keeping a share p of N units adds noise of variance ‖trace‖²·(1 − p)/(p·N) to a score.
+func TestLesionNoiseFollowsItsLaw(t *testing.T) {
+	facts := must(relation.RandomFacts(30, 2, 12, 1))
+	for _, options := range []Options{{Scheme: TensorSum}, {Scheme: Bound, Length: 512}} {
+		options.Cutoff = math.Inf(-1)
+		mem, variance := must(options.Store(facts)), 0.0
+		seeds := 20_000 / int(mem.Units())
+		for seed := range seeds {
+			damaged := must(must(mem.Lesion(0.5, seed)).Lesion(0.5, seed))
+			if math.Abs(damaged.Units()-mem.Units()/4) > 1 {
+				t.Fatalf("two halvings left %v of %v units", damaged.Units(), mem.Units())
+			}
+			answers := must(damaged.Ask("?(?)"))
+			for _, a := range answers {
+				variance += math.Pow(a.Score-must(mem.Score(a.Fact.String())), 2) / float64(seeds*len(answers))
+			}
+		}
+		if law := 30 * 3 / mem.Units(); math.Abs(variance-law) > 0.15*law {
+			t.Errorf("%v: the variance is %v, expected about %v", options.Scheme, variance, law)
+		}
+	}
+}
+
+func TestAWeakFactCausesNoFlood(t *testing.T) {
+	facts := must(relation.RandomFacts(20, 3, 8, 1))
+	facts[0] = facts[0].Weighted(0.05)
+	if got := len(must(must(Options{Scheme: Bound, Seed: 1}.Store(facts)).Ask("?(?, ?)"))); got < 19 || got > 22 {
+		t.Errorf("20 facts gave %d answers", got)
 	}
 }

@@ -1,15 +1,19 @@
 package rolefiller
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 	"cogpad/models/internal/ranking"
 	"cogpad/models/relation"
 )
+
+const maxAnswers = 200_000
 
 // Score says how strongly a fact is held. A stored one scores about its weight,
 // or more under the sums if other facts share all its bindings.
@@ -21,15 +25,18 @@ func (m *Memory) Score(fact string) (float64, error) {
 		return 0, err
 	}
 	f, err := relation.ParseQuery(fact)
-	return m.score(f), err
+	if err != nil {
+		return 0, err
+	}
+	return m.score(f)
 }
 
 // score is 0 for a fact that needs a vector which was never made.
-func (m *Memory) score(f relation.Fact) float64 {
+func (m *Memory) score(f relation.Fact) (float64, error) {
 	t := tupleOf(f)
 	unknown := func(filler string) bool { _, ok := m.fillers[filler]; return !ok }
 	if !slices.Contains(m.relations[f.Relation], len(f.Args)) || slices.ContainsFunc(t.fillers, unknown) {
-		return 0
+		return 0, nil
 	}
 	return m.trace.score(t)
 }
@@ -53,7 +60,7 @@ func (m *Memory) Ask(query string) ([]relation.Answer, error) {
 		return nil, fmt.Errorf("in %q: %w", query, err)
 	}
 	var answers []relation.Answer
-	indices := make([]int, len(shape))
+	ctx, indices := report.Caller(), make([]int, len(shape))
 	for more := dense.Cells(shape) > 0; more; more = dense.Next(shape, indices) {
 		terms := make([]relation.Term, len(places))
 		var fillers []string
@@ -63,7 +70,14 @@ func (m *Memory) Ask(query string) ([]relation.Answer, error) {
 			}
 		}
 		fact := relation.Fact{Relation: terms[0].Symbol, Args: terms[1:]}
-		if score := m.score(fact); score > m.options.Cutoff && !ranking.Equal(score, m.options.Cutoff) {
+		score, err := m.score(fact)
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		if len(answers) > maxAnswers {
+			return nil, fmt.Errorf("more than %d tuples score above the cut-off; give more of the places", maxAnswers)
+		}
+		if score > m.cutoff && !ranking.Equal(score, m.cutoff) {
 			answers = append(answers, relation.Answer{Symbol: strings.Join(fillers, ", "), Score: score, Fact: fact})
 		}
 	}
@@ -73,7 +87,6 @@ func (m *Memory) Ask(query string) ([]relation.Answer, error) {
 
 // choices lists what may stand in each place, the relation's first.
 func (m *Memory) choices(places []relation.Term) (choices [][]relation.Term, shape []int, err error) {
-	const overhead = 500 // of making a tuple, in multiplications
 	choices = make([][]relation.Term, len(places))
 	for place, term := range places {
 		switch {
@@ -92,8 +105,8 @@ func (m *Memory) choices(places []relation.Term) (choices [][]relation.Term, sha
 		}
 		shape = append(shape, len(choices[place]))
 	}
-	if tuples := dense.Cells(shape); tuples*float64(overhead+m.trace.cost(len(places)-1)) > maxWork {
-		return nil, nil, fmt.Errorf("%.4g tuples are too many to score in this memory; leave fewer blanks, or use fewer units", tuples)
+	if _, err := dense.Size(shape); err != nil && !slices.Contains(shape, 0) {
+		return nil, nil, fmt.Errorf("too many tuples to score: %w", err)
 	}
 	return choices, shape, nil
 }

@@ -1,24 +1,37 @@
 package rolefiller
 
 import (
+	"context"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
 
-	"cogpad/models/internal/stream"
+	"cogpad/models/internal/dense"
 )
 
+// A trace is the stored vector or vectors.
+type trace interface {
+	add(t tuple, weight float64) error
+	score(t tuple) (float64, error)
+	size() int
+	// units writes all the units out, and withUnits returns a copy of the trace that has others.
+	units() []float64
+	withUnits(units []float64) trace
+}
+
 // A tensorSum is Σ role ⊗ filler. Orthonormal vectors all give the same scores,
-// so it uses one-hot ones: each role has a row, and each filler a column.
+// so it is kept as a table with a row for each role and a column for each filler.
 type tensorSum struct {
-	rows    map[role][]float64
+	rows    map[role]int
 	columns map[string]int
+	table   []float64
 }
 
 func newTensorSum(roles []role, fillers []string) tensorSum {
-	s := tensorSum{map[role][]float64{}, map[string]int{}}
-	for _, r := range roles {
-		s.rows[r] = make([]float64, len(fillers))
+	s := tensorSum{map[role]int{}, map[string]int{}, make([]float64, len(roles)*len(fillers))}
+	for row, r := range roles {
+		s.rows[r] = row
 	}
 	for column, filler := range fillers {
 		s.columns[filler] = column
@@ -26,115 +39,147 @@ func newTensorSum(roles []role, fillers []string) tensorSum {
 	return s
 }
 
-func (s tensorSum) add(t tuple, weight float64) {
-	for place, filler := range t.fillers {
-		s.rows[t.role(place)][s.columns[filler]] += weight
-	}
+func (s tensorSum) cell(t tuple, place int) *float64 {
+	return &s.table[s.rows[t.role(place)]*len(s.columns)+s.columns[t.fillers[place]]]
 }
 
-func (s tensorSum) score(t tuple) float64 {
+func (s tensorSum) add(t tuple, weight float64) error {
+	for place := range t.fillers {
+		*s.cell(t, place) += weight
+	}
+	return nil
+}
+
+func (s tensorSum) score(t tuple) (float64, error) {
 	weakest := math.Inf(1)
-	for place, filler := range t.fillers {
-		weakest = min(weakest, s.rows[t.role(place)][s.columns[filler]])
+	for place := range t.fillers {
+		weakest = min(weakest, *s.cell(t, place))
 	}
-	return weakest
+	return weakest, nil
 }
 
-func (s tensorSum) units() int     { return len(s.rows) * len(s.columns) }
-func (s tensorSum) cost(n int) int { return n }
+func (s tensorSum) size() int { return len(s.table) }
 
-// A spectrum is the lower half of a real vector's Fourier transform, in which
-// circular convolution is multiplication term by term.
-type spectrum []complex128
+// units spreads each binding over all the units, so that damage falls as it does on the other schemes.
+func (s tensorSum) units() []float64 { return hartley(s.table) }
 
-// drawCost is the cost of drawing a unit of a vector, in multiplications.
-const drawCost = 10
+func (s tensorSum) withUnits(units []float64) trace {
+	s.table = hartley(units)
+	return s
+}
 
-// unitary draws a real vector whose frequencies all have magnitude 1.
-func unitary(length, seed int, name string, numbers ...int) spectrum {
-	rng := stream.New(seed, name, numbers...)
-	s := make(spectrum, length/2+1)
-	for k := range s {
-		if k == 0 || 2*k == length {
-			s[k] = complex(float64(1-2*rng.IntN(2)), 0)
-		} else {
-			sin, cos := math.Sincos(2 * math.Pi * rng.Float64())
-			s[k] = complex(cos, sin)
+// hartley is y[k] = Σⱼ x[j]·(cos + sin)(2πjk/n) / √n, which is orthonormal at any length and is its own inverse.
+func hartley(x []float64) []float64 {
+	n := len(x)
+	if n < 2 {
+		return slices.Clone(x)
+	}
+	y, scale := make([]float64, n), 1/math.Sqrt(float64(n))
+	for k, c := range fourier.NewFFT(n).Coefficients(nil, x) {
+		y[k], y[(n-k)%n] = scale*(real(c)-imag(c)), scale*(real(c)+imag(c))
+	}
+	return y
+}
+
+// superposed serves the schemes that bind random vectors.
+type superposed[V any] struct {
+	algebra algebra[V]
+	scheme  Scheme
+	roles   map[role]V
+	fillers map[string][]V // one for each place under Bound, and otherwise one
+	vectors []V            // one for each fact under Separate, and otherwise one
+}
+
+func newSuperposed[V any](ctx context.Context, a algebra[V], o Options, roles []role, fillers []string, places int,
+) *superposed[V] {
+	s := &superposed[V]{algebra: a, scheme: o.Scheme, roles: map[role]V{}, fillers: map[string][]V{}}
+	for _, r := range roles {
+		s.roles[r] = a.adopt(unitary(o.Length, o.Seed, "role "+r.relation, r.arity, r.place))
+	}
+	for _, filler := range fillers {
+		for place := 0; place < places && ctx.Err() == nil; place++ {
+			s.fillers[filler] = append(s.fillers[filler], a.adopt(unitary(o.Length, o.Seed, filler, place)))
 		}
 	}
 	return s
 }
 
-// dot is the inner product of two real vectors of the given length (Parseval).
-func dot(a, b spectrum, length int) float64 {
-	sum := 2*real(cmplxs.Dot(a, b)) - real(a[0])*real(b[0])
-	if length%2 == 0 {
-		sum -= real(a[length/2]) * real(b[length/2])
-	}
-	return sum / float64(length)
-}
-
-// convolved serves the three schemes that bind by circular convolution.
-type convolved struct {
-	scheme  Scheme
-	length  int
-	roles   map[role]spectrum
-	fillers map[string][]spectrum // one for each place under Bound, and otherwise one
-	vectors []spectrum            // one for each fact under Separate, and otherwise one
-}
-
-func newConvolved(o Options, roles []role, fillers []string, widest int) *convolved {
-	c := &convolved{scheme: o.Scheme, length: o.Length, roles: map[role]spectrum{}, fillers: map[string][]spectrum{}}
-	for _, r := range roles {
-		c.roles[r] = unitary(o.Length, o.Seed, "role "+r.relation, r.arity, r.place)
-	}
-	if o.Scheme != Bound {
-		widest = 1
-	}
-	for _, filler := range fillers {
-		for place := range widest {
-			c.fillers[filler] = append(c.fillers[filler], unitary(o.Length, o.Seed, filler, place))
-		}
-	}
-	return c
-}
-
 // bindings returns a tuple's role ⊛ filler vectors, or under Bound its one vector.
-func (c *convolved) bindings(t tuple) []spectrum {
-	if c.scheme == Bound {
-		whole := append(spectrum(nil), c.roles[t.role(0)]...)
+func (s *superposed[V]) bindings(t tuple) (_ []V, err error) {
+	if s.scheme == Bound {
+		parts := []V{s.roles[t.role(0)]}
 		for place, filler := range t.fillers {
-			cmplxs.Mul(whole, c.fillers[filler][place])
+			parts = append(parts, s.fillers[filler][place])
 		}
-		return []spectrum{whole}
+		whole, err := s.algebra.bind(parts...)
+		return []V{whole}, err
 	}
-	parts := make([]spectrum, len(t.fillers))
-	for place, filler := range t.fillers {
-		parts[place] = cmplxs.MulTo(make(spectrum, c.length/2+1), c.roles[t.role(place)], c.fillers[filler][0])
+	bindings := make([]V, len(t.fillers))
+	for place := 0; place < len(bindings) && err == nil; place++ {
+		bindings[place], err = s.algebra.bind(s.roles[t.role(place)], s.fillers[t.fillers[place]][0])
 	}
-	return parts
+	return bindings, err
 }
 
-func (c *convolved) add(t tuple, weight float64) {
-	if c.scheme == Separate || c.vectors == nil {
-		c.vectors = append(c.vectors, make(spectrum, c.length/2+1))
+func (s *superposed[V]) add(t tuple, weight float64) error {
+	bindings, err := s.bindings(t)
+	if err != nil {
+		return err
 	}
-	for _, binding := range c.bindings(t) {
-		cmplxs.AddScaled(c.vectors[len(c.vectors)-1], complex(weight, 0), binding)
+	if s.scheme == Separate || s.vectors == nil {
+		s.vectors = append(s.vectors, *new(V))
 	}
+	sum := &s.vectors[len(s.vectors)-1]
+	for _, binding := range bindings {
+		*sum = s.algebra.add(*sum, weight, binding)
+	}
+	return nil
 }
 
-func (c *convolved) score(t tuple) float64 {
-	bindings, best := c.bindings(t), math.Inf(-1)
-	for _, vector := range c.vectors {
+func (s *superposed[V]) score(t tuple) (float64, error) {
+	bindings, err := s.bindings(t)
+	if err != nil {
+		return 0, err
+	}
+	best := math.Inf(-1)
+	for _, vector := range s.vectors {
 		weakest := math.Inf(1)
 		for i := 0; i < len(bindings) && weakest > best; i++ {
-			weakest = min(weakest, dot(vector, bindings[i], c.length))
+			weakest = min(weakest, s.algebra.dot(vector, bindings[i]))
 		}
 		best = max(best, weakest)
 	}
-	return best
+	return best, nil
 }
 
-func (c *convolved) units() int     { return len(c.vectors) * c.length }
-func (c *convolved) cost(n int) int { return (2*n + len(c.vectors)) * c.length }
+func (s *superposed[V]) size() (size int) {
+	for _, vector := range s.vectors {
+		size += s.algebra.size(vector)
+	}
+	return size
+}
+
+// units takes the first unit of every vector, then the second, and so on. A contiguous
+// lesion then falls on all facts alike, and not on those whose names come last.
+func (s *superposed[V]) units() (all []float64) {
+	vectors := make([][]float64, len(s.vectors))
+	for i, vector := range s.vectors {
+		vectors[i] = s.algebra.units(vector)
+	}
+	dense.Interleave(vectors, func(unit *float64) { all = append(all, *unit) })
+	return all
+}
+
+func (s *superposed[V]) withUnits(all []float64) trace {
+	vectors := make([][]float64, len(s.vectors))
+	for i, vector := range s.vectors {
+		vectors[i] = make([]float64, s.algebra.size(vector))
+	}
+	dense.Interleave(vectors, func(unit *float64) { *unit, all = all[0], all[1:] })
+	changed := *s
+	changed.vectors = nil
+	for _, units := range vectors {
+		changed.vectors = append(changed.vectors, s.algebra.fromUnits(units))
+	}
+	return &changed
+}

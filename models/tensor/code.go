@@ -1,14 +1,16 @@
 package tensor
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
+	"cogpad/internal/report"
 	"cogpad/internal/suggest"
 	"cogpad/models/internal/vocab"
+	"cogpad/models/magnitude"
 )
 
 // A Code says how symbols get their vectors. Every vector is scaled to length
@@ -49,9 +51,22 @@ func Lookup(vectors Vectors) Code {
 	return Code(vocab.Supplied(func(symbol string) ([]float64, error) {
 		vector, ok := vectors[symbol]
 		if !ok {
-			return nil, fmt.Errorf("there is no vector for %q%s", symbol, suggest.Clause(symbol, slices.Collect(maps.Keys(vectors))))
+			advice := suggest.Clause(symbol, slices.Collect(maps.Keys(vectors)))
+			return nil, fmt.Errorf("there is no vector for %q%s", symbol, advice)
 		}
 		return vector, nil
+	}))
+}
+
+// Magnitudes reads each symbol as a number, such as 7 or 2.5, and gives it that number's units under a
+// magnitude code: tensor.Magnitudes(magnitude.Thermometer(9)). Numbers are then similar as far as the code makes them.
+func Magnitudes(code magnitude.Encoding) Code {
+	return Code(vocab.Supplied(func(symbol string) ([]float64, error) {
+		n, err := strconv.ParseFloat(symbol, 64)
+		if err != nil {
+			return nil, fmt.Errorf("the symbol %q is not a number; expected one such as 7 under tensor.Magnitudes", symbol)
+		}
+		return magnitude.Encode(code, n)
 	}))
 }
 
@@ -66,7 +81,8 @@ func Features(features map[string][]string) Code {
 	units = slices.Compact(units)
 	return Code(vocab.Supplied(func(symbol string) ([]float64, error) {
 		if len(features[symbol]) == 0 {
-			return nil, fmt.Errorf("%q has no features%s", symbol, suggest.Clause(symbol, slices.Collect(maps.Keys(features))))
+			advice := suggest.Clause(symbol, slices.Collect(maps.Keys(features)))
+			return nil, fmt.Errorf("%q has no features%s", symbol, advice)
 		}
 		vector := make([]float64, len(units))
 		for _, feature := range features[symbol] {
@@ -92,7 +108,7 @@ func (c Code) Vectors(symbols ...string) (Vectors, error) {
 			return nil, err
 		}
 	}
-	matrix, err := words.Matrix(context.Background())
+	matrix, err := words.Matrix(report.Caller())
 	if err != nil {
 		return nil, err
 	}

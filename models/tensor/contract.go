@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 )
 
@@ -20,7 +21,8 @@ func (t *Tensor) Contract(probes ...[]float64) (*Tensor, error) {
 		return nil, errNoTensor
 	}
 	if len(probes) != len(t.shape) {
-		return nil, fmt.Errorf("got %d probes for a %s tensor; expected %d, with nil for each axis to keep", len(probes), dense.Describe(t.shape), len(t.shape))
+		return nil, fmt.Errorf("got %d probes for a %s tensor; expected %d, with nil for each axis to keep",
+			len(probes), dense.Describe(t.shape), len(t.shape))
 	}
 	result := &Tensor{values: t.values}
 	for axis, probe := range probes {
@@ -36,7 +38,8 @@ func (t *Tensor) Contract(probes ...[]float64) (*Tensor, error) {
 			return nil, fmt.Errorf("the probe for axis %d %w", axis, err)
 		}
 		row := dense.Matrix(probe, len(probe))
-		if result.values, err = dense.Multiply(context.Background(), result.values, dense.Stride(t.shape, axis), row, blas.NoTrans); err != nil {
+		result.values, err = dense.Multiply(report.Caller(), result.values, dense.Stride(t.shape, axis), row, blas.NoTrans)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -53,7 +56,11 @@ func (t *Tensor) Permute(order ...int) (*Tensor, error) {
 	if len(rest) > 0 {
 		return nil, fmt.Errorf("the order %v leaves out axes %v; expected each axis once", order, rest)
 	}
-	return t.permute(context.Background(), order), nil
+	ctx := report.Caller()
+	if permuted := t.permute(ctx, order); ctx.Err() == nil {
+		return permuted, nil
+	}
+	return nil, ctx.Err()
 }
 
 // permute leaves its result unfinished if ctx is cancelled.

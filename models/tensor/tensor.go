@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 )
 
@@ -86,7 +87,11 @@ func Sum(tensors ...*Tensor) (*Tensor, error) {
 		return nil, err
 	}
 	sum := tensors[0].Scale(1)
+	ctx := report.Caller()
 	for _, t := range tensors[1:] {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		floats.Add(sum.values, t.values)
 	}
 	return sum, nil

@@ -77,3 +77,16 @@ func Next(shape, indices []int) bool {
 	}
 	return false
 }
+
+// Interleave visits the first unit of each vector, then the second of each that has one, and so on.
+func Interleave(vectors [][]float64, visit func(unit *float64)) {
+	for i, more := 0, true; more; i++ {
+		more = false
+		for _, vector := range vectors {
+			if i < len(vector) {
+				visit(&vector[i])
+				more = true
+			}
+		}
+	}
+}

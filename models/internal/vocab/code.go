@@ -49,6 +49,9 @@ func Supplied(own func(symbol string) ([]float64, error)) Code { return Code{kin
 // Kind returns the code's family.
 func (c Code) Kind() Kind { return c.kind }
 
+// Fits reports whether the length is left to grow with the symbols.
+func (c Code) Fits() bool { return c.length == 0 && c.kind < Random }
+
 // String names the code and its length, if that is fixed.
 func (c Code) String() string {
 	if c.length == 0 {

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
+	"cogpad/internal/report"
 	"cogpad/models/internal/dense"
 )
 
@@ -158,7 +159,7 @@ func (v *Vocabulary) Vector(id int) ([]float64, error) {
 	case OneHot:
 		vector[id] = 1
 	case Orthonormal:
-		rows, err := v.orthonormalRows(context.Background(), id+1)
+		rows, err := v.orthonormalRows(report.Caller(), id+1)
 		if err != nil {
 			return nil, err
 		}
