@@ -1,7 +1,11 @@
 // Package analogy reasons by analogy over facts.
 //
-// Proportion and Transfer follow the STAR model as Wilson, Halford and Phillips
-// describe it, and get their answers by contracting a relation.Memory. Map is
-// our own search for a mapping between nested descriptions, in the style of
-// STAR-2. Complexity measures the load of a task in relational complexity theory.
+// Proportion solves a : b :: c : ? with any relation.Reasoner. With a relation.Memory it is STAR (Structured
+// Tensor Analogical Reasoning), as Wilson, Halford and Phillips describe it, and so is Transfer.
+//
+// A Matcher maps one description onto another. Mapper, behind Map, is our own search, in the style of
+// STAR-2. ACME settles a network of constraints, and PAM matches graphs of word vectors. A Library
+// retrieves the cases that are like a probe.
+//
+// Complexity and Ceilings measure the load of a task in relational complexity theory.
 package analogy

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
+	"cogpad/models/internal/stream"
 	"cogpad/models/relation"
 )
 
@@ -34,6 +36,8 @@ type transfer struct {
 	toSource, toTask map[string]string
 	asked            map[string][]relation.Answer
 	steps            int
+	lots             *rand.Rand // if not nil, choices are drawn at random and the search ends at its first mapping
+	drawn            bool
 	result           Transferred
 }
 
@@ -123,8 +127,9 @@ func (t *transfer) commit(items []item) error {
 		return t.predict()
 	}
 	answers, err := t.ask(items[0])
+	answers = shuffled(t.lots, answers)
 	tried := map[string]bool{}
-	for i := 0; i < len(answers) && err == nil && !t.result.CutShort; i++ {
+	for i := 0; i < len(answers) && err == nil && !t.stopped(); i++ {
 		t.steps++
 		t.result.CutShort = t.steps > maxTransferSteps
 		var paired, partners []string
@@ -144,6 +149,33 @@ func (t *transfer) commit(items []item) error {
 		t.unpair(paired...)
 	}
 	return err
+}
+
+func (t *transfer) stopped() bool { return t.result.CutShort || t.drawn }
+
+func shuffled[T any](lots *rand.Rand, items []T) []T {
+	if lots != nil {
+		items = slices.Clone(items)
+		lots.Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
+	}
+	return items
+}
+
+// sample replaces a list that was cut short, whose mappings all begin with the
+// choices that come first in the alphabet, by mappings drawn at random.
+func (t *transfer) sample() error {
+	listed := t.result.Mappings
+	t.lots, t.steps, t.result = stream.New(0, "transfer"), 0, Transferred{}
+	for !t.result.CutShort && len(t.result.Mappings) < maxInterpretations {
+		t.drawn = false
+		if err := t.commit(t.items); err != nil {
+			return err
+		}
+	}
+	if t.result.CutShort = true; len(t.result.Mappings) == 0 {
+		t.result.Mappings = listed
+	}
+	return nil
 }
 
 func (t *transfer) pair(symbol, old string) { t.toSource[symbol], t.toTask[old] = old, symbol }
@@ -172,7 +204,7 @@ func (t *transfer) predict() error {
 			}
 		}
 	}
-	t.pairLeftovers(leftover, predicted)
+	t.pairLeftovers(shuffled(t.lots, leftover), predicted)
 	return nil
 }
 
@@ -184,12 +216,13 @@ func (t *transfer) pairLeftovers(leftover []string, predicted [][]string) {
 		t.record(predicted)
 		return
 	}
-	for i := 0; i < len(spare) && !t.result.CutShort; i++ {
+	spare = shuffled(t.lots, spare)
+	for i := 0; i < len(spare) && !t.stopped(); i++ {
 		t.pair(spare[i], leftover[0])
 		t.pairLeftovers(leftover[1:], predicted)
 		t.unpair(spare[i])
 	}
-	if len(leftover) > len(spare) && !t.result.CutShort {
+	if len(leftover) > len(spare) && !t.stopped() {
 		t.pairLeftovers(leftover[1:], predicted)
 	}
 }
@@ -210,5 +243,5 @@ func (t *transfer) record(predicted [][]string) {
 			mapping.Answers[i] = append(mapping.Answers[i], cmp.Or(t.toTask[old], unpaired))
 		}
 	}
-	t.result.Mappings = append(t.result.Mappings, mapping)
+	t.result.Mappings, t.drawn = append(t.result.Mappings, mapping), t.lots != nil
 }

@@ -3,86 +3,61 @@ package analogy
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
 	"cogpad/internal/report"
-	"cogpad/internal/suggest"
 	"cogpad/models/internal/mapping"
 	"cogpad/models/relation"
 )
 
-// A Mapping is one way to see a target as like a base.
-type Mapping struct {
-	// Entities gives the target's entity for each of the base's that is mapped.
-	Entities map[string]string
-	// Relations gives the target's relation for each of the base's that is
-	// mapped to one of another name.
-	Relations map[string]string
-	// Score is the sum of the steps' scores. See Mapper for the rule.
-	Score float64
-	// Tied says that the search found another mapping with the same score.
-	Tied bool
-	// Optimal says that no mapping can score more. If the first lacks it, the
-	// search ended before it could tell.
-	Optimal bool
-	// CutShort says that the search used up its Effort, so there may be better
-	// mappings than some of those listed.
-	CutShort bool
-	// Inferences are the base's unmatched facts in the target's terms, those with
-	// the most matched parts first. An entity without a counterpart becomes a
-	// variable, such as ?deer.
-	Inferences []relation.Fact
-	// Steps are the matches in the order that the search completed them.
-	Steps []Step
-}
-
-// A Step matches one proposition of the base with one of the target.
-type Step struct {
-	// Base and Target are the propositions.
-	Base, Target relation.Fact
-	// Load is the number of arguments related at once. A nested fact counts once.
-	Load int
-	// Score is what the match adds.
-	Score float64
-	// New lists the pairs of entities that no earlier step had, as "sun → nucleus".
-	New []string
-}
-
-// A Mapper holds the options of Map. The zero value is the usual one.
+// A Mapper is the Matcher behind Map, with its options. The zero value is the usual one.
 //
-// A matched proposition scores its order (1 if it has no nested fact), plus ½
-// for each level of the base above it, so that systems of relations win over
-// lone facts. A lone attribute scores ¼. The score is halved if the relations'
-// names differ, and multiplied by the base fact's weight, as its salience.
+// A mapping's score is the sum, over its matched propositions, of
+//
+//	(order + levels above / 2) × base's weight × target's weight × likeness
+//
+// The order is 1 for a proposition with no nested fact, and the levels are the
+// base's, so that systems of relations win over lone facts. For a lone attribute
+// the first factor is ¼. The likeness is 1 for relations of the same name, the
+// degree for Similar ones, and otherwise ½. What stands inside not(…) matches
+// only what is denied too.
 type Mapper struct {
-	// Capacity is the most arguments that one step can relate: 4 for an adult, and
-	// 2 or 3 for a child or under load. A wider proposition, and all that contain
-	// it, go unmapped. Earlier steps cost nothing. The default, 0, sets no limit.
+	// Capacity is the most dimensions that can be related at once, counted as Complexity counts
+	// them: 4 for an adult, and 2 or 3 for a child or under load. A wider proposition, and all that
+	// contain it, go unmapped. The rest are mapped in steps that are never taken back, so the mapper
+	// may have to guess. It then returns the one mapping that it reached. The default, 0, sets no limit.
 	Capacity int
-	// Mappings is the most to return, up to 1,000. The default is 5.
+	// Mappings is how many to return, up to 1,000. The default is 5. The list never ends within
+	// a tie: those that tie with the last come too, or if they are too many, none of them does.
 	Mappings int
-	// Commutative lists the relations whose arguments have no order, and which
-	// load as binary. If nil, they are and, or, set and equal-to.
+	// Commutative lists the symmetric relations, whose arguments have no order, besides and, or,
+	// set and equal-to. An empty list that is not nil gives even those an order.
 	Commutative []string
-	// Functions lists the relations that may match one another under matched
-	// propositions, as pressure does temperature. If nil, they are those of one
-	// argument, apart from not, that are nested and apply to an entity.
+	// Functions lists the relations that may match one another under matched propositions, as
+	// pressure does temperature. They add to the one-place relations that an analog compares, as
+	// in greater(mass(sun), mass(planet)). An empty list that is not nil allows none.
 	Functions []string
-	// AnyRelation lets any relations of equal arity match, one to one. Map turns
-	// to this itself, with a warning, if base and target share no relation.
+	// AnyRelation lets any relations of equal arity match, one to one.
 	AnyRelation bool
+	// Similar lists relations that match by degree, one to one.
+	Similar []Likeness
+	// Presume lists pairs that every mapping must have, and Forbid pairs that none may.
+	Presume, Forbid []Pair
 	// Effort bounds the comparisons, beyond a few times those that the first whole
-	// mapping takes. The default is 20,000,000: about half a second on small analogs.
+	// mapping takes. The default is 20,000,000.
 	Effort int
+	// Seed draws the order of mappings that tie, and the guesses of a limited Capacity.
+	Seed int
 }
 
 // Map finds the best mappings of a base onto a target, best first. Each is one
 // to one and structurally consistent: matched propositions have matched
 // arguments. None is part of another. Relations match by name, unless the Mapper
-// says otherwise. The order of the facts and the spelling of entities play no
-// part, except to choose among mappings that tie.
+// says otherwise. Mappings that tie are all listed, in random order.
+//
+// Analogs that share no relation score 0. Map then warns, and gives the best
+// mappings by structure alone.
 //
 // This is search over facts, in the style of STAR-2, and not tensor arithmetic.
 // To map what a damaged memory retrieves, pass its Recall. Each side may have
@@ -91,91 +66,121 @@ func Map(ctx context.Context, base, target []relation.Fact) ([]Mapping, error) {
 	return Mapper{}.Map(ctx, base, target)
 }
 
+const (
+	maxMappings   = 1000
+	defaultEffort = 20_000_000
+	// tieRoom bounds the propositions of all the mappings that ties may add to a list.
+	tieRoom = 100_000
+)
+
 // Map finds the best mappings of a base onto a target, best first.
 func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mapping, error) {
-	const maxMappings = 1000
-	if m.Capacity < 0 || m.Effort < 0 || m.Mappings < 0 || m.Mappings > maxMappings {
-		return nil, fmt.Errorf("got Capacity %d, Effort %d and Mappings %d; expected 0 or more, and at most %d mappings", m.Capacity, m.Effort, m.Mappings, maxMappings)
-	}
-	rules := mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative, Functions: m.Functions, AnyRelation: m.AnyRelation}
-	if rules.Commutative == nil {
-		rules.Commutative = []string{"and", "or", "set", "equal-to"}
-	}
-	problem, err := mapping.NewProblem(ctx, base, target, rules)
+	problem, err := m.problem(ctx, base, target)
 	if err != nil {
 		return nil, err
 	}
-	if problem.AnyRelation && !m.AnyRelation {
-		report.Warnf(ctx, "base and target share no relation, so relations were matched by structure alone; set Mapper.AnyRelation to ask for this")
+	wanted, unrelated := cmp.Or(m.Mappings, 5), !problem.SharesRelation() && !m.AnyRelation
+	if unrelated {
+		report.Warnf(ctx, "base and target share no relation, so they score 0 and were matched by structure alone; "+
+			"set Mapper.AnyRelation to score structure")
+		m.AnyRelation, wanted = true, 1
+		if problem, err = m.problem(report.With(ctx, nil), base, target); err != nil {
+			return nil, err
+		}
 	}
-	warnOfMisspellings(ctx, "Commutative", m.Commutative, problem.Relations())
-	warnOfMisspellings(ctx, "Functions", m.Functions, problem.Relations())
-	wanted, effort := cmp.Or(m.Mappings, 5), cmp.Or(m.Effort, 20_000_000)
-	found, err := problem.Solve(ctx, wanted+1, effort) // one more shows whether the last is tied
+	room := max(wanted, min(maxMappings, 1+tieRoom/problem.Size()))
+	found, err := m.solve(ctx, problem, wanted, room)
 	if err != nil {
 		return nil, err
 	}
-	if len(found.Solutions) == 0 {
-		return nil, m.noMatch()
+	if found.Crowded {
+		report.Warnf(ctx, "more than %d mappings tie for first place, so these are only some of them", room)
 	}
-	if !found.Optimal {
-		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; Mapper.Effort allows more", effort)
-	}
-	var mappings []Mapping
-	for i, solution := range found.Solutions[:min(wanted, len(found.Solutions))] {
+	mappings, solutions := make([]Mapping, len(found.Solutions)), found.Solutions
+	for i, solution := range solutions {
 		result := describe(ctx, problem, solution)
+		result.Base, result.Target, result.Cycles = base, target, len(result.Steps)
+		result.Strengths = result.pairs(float64(solution.Value) / float64(solutions[0].Value))
 		result.CutShort = !found.Complete
-		result.Optimal = found.Optimal && solution.Value == found.Solutions[0].Value
-		for j, other := range found.Solutions {
-			result.Tied = result.Tied || j != i && other.Value == solution.Value
+		result.Optimal = found.Optimal && solution.Value == solutions[0].Value
+		result.Tied = found.Guessed || found.Crowded || i > 0 && solutions[i-1].Value == solution.Value ||
+			i+1 < len(solutions) && solutions[i+1].Value == solution.Value
+		if unrelated {
+			result.Score = 0
+			for j := range result.Steps {
+				result.Steps[j].Score = 0
+			}
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		mappings = append(mappings, result)
+		mappings[i] = result
 	}
 	return mappings, nil
 }
 
-// warnOfMisspellings lets a list name relations that these analogs lack, as a
-// whole vocabulary would, unless one looks like a relation that it leaves out.
-func warnOfMisspellings(ctx context.Context, field string, listed, relations []string) {
-	unlisted := slices.DeleteFunc(slices.Clone(relations), func(name string) bool { return slices.Contains(listed, name) })
-	for _, name := range listed {
-		if advice := suggest.Clause(name, unlisted); advice != "" && !slices.Contains(relations, name) {
-			report.Warnf(ctx, "Mapper.%s has %q, which neither analog uses%s", field, name, advice)
-		}
+// score is that of Map's first mapping, found without looking for the others.
+func (m Mapper) score(ctx context.Context, base, target []relation.Fact) (float64, error) {
+	problem, err := m.problem(ctx, base, target)
+	if err != nil {
+		return 0, err
 	}
+	found, err := m.solve(ctx, problem, 1, 0)
+	if err != nil {
+		return 0, err
+	}
+	return problem.Score(found.Solutions[0].Value), nil
 }
 
-func (m Mapper) noMatch() error {
-	if m.Capacity > 0 {
-		return fmt.Errorf("no proposition of the base matches one of the target within a capacity of %d", m.Capacity)
-	}
-	if m.AnyRelation {
-		return errors.New("no proposition of the base matches one of the target in arity and nesting")
-	}
-	return errors.New("no proposition of the base matches one of the target in relation, arity and nesting; Mapper.AnyRelation lets the relations differ")
+// selfScore is the score of mapping every proposition that the capacity admits onto itself.
+func (m Mapper) selfScore(ctx context.Context, facts []relation.Fact) (float64, error) {
+	return mapping.SelfScore(ctx, facts, mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative})
 }
 
-func describe(ctx context.Context, problem *mapping.Problem, solution mapping.Solution) Mapping {
-	result := Mapping{Entities: map[string]string{}, Relations: map[string]string{}, Inferences: problem.Inferences(solution)}
-	for match := range problem.Matches(solution) {
-		if ctx.Err() != nil {
-			break
-		}
-		step := Step{Base: match.Base, Target: match.Target, Load: match.Load, Score: match.Score}
-		for _, pair := range match.Entities {
-			if _, mapped := result.Entities[pair[0]]; !mapped {
-				result.Entities[pair[0]] = pair[1]
-				step.New = append(step.New, pair[0]+" → "+pair[1])
-			}
-		}
-		if match.Base.Relation != match.Target.Relation {
-			result.Relations[match.Base.Relation] = match.Target.Relation
-		}
-		result.Score += step.Score
-		result.Steps = append(result.Steps, step)
+func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*mapping.Problem, error) {
+	if m.Capacity < 0 || m.Effort < 0 || m.Mappings < 0 || m.Mappings > maxMappings {
+		return nil, fmt.Errorf("got Capacity %d, Effort %d and Mappings %d; expected 0 or more, and at most %d mappings",
+			m.Capacity, m.Effort, m.Mappings, maxMappings)
 	}
-	return result
+	rules := mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative, Functions: m.Functions,
+		AnyRelation: m.AnyRelation, Seed: m.Seed}
+	if len(m.Commutative)+len(m.Functions)+len(m.Similar)+len(m.Presume)+len(m.Forbid) > 0 {
+		sides, err := mapping.Outlines(ctx, base, target)
+		if err != nil {
+			return nil, err
+		}
+		relations := slices.Concat(sides[0].Relations, sides[1].Relations)
+		warnOfMisspellings(ctx, "Mapper.Commutative", m.Commutative, relations)
+		warnOfMisspellings(ctx, "Mapper.Functions", m.Functions, relations)
+		h, err := newHints(ctx, [2][]string{sides[0].Names(), sides[1].Names()}, m.Similar, m.Presume, m.Forbid)
+		if err != nil {
+			return nil, err
+		}
+		rules.Similar, rules.Presume, rules.Forbid = h.similar, h.presume, h.forbid
+	}
+	return mapping.NewProblem(ctx, base, target, rules)
+}
+
+func (m Mapper) solve(ctx context.Context, problem *mapping.Problem, wanted, room int) (mapping.Result, error) {
+	effort := cmp.Or(m.Effort, defaultEffort)
+	found, err := problem.Solve(ctx, mapping.Request{Wanted: wanted, Room: room, Effort: effort})
+	switch {
+	case err != nil:
+		return found, err
+	case len(found.Solutions) > 0:
+	case m.Capacity > 0:
+		return found, fmt.Errorf("%w within a capacity of %d", ErrNoMatch, m.Capacity)
+	case len(m.Presume)+len(m.Forbid) > 0:
+		return found, fmt.Errorf("%w, given the pairs that are presumed or forbidden", ErrNoMatch)
+	case m.AnyRelation:
+		return found, fmt.Errorf("%w in arity, nesting and denial", ErrNoMatch)
+	default:
+		return found, fmt.Errorf("%w in relation, arity, nesting and denial; Mapper.AnyRelation lets the relations differ",
+			ErrNoMatch)
+	}
+	if !found.Optimal && !found.Complete {
+		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; Mapper.Effort allows more",
+			effort)
+	}
+	return found, nil
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cogpad/internal/report"
+	_ "cogpad/internal/seeded"
 	"cogpad/models/relation"
 )
 
@@ -45,7 +46,7 @@ func TestOptionsOfMatching(t *testing.T) {
 	wantText(t, must(Map(ctx, facts("near(a, b) red(a) = 9"), target))[0].Entities, "map[a:y]")
 	wantText(t, must(Map(ctx, facts("padre(a, b) padre(b, c)"), facts("father(y, z) father(x, y)")))[0].Entities, "map[a:x b:y c:z]")
 	tied := must(Mapper{Mappings: 1}.Map(ctx, facts("r(a, b)"), facts("r(w, x) r(y, z)")))
-	wantText(t, []any{len(tied), tied[0].Tied}, "[1 true]")
+	wantText(t, []any{len(tied), tied[0].Tied}, "[2 true]")
 	wantErrors(t, map[string]error{
 		"in the target, there are no facts": errorOf(Map(ctx, base, nil)),
 		"no proposition of the base":        errorOf(Map(ctx, facts("r(a, a)"), facts("r(x, y)"))),
@@ -172,6 +173,9 @@ func TestMapAgreesWithExhaustiveSearch(t *testing.T) {
 		base, target := drawAnalogs(t)
 		count := rapid.SampledFrom([]int{1, 3, 100}).Draw(t, "mappings")
 		got, want := must(Mapper{Functions: []string{}, Mappings: count}.Map(t.Context(), base, target)), everyMapping(base, target)
+		for count < len(want) && want[count] == want[count-1] { // a tie is never split
+			count++
+		}
 		if !slices.Equal(scoresOf(got), want[:min(count, len(want))]) || got[0].CutShort || !got[0].Optimal {
 			t.Fatalf("got scores %v, want %v", scoresOf(got), want)
 		}

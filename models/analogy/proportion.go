@@ -1,8 +1,10 @@
 package analogy
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"cogpad/models/internal/ranking"
 	"cogpad/models/relation"
@@ -12,8 +14,8 @@ import (
 type Completion struct {
 	// Symbol is the answer.
 	Symbol string
-	// Score is Σ over relations r of score r(a, b) × score r(c, answer). In an
-	// exact memory it counts the relations that are true of both pairs.
+	// Score is the model's rating. STAR's is Σ over relations r of score r(a, b) × score r(c, answer),
+	// and in an exact memory it counts the relations that are true of both pairs.
 	Score float64
 	// Tied says that another answer has the same score.
 	Tied bool
@@ -22,22 +24,57 @@ type Completion struct {
 	Relations []string
 }
 
-// Proportion solves a : b :: c : ? as STAR does. It reads the bundle of
-// relations T(?, a, b) and then asks T(bundle, c, ?). The answers above the
-// memory's cut-off come best first; there are none if no relation links a to b.
-func Proportion(mem *relation.Memory, a, b, c string) ([]Completion, error) {
-	bundle, answers, err := star(mem, a, b, c)
+// Proportion solves a : b :: c : ? with any model, and gives the answers best first.
+//
+// A *relation.Memory does it as STAR does: it reads the bundle of relations T(?, a, b) and then asks
+// T(bundle, c, ?). The answers are those above its cut-off, so there are none if no relation links a
+// to b. For any other model they are the symbols that it rates above 0, and Relations is empty.
+func Proportion(model relation.Reasoner, a, b, c string) ([]Completion, error) {
+	completions, explain, err := complete(model, a, b, c)
+	for i := 0; i < len(completions) && err == nil; i++ {
+		completions[i].Relations, err = explain(i)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("in %s : %s :: %s : ?, %w", a, b, c, err)
 	}
-	completions := make([]Completion, len(answers))
-	for i, answer := range answers {
-		completions[i] = Completion{Symbol: answer.Symbol, Score: answer.Score, Tied: answer.Tied}
-		if completions[i].Relations, err = mediators(mem, bundle, answer.Fact); err != nil {
-			return nil, err
+	return completions, nil
+}
+
+var errNoModel = errors.New("the model is nil; expected one such as a memory from relation.Store")
+
+// complete leaves each answer's relations to be found by explain, since that takes a query of its own.
+func complete(model relation.Reasoner, a, b, c string) (_ []Completion, explain func(int) ([]string, error), _ error) {
+	completions := []Completion{}
+	switch model := model.(type) {
+	case nil:
+		return nil, nil, errNoModel
+	case *relation.Memory:
+		bundle, answers, err := star(model, a, b, c)
+		for _, answer := range answers {
+			completions = append(completions, Completion{Symbol: answer.Symbol, Score: answer.Score, Tied: answer.Tied})
+		}
+		return completions, func(i int) ([]string, error) { return mediators(model, bundle, answers[i].Fact) }, err
+	}
+	symbols := model.Symbols()
+	rates, err := model.Rate(a, b, c, symbols)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(rates) != len(symbols) || slices.ContainsFunc(rates, math.IsNaN) {
+		return nil, nil, fmt.Errorf("the model's Rate gave %d scores for %d candidates; expected one each, and no NaN",
+			len(rates), len(symbols))
+	}
+	for i, rate := range rates {
+		if rate > 0 && !ranking.Equal(rate, 0) {
+			completions = append(completions, Completion{Symbol: symbols[i], Score: rate})
 		}
 	}
-	return completions, nil
+	rank(completions)
+	return completions, func(int) ([]string, error) { return nil, nil }, nil
+}
+
+func rank(completions []Completion) {
+	ranking.Sort(completions, func(c *Completion) (string, float64, *bool) { return c.Symbol, c.Score, &c.Tied })
 }
 
 func star(mem *relation.Memory, a, b, c string) (map[string]float64, []relation.Answer, error) {
@@ -59,13 +96,20 @@ func mediators(mem *relation.Memory, bundle map[string]float64, pair relation.Fa
 		return nil, err
 	}
 	var parts []Completion
-	floor := max(mem.Cutoff(), 0)
 	for name, score := range shared {
-		if math.Min(score, bundle[name]) > floor {
+		weaker := min(score, bundle[name])
+		if weaker <= 0 {
+			continue
+		}
+		cutoff, err := mem.CutoffOf(name)
+		if err != nil {
+			return nil, err
+		}
+		if weaker > cutoff {
 			parts = append(parts, Completion{Symbol: name, Score: score * bundle[name]})
 		}
 	}
-	ranking.Sort(parts, func(c *Completion) (string, float64, *bool) { return c.Symbol, c.Score, &c.Tied })
+	rank(parts)
 	var names []string
 	for _, part := range parts {
 		names = append(names, part.Symbol)

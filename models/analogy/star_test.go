@@ -126,6 +126,6 @@ func TestComplexity(t *testing.T) {
 	wantText(t, must(Complexity("taller(a, b) taller(b, c)")), "{3 4 [3]}")
 	wantText(t, must(Complexity("balance(2, 3, 3, 2)")), "{4 5 [4]}")
 	wantText(t, must(Complexity("greater(moment(w, d), moment(v, e))")), "{2 3 [2]}")
-	wantText(t, must(Ceilings(t.Context(), assoc.ConditionalDiscrimination().Facts())), "[{0 [] 0.5} {1 [1] 0.5} {2 [1 2] 1}]")
-	wantText(t, must(Ceilings(t.Context(), facts("r(a, x, 1) r(b, x, 1) r(a, y, 2) r(b, y, 2)")))[1], "{1 [2] 1}")
+	wantText(t, must(Ceilings(t.Context(), assoc.ConditionalDiscrimination().Facts())), "[{0 [] 0.5 0.5 0.5 false} {1 [1] 0.5 0.5 0.5 true} {2 [1 2] 1 0.5 0.5 false}]")
+	wantText(t, must(Ceilings(t.Context(), facts("r(a, x, 1) r(b, x, 1) r(a, y, 2) r(b, y, 2)")))[1], "{1 [2] 1 1 0.5 false}")
 }

@@ -57,6 +57,7 @@ type Transferred struct {
 	// the mean of rival mappings scores every answer alike.
 	Mappings []Interpretation
 	// CutShort says that the search stopped at 5,040 mappings or a million steps.
+	// The mappings are then drawn at random, and the shares are estimates.
 	CutShort bool
 }
 
@@ -72,15 +73,22 @@ func Transfer(ctx context.Context, source *relation.Memory, task Isomorph) (Tran
 	if err := t.commit(t.items); err != nil {
 		return Transferred{}, err
 	}
+	if t.result.CutShort {
+		if err := t.sample(); err != nil {
+			return Transferred{}, err
+		}
+	}
 	if len(t.result.Mappings) == 0 {
 		reason := "the tasks are not isomorphic"
 		if t.result.CutShort {
 			reason = "the search was cut short"
 		}
-		return Transferred{}, fmt.Errorf("no one-to-one mapping of the new symbols %q onto the source fits every item: %s", slices.Sorted(maps.Keys(t.fresh)), reason)
+		return Transferred{}, fmt.Errorf("no one-to-one mapping of the new symbols %q onto the source fits every item: %s",
+			slices.Sorted(maps.Keys(t.fresh)), reason)
 	}
 	if t.result.CutShort {
-		report.Warnf(ctx, "Transfer stopped after %d mappings, so the shares are of those only; more seen items would narrow them", len(t.result.Mappings))
+		report.Warnf(ctx, "too many mappings fit to list, so the shares are estimated from %d drawn at random; "+
+			"more seen items would narrow them", len(t.result.Mappings))
 	}
 	for i, query := range task.Unseen {
 		counts := map[string]int{}
@@ -89,8 +97,10 @@ func Transfer(ctx context.Context, source *relation.Memory, task Isomorph) (Tran
 				counts[answer]++
 			}
 		}
-		for _, answer := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }) {
-			t.result.Predictions = append(t.result.Predictions, Prediction{query, answer, float64(counts[answer]) / float64(len(t.result.Mappings))})
+		commonest := func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) }
+		for _, answer := range slices.SortedFunc(maps.Keys(counts), commonest) {
+			share := float64(counts[answer]) / float64(len(t.result.Mappings))
+			t.result.Predictions = append(t.result.Predictions, Prediction{query, answer, share})
 		}
 	}
 	return t.result, nil

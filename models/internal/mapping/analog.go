@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"cogpad/internal/lexicon"
 	"cogpad/models/relation"
 )
 
@@ -36,9 +37,11 @@ type name struct {
 // A symbol is an entity or a relation.
 type symbol struct {
 	name
-	variable bool // whether the search chooses its partner
-	namesake int  // the relation of that name in the other analog, or none
-	rank     int  // in an order that depends on structure before spelling
+	variable bool   // whether the search chooses its partner
+	function bool   // whether it names a quantity, as mass does
+	namesake int    // the relation of that name in the other analog, or none
+	lot      uint64 // a random number, drawn from its name and the seed
+	rank     int    // in an order that depends on structure before spelling
 
 	uses    []int // the mappable propositions that have it at any depth, by class
 	roles   []role
@@ -72,23 +75,35 @@ type proposition struct {
 	order     int
 	size      int // arguments at every depth
 	weight    float64
+	stance    stance
+	worth     float64 // what a match scores, before weights and the likeness of the relations
 
 	mappable      bool
 	variables     []int  // at any depth
 	shape         uint64 // equal in any two propositions that could match
 	class         int    // numbers the shapes
 	parentClasses uint64 // a Bloom filter
-	value         int64
+	value         int64  // the most that a match of it can add
 }
 
-// load is how many arguments must be related at once. Unordered ones can be
-// taken in pairs.
-func (p *proposition) load() int {
-	if p.unordered {
-		return min(2, len(p.args))
+// A stance says whether a proposition is put forward, denied, or in different places both.
+type stance uint8
+
+const (
+	affirmed stance = 1 << iota
+	denied
+)
+
+// within gives the stance of the facts nested in a proposition that has this stance.
+func (s stance) within(relation string) stance {
+	if lexicon.Denies(relation) {
+		return s&affirmed<<1 | s&denied>>1
 	}
-	return len(p.args)
+	return s
 }
+
+// agrees reports whether two propositions can match: a denied one is no evidence for an affirmed one.
+func (s stance) agrees(other stance) bool { return s&other != 0 }
 
 // An analog is a set of facts with each proposition once, after its arguments.
 type analog struct {
@@ -100,7 +115,7 @@ type analog struct {
 	holders      map[uint64][]int // the variables that have each role
 }
 
-func newAnalog(ctx context.Context, facts []relation.Fact, commutative []string) (*analog, error) {
+func newAnalog(ctx context.Context, facts []relation.Fact, unordered func(string) bool) (*analog, error) {
 	type entry struct {
 		text string
 		fact relation.Fact
@@ -129,10 +144,24 @@ func newAnalog(ctx context.Context, facts []relation.Fact, commutative []string)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		id := a.intern(e.fact, commutative)
-		a.propositions[id].weight = max(a.propositions[id].weight, e.fact.Weight())
+		id := a.intern(e.fact, unordered)
+		p := &a.propositions[id]
+		p.weight, p.stance = max(p.weight, e.fact.Weight()), affirmed
 	}
+	a.inherit()
 	return a, a.checkLimits()
+}
+
+// inherit passes weights and stances down to nested propositions.
+func (a *analog) inherit() {
+	for i := len(a.propositions) - 1; i >= 0; i-- {
+		p := &a.propositions[i]
+		for _, id := range p.parents {
+			parent := &a.propositions[id]
+			p.weight = max(p.weight, parent.weight)
+			p.stance |= parent.stance.within(parent.fact.Relation)
+		}
+	}
 }
 
 func (a *analog) checkLimits() error {
@@ -147,9 +176,11 @@ func (a *analog) checkLimits() error {
 	}
 	switch {
 	case len(a.propositions) > maxPropositions || entities > maxEntities:
-		return fmt.Errorf("there are %d propositions and %d entities; the limits are %d and %d", len(a.propositions), entities, maxPropositions, maxEntities)
+		return fmt.Errorf("there are %d propositions and %d entities; the limits are %d and %d",
+			len(a.propositions), entities, maxPropositions, maxEntities)
 	case size > maxWrittenSize:
-		return fmt.Errorf("the nesting is too deep: the propositions, each written out, have %d arguments, and the limit is %d", size, maxWrittenSize)
+		return fmt.Errorf("the nesting is too deep: the propositions, each written out, have %d arguments, "+
+			"and the limit is %d", size, maxWrittenSize)
 	}
 	return nil
 }
@@ -163,12 +194,12 @@ func (a *analog) symbolID(n name) int {
 	return id
 }
 
-func (a *analog) intern(f relation.Fact, commutative []string) int {
+func (a *analog) intern(f relation.Fact, unordered func(string) bool) int {
 	p := proposition{
 		fact:      f.Weighted(1),
-		relation:  a.symbolID(name{f.Relation, len(f.Args)}),
+		relation:  a.symbolID(name{lexicon.Spelling(f.Relation), len(f.Args)}),
 		args:      make([]argument, len(f.Args)),
-		unordered: len(f.Args) > 1 && slices.Contains(commutative, f.Relation),
+		unordered: len(f.Args) > 1 && unordered(f.Relation),
 		order:     1,
 		size:      len(f.Args),
 	}
@@ -177,8 +208,9 @@ func (a *analog) intern(f relation.Fact, commutative []string) int {
 			p.args[i] = ^argument(a.symbolID(name{arg.Symbol, entity}))
 			continue
 		}
-		id := a.intern(*arg.Fact, commutative)
-		p.args[i], p.order, p.size = argument(id), max(p.order, a.propositions[id].order+1), p.size+a.propositions[id].size
+		id := a.intern(*arg.Fact, unordered)
+		nested := &a.propositions[id]
+		p.args[i], p.order, p.size = argument(id), max(p.order, nested.order+1), p.size+nested.size
 	}
 	key := string(appendKey(nil, p.relation, slices.Clone(p.args), p.unordered))
 	id, ok := a.ids[key]
@@ -206,13 +238,27 @@ func appendKey(key []byte, relation int, args []argument, unordered bool) []byte
 	return key
 }
 
-// functions guesses which relations name a property of an entity, as mass does.
-func (a *analog) functions() map[string]bool {
-	names := map[string]bool{}
+// quantities guesses which relations name a quantity of an entity. Those are
+// arguments of a comparison: one known by its name, or any relation other than
+// a connective that sets one quantity of two entities side by side.
+func (a *analog) quantities(names map[string]bool) {
 	for i := range a.propositions {
-		if p := &a.propositions[i]; len(p.args) == 1 && p.args[0].isEntity() && len(p.parents) > 0 && p.fact.Relation != "not" {
-			names[p.fact.Relation] = true
+		parent, uses := &a.propositions[i], map[string]int{}
+		if parent.order == 1 || lexicon.Joins(parent.fact.Relation) {
+			continue
+		}
+		for _, arg := range parent.args {
+			if arg.isEntity() {
+				continue
+			}
+			if p := &a.propositions[arg]; len(p.args) == 1 && p.args[0].isEntity() {
+				uses[p.fact.Relation]++
+			}
+		}
+		for text, count := range uses {
+			if count > 1 || lexicon.Compares(parent.fact.Relation) {
+				names[text] = true
+			}
 		}
 	}
-	return names
 }

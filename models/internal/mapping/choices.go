@@ -67,20 +67,24 @@ func (s *search) closeBallot() []candidate {
 // supported lists the partners for x that the mapping so far points to.
 func (s *search) supported(x int) []candidate {
 	for _, b := range s.sides[base].symbols[x].uses {
-		if !s.alive[base][b] || s.anchors[b] == 0 {
-			continue
-		}
-		for _, t := range s.shortlist(base, b) {
-			if s.compatible(b, t) {
-				s.vote(x, b, b, t)
-			}
+		if s.alive[base][b] && s.anchors[b] > 0 {
+			s.canvass(x, b)
 		}
 	}
 	return s.closeBallot()
 }
 
+// canvass has each possible match of a base proposition vote on a partner for x.
+func (s *search) canvass(x, b int) {
+	for _, t := range s.shortlist(base, b) {
+		if s.compatible(b, t) {
+			s.vote(x, b, s.valueOf(b, t), b, t)
+		}
+	}
+}
+
 // vote finds what stands in t where x stands in b, which is part of voter.
-func (s *search) vote(x, voter, b, t int) {
+func (s *search) vote(x, voter int, value int64, b, t int) {
 	p, q := &s.sides[base].propositions[b], &s.sides[target].propositions[t]
 	if _, has := slices.BinarySearch(p.variables, x); !has {
 		return
@@ -88,7 +92,7 @@ func (s *search) vote(x, voter, b, t int) {
 	elect := func(y int) {
 		if c := s.nominate(x, y); s.ballot.lastVoter[y] != voter {
 			s.ballot.lastVoter[y] = voter
-			c.votes += s.sides[base].propositions[voter].value
+			c.votes += value
 		}
 	}
 	if p.relation == x {
@@ -104,7 +108,7 @@ func (s *search) vote(x, voter, b, t int) {
 			case arg.isEntity():
 				elect(other.entity())
 			default:
-				s.vote(x, voter, int(arg), int(other))
+				s.vote(x, voter, value, int(arg), int(other))
 			}
 		}
 	}
@@ -122,7 +126,7 @@ func (s *search) similar(x int) []candidate {
 		holders := s.sides[target].holders[r.key]
 		s.spend(len(holders))
 		for _, y := range holders {
-			if s.partner[target][y] == undecided && s.potential[target][y] > 0 {
+			if s.partner[target][y] == undecided && s.potential[target][y] > 0 && s.allows(x, y) {
 				s.nominate(x, y)
 			}
 		}

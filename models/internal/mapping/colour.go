@@ -26,7 +26,7 @@ func (p *Problem) colour(ctx context.Context) {
 		}
 	}
 	for _, a := range p.sides {
-		a.rankSymbols()
+		a.rankSymbols(p.Seed)
 	}
 }
 
@@ -73,15 +73,18 @@ func (a *analog) refine(round int) map[uint64]int {
 	return counts
 }
 
-// rankSymbols puts rare colours first: they have the fewest rivals.
-func (a *analog) rankSymbols() {
+// rankSymbols puts rare colours first: they have the fewest rivals. Symbols
+// of one colour draw lots, so that a search which stops early favours no spelling.
+func (a *analog) rankSymbols(seed int) {
 	counts, order := map[uint64]int{}, make([]*symbol, len(a.symbols))
 	for id := range a.symbols {
 		order[id] = &a.symbols[id]
+		order[id].lot = mix(hash(order[id].text), uint64(seed))
 		counts[order[id].colour()]++
 	}
 	slices.SortFunc(order, func(x, y *symbol) int {
-		return cmp.Or(counts[x.colour()]-counts[y.colour()], cmp.Compare(x.colour(), y.colour()), cmp.Compare(x.text, y.text), x.arity-y.arity)
+		return cmp.Or(counts[x.colour()]-counts[y.colour()], cmp.Compare(x.colour(), y.colour()),
+			cmp.Compare(x.lot, y.lot), x.arity-y.arity)
 	})
 	for rank, s := range order {
 		s.rank = rank

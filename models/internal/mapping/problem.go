@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"math"
 	"slices"
 
@@ -24,41 +23,37 @@ const (
 	undecided = -2
 )
 
-// unit is the value of a score of 1 at the greatest weight. Whole numbers keep
-// ties exact, whatever the order of addition.
-const unit = 1 << 32
-
-// Rules say what may match. See analogy.Mapper.
-type Rules struct {
-	Capacity               int
-	Commutative, Functions []string
-	AnyRelation            bool
-}
-
 // A Problem is a base and a target, indexed for search.
 type Problem struct {
 	Rules
-	sides     [2]*analog
-	classes   int
-	maxWeight float64
+	sides   [2]*analog
+	classes int
+	// Pairs of symbols, the base's first.
+	presumed  [][2]int
+	forbidden map[[2]int]bool
+	degrees   map[[2]int]float64
+	// pointsPerScore turns scores into values.
+	pointsPerScore float64
 }
 
-// NewProblem indexes two sets of facts. It sets AnyRelation if they share no relation.
+// NewProblem indexes two sets of facts.
 func NewProblem(ctx context.Context, baseFacts, targetFacts []relation.Fact, rules Rules) (_ *Problem, err error) {
 	p := &Problem{Rules: rules}
-	if p.sides[base], err = newAnalog(ctx, baseFacts, rules.Commutative); err != nil {
+	if p.sides[base], err = newAnalog(ctx, baseFacts, rules.unordered); err != nil {
 		return nil, fmt.Errorf("in the base, %w", err)
 	}
-	if p.sides[target], err = newAnalog(ctx, targetFacts, rules.Commutative); err != nil {
+	if p.sides[target], err = newAnalog(ctx, targetFacts, rules.unordered); err != nil {
 		return nil, fmt.Errorf("in the target, %w", err)
 	}
-	p.findVariables()
+	if err := p.applyRules(); err != nil {
+		return nil, err
+	}
 	classes := map[uint64]int{}
 	for side, a := range p.sides {
 		a.classify(ctx, rules.Capacity, classes)
 		if work := a.descentWork(); work > maxDescentWork {
-			return nil, fmt.Errorf("in the %s, single facts are too large: comparing them takes about %.2g operations, and the limit is %.2g",
-				[]string{"base", "target"}[side], work, maxDescentWork)
+			return nil, fmt.Errorf("in the %s, single facts are too large: comparing them takes about %.2g operations, "+
+				"and the limit is %.2g", []string{"base", "target"}[side], work, maxDescentWork)
 		}
 	}
 	p.classes = len(classes)
@@ -70,44 +65,14 @@ func NewProblem(ctx context.Context, baseFacts, targetFacts []relation.Fact, rul
 	return p, ctx.Err()
 }
 
-// Relations lists the names of each side's relations.
-func (p *Problem) Relations() (names []string) {
-	for _, a := range p.sides {
-		for i := range a.symbols {
-			if a.symbols[i].arity != entity {
-				names = append(names, a.symbols[i].text)
-			}
-		}
-	}
-	return names
+// SharesRelation reports whether the analogs have a relation of the same name and arity, or two that the rules pair.
+func (p *Problem) SharesRelation() bool {
+	return len(p.degrees) > 0 ||
+		slices.ContainsFunc(p.sides[base].symbols, func(s symbol) bool { return s.namesake != none })
 }
 
-func (p *Problem) findVariables() {
-	functions := map[string]bool{}
-	for _, text := range p.Functions {
-		functions[text] = true
-	}
-	if p.Functions == nil {
-		functions = p.sides[base].functions()
-		maps.Copy(functions, p.sides[target].functions())
-	}
-	shared := false
-	for side, a := range p.sides {
-		for i := range a.symbols {
-			s := &a.symbols[i]
-			if id, ok := p.sides[1-side].symbolIDs[s.name]; ok && s.arity != entity {
-				s.namesake, shared = id, true
-			}
-		}
-	}
-	p.AnyRelation = p.AnyRelation || !shared
-	for _, a := range p.sides {
-		for i := range a.symbols {
-			s := &a.symbols[i]
-			s.variable = s.arity == entity || p.AnyRelation || functions[s.text] && (s.arity == 1 || p.Functions != nil)
-		}
-	}
-}
+// Size is the number of the base's propositions.
+func (p *Problem) Size() int { return len(p.sides[base].propositions) }
 
 // mix combines hashes, in a way that depends on their order.
 func mix(a, b uint64) uint64 {
@@ -115,6 +80,12 @@ func mix(a, b uint64) uint64 {
 	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
 	x = (x ^ x>>27) * 0x94D049BB133111EB
 	return x ^ x>>31
+}
+
+func hash(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
 }
 
 // place is the same for all the arguments of an unordered proposition. The
@@ -130,12 +101,12 @@ func (p *proposition) place(i int) uint64 {
 func (a *analog) classify(ctx context.Context, capacity int, classes map[uint64]int) {
 	for i := 0; i < len(a.propositions) && ctx.Err() == nil; i++ {
 		p := &a.propositions[i]
-		p.mappable = capacity == 0 || p.load() <= capacity
-		spelling := fnv.New64a()
+		p.mappable = capacity == 0 || len(p.args) <= capacity
+		var spelling uint64
 		if a.symbols[p.relation].variable {
 			p.variables = append(p.variables, p.relation)
 		} else {
-			spelling.Write([]byte(p.fact.Relation))
+			spelling = hash(a.symbols[p.relation].text)
 		}
 		var places uint64
 		for place, arg := range p.args {
@@ -149,7 +120,7 @@ func (a *analog) classify(ctx context.Context, capacity int, classes map[uint64]
 		}
 		slices.Sort(p.variables)
 		p.variables = slices.Compact(p.variables)
-		p.shape = mix(mix(spelling.Sum64(), places), uint64(len(p.variables)))
+		p.shape = mix(mix(spelling, places), uint64(len(p.variables)))
 		if _, ok := classes[p.shape]; !ok {
 			classes[p.shape] = len(classes)
 		}
@@ -208,37 +179,4 @@ func (a *analog) indexProposition(id int) {
 			a.propositions[arg].parentClasses |= 1 << (p.shape % 64)
 		}
 	}
-}
-
-// weigh gives each base proposition the most that matching it can add.
-func (p *Problem) weigh() {
-	a := p.sides[base]
-	for i := range a.propositions {
-		p.maxWeight = max(p.maxWeight, a.propositions[i].weight)
-	}
-	above := make([]int, len(a.propositions))
-	for i := len(a.propositions) - 1; i >= 0; i-- {
-		q := &a.propositions[i]
-		for _, parent := range q.parents {
-			q.weight = max(q.weight, a.propositions[parent].weight)
-			if a.propositions[parent].mappable {
-				above[i] = max(above[i], above[parent]+1)
-			}
-		}
-		score := float64(q.order) + float64(above[i])/2
-		if len(q.args) == 1 && score == 1 {
-			score = 0.25
-		}
-		if q.value = 2 * max(1, int64(math.Round(score*q.weight/p.maxWeight*unit/2))); a.symbols[q.relation].namesake == none {
-			q.value /= 2
-		}
-	}
-}
-
-// valueOf is what a base proposition adds when its relation has the given partner.
-func (p *Problem) valueOf(q *proposition, partner int) int64 {
-	if namesake := p.sides[base].symbols[q.relation].namesake; namesake != none && namesake != partner {
-		return q.value / 2
-	}
-	return q.value
 }

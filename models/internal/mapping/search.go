@@ -1,6 +1,7 @@
 package mapping
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -17,48 +18,89 @@ const (
 
 // A Result is what a search found.
 type Result struct {
-	// Solutions come best first, and none is part of another.
+	// Solutions come best first, and none is part of another. Those that tie are in random order.
 	Solutions []Solution
 	// Optimal says that no solution is better than the first, and Complete that
-	// none is better than the last but those listed.
+	// none is as good as the last but those listed.
 	Optimal, Complete bool
+	// Guessed says that the one solution is among several that a limited capacity could have reached.
+	Guessed bool
+	// Crowded says that more solutions tie for first place than are listed.
+	Crowded bool
+}
+
+// A Request says how far to search.
+type Request struct {
+	// Wanted is the number of solutions. Those that tie with the last are kept too, up to Room
+	// in all. A Room of 0 asks only for the best score, and looks for no ties.
+	Wanted, Room int
+	// Effort bounds the comparisons.
+	Effort int
 }
 
 type search struct {
 	*state
+	Request
 	ballot    ballot
 	solutions []Solution
-	wanted    int
 	limit     int  // on work
 	shrunk    bool // whether a solution displaced several that were parts of it
 }
 
-// Solve looks for the wanted number of best solutions. It always finds one if
-// there is any, and then makes at most effort more comparisons, plus three times
-// as many as the first took, so that a large problem still gets a second look.
-func (p *Problem) Solve(ctx context.Context, wanted, effort int) (Result, error) {
+func (p *Problem) newSearch(ctx context.Context, r Request) *search {
 	targets := len(p.sides[target].symbols)
-	s := &search{state: newState(ctx, p), wanted: wanted, ballot: ballot{position: make([]int, targets), lastVoter: make([]int, targets)}}
+	r.Effort = min(r.Effort, math.MaxInt/32)
+	return &search{state: newState(ctx, p), Request: r,
+		ballot: ballot{position: make([]int, targets), lastVoter: make([]int, targets)}}
+}
+
+// Solve looks for the best solutions that the capacity allows.
+func (p *Problem) Solve(ctx context.Context, r Request) (Result, error) {
+	s := p.newSearch(ctx, r)
+	result := s.solve()
+	if p.Capacity > 0 && len(result.Solutions) > 0 && ctx.Err() == nil {
+		return s.withinCapacity(result)
+	}
+	return result, ctx.Err()
+}
+
+// solve always finds a solution if there is any, and then makes at most Effort
+// more comparisons, plus three times as many as the first took, so that a large
+// problem still gets a second look.
+func (s *search) solve() (result Result) {
 	s.descend()
-	start, effort := s.work, min(effort, math.MaxInt/2)
-	s.limit = 2*start + effort/4
+	start := s.work
+	s.limit = 2*start + s.Effort/4
 	s.restart()
-	s.limit = 2*start + effort/2
+	s.limit = 2*start + s.Effort/2
 	s.repair()
-	s.limit = 2*start + effort
-	var result Result
+	s.limit = 2*start + s.Effort
 	result.Optimal = s.explore(func() int64 { return s.bar(1) })
+	if s.Room == 0 {
+		result.Solutions = s.solutions
+		return result
+	}
 	// A tie for first place matters more than the also-rans, and is quicker to find.
 	s.limit += 2 * start
-	s.explore(func() int64 { return max(s.bar(2), s.bar(1)-1) })
+	s.explore(func() int64 { return s.barWithTies(1) })
 	s.limit -= 2 * start
 	// A shrunken list means that branches were pruned against too high a bar.
 	for again := result.Optimal; again; again = result.Complete && s.shrunk {
 		s.shrunk = false
-		result.Complete = s.explore(func() int64 { return s.bar(wanted) })
+		result.Complete = s.explore(func() int64 { return s.barWithTies(s.Wanted) })
 	}
 	result.Solutions = s.solutions
-	return result, ctx.Err()
+	if len(s.solutions) > s.Room { // the last tie has no room, so it is left out whole, unless it is the first
+		last := s.solutions[s.Room].Value
+		result.Solutions = s.solutions[:slices.IndexFunc(s.solutions, func(x Solution) bool { return x.Value == last })]
+		if len(result.Solutions) == 0 {
+			result.Solutions, result.Crowded, result.Complete = s.solutions[:s.Room], true, false
+		}
+	}
+	slices.SortFunc(result.Solutions, func(x, y Solution) int {
+		return cmp.Or(cmp.Compare(y.Value, x.Value), cmp.Compare(x.lot, y.lot))
+	})
+	return result
 }
 
 // exhausted reports whether to stop. The limit holds once there is a solution.
@@ -70,6 +112,11 @@ func (s *search) bar(n int) int64 {
 		return 0
 	}
 	return s.solutions[n-1].Value
+}
+
+// barWithTies also admits those that tie with the n-th, until there is one more than there is room for.
+func (s *search) barWithTies(n int) int64 {
+	return max(s.bar(n)-1, s.bar(s.Room+1))
 }
 
 // descend completes the choices greedily, and then takes them all back.
@@ -179,21 +226,25 @@ func (s *search) explore(bar func() int64) bool {
 
 // consider keeps the current choices if they are among the best.
 func (s *search) consider() {
-	if s.bound <= s.bar(s.wanted) || s.cancelled {
+	bar := s.barWithTies(s.Wanted)
+	if s.bound <= bar || s.cancelled {
 		return
 	}
 	found := s.evaluate()
-	s.spend(len(s.solutions) * len(found.path) / 4)
-	if found.Value <= s.bar(s.wanted) || slices.ContainsFunc(s.solutions, found.within) {
+	s.spend(len(s.solutions) * (1 + len(found.path)/4))
+	if found.Value <= bar || slices.ContainsFunc(s.solutions, found.within) {
 		return
 	}
-	before := len(s.solutions)
 	s.solutions = slices.DeleteFunc(s.solutions, func(old Solution) bool { return old.within(found) })
 	position := 0
 	for position < len(s.solutions) && s.solutions[position].Value >= found.Value {
 		position++
 	}
 	s.solutions = slices.Insert(s.solutions, position, found)
-	s.shrunk = s.shrunk || before == s.wanted && len(s.solutions) < before
-	s.solutions = s.solutions[:min(s.wanted, len(s.solutions))]
+	kept, least := min(s.Room+1, len(s.solutions)), s.bar(s.Wanted)
+	for s.solutions[kept-1].Value < least {
+		kept--
+	}
+	s.solutions = s.solutions[:kept]
+	s.shrunk = s.shrunk || s.barWithTies(s.Wanted) < bar
 }

@@ -2,10 +2,12 @@ package mapping
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"slices"
 	"strings"
 
+	"cogpad/internal/lexicon"
 	"cogpad/models/relation"
 )
 
@@ -13,9 +15,10 @@ import (
 type Solution struct {
 	// Value orders solutions exactly.
 	Value   int64
-	partner []int // of each base symbol
-	matches []int // of each base proposition
-	path    []int // the variables with partners, in the order they were chosen
+	lot     uint64 // the same for the same pairs, and otherwise random
+	partner []int  // of each base symbol
+	matches []int  // of each base proposition
+	path    []int  // the variables with partners, in the order they were chosen
 }
 
 func (s Solution) within(other Solution) bool {
@@ -43,7 +46,8 @@ func (p *Problem) translate(partner []int, possible func(id int) bool) []int {
 			continue
 		}
 		key = appendKey(key[:0], partner[q.relation], args, q.unordered)
-		if match, ok := p.sides[target].ids[string(key)]; ok && p.sides[target].propositions[match].class == q.class {
+		match, ok := p.sides[target].ids[string(key)]
+		if ok && p.sides[target].propositions[match].class == q.class {
 			matches[id] = match
 		}
 	}
@@ -52,43 +56,53 @@ func (p *Problem) translate(partner []int, possible func(id int) bool) []int {
 
 // evaluate finds exactly what matches, now that every useful choice is made.
 func (s *state) evaluate() Solution {
-	a := s.sides[base]
+	a, b := s.sides[base], s.sides[target]
 	s.spend(4 * len(a.propositions))
-	found := Solution{matches: s.translate(s.partner[base], func(id int) bool { return s.alive[base][id] }), partner: make([]int, len(a.symbols))}
+	found := Solution{
+		matches: s.translate(s.partner[base], func(id int) bool { return s.alive[base][id] }),
+		partner: slices.Clone(s.partner[base]),
+	}
 	for x := range a.symbols {
-		if found.partner[x] = s.partner[base][x]; a.symbols[x].variable {
+		if a.symbols[x].variable {
 			found.partner[x] = none
 		}
 	}
+	for _, pair := range s.presumed {
+		found.partner[pair[base]] = pair[target]
+	}
+	matched := func(id int) bool { return found.matches[id] != none }
 	for id := len(a.propositions) - 1; id >= 0; id-- {
-		p := &a.propositions[id]
-		if found.matches[id] == none {
+		if !matched(id) {
 			continue
 		}
-		partner := s.partner[base][p.relation]
-		if !s.AnyRelation && partner != a.symbols[p.relation].namesake &&
-			!slices.ContainsFunc(p.parents, func(parent int) bool { return found.matches[parent] != none }) {
+		p, q := &a.propositions[id], &b.propositions[found.matches[id]]
+		if !p.stance.agrees(q.stance) || s.needsParent(p.relation, q.relation) && !slices.ContainsFunc(p.parents, matched) {
 			found.matches[id] = none
 			continue
 		}
-		found.Value += s.valueOf(p, partner)
+		found.Value += s.valueOf(id, found.matches[id])
 		for _, x := range p.variables {
 			found.partner[x] = s.partner[base][x]
 		}
 	}
 	for _, c := range s.path {
-		if found.partner[c.symbol] != none {
+		if y := found.partner[c.symbol]; y != none {
 			found.path = append(found.path, c.symbol)
+			found.lot += mix(a.symbols[c.symbol].lot, b.symbols[y].lot)
 		}
 	}
 	return found
 }
 
+// Presumed returns the solution that has the presumed pairs and no others.
+func (p *Problem) Presumed(ctx context.Context) Solution { return newState(ctx, p).evaluate() }
+
 // A Match pairs two propositions.
 type Match struct {
 	Base, Target relation.Fact
-	Load         int
 	Score        float64
+	// Renamed says that the two relations are not the same.
+	Renamed bool
 	// Entities pairs the names of the entities that are direct arguments.
 	Entities [][2]string
 }
@@ -117,11 +131,13 @@ func (p *Problem) Matches(s Solution) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
 		for _, id := range order {
 			q := &a.propositions[id]
-			score := float64(p.valueOf(q, s.partner[q.relation])) / unit * p.maxWeight
-			match := Match{Base: q.fact, Target: b.propositions[s.matches[id]].fact, Load: q.load(), Score: score}
+			other := &b.propositions[s.matches[id]]
+			match := Match{Base: q.fact, Target: other.fact, Score: p.Score(p.valueOf(id, s.matches[id])),
+				Renamed: a.symbols[q.relation].namesake != other.relation}
 			for _, arg := range q.args {
 				if arg.isEntity() {
-					match.Entities = append(match.Entities, [2]string{a.symbols[arg.entity()].text, b.symbols[s.partner[arg.entity()]].text})
+					x := arg.entity()
+					match.Entities = append(match.Entities, [2]string{a.symbols[x].text, b.symbols[s.partner[x]].text})
 				}
 			}
 			if !yield(match) {
@@ -132,7 +148,7 @@ func (p *Problem) Matches(s Solution) iter.Seq[Match] {
 }
 
 // Inferences carries over the base's outermost facts that touch the mapping and
-// that the target lacks.
+// that the target neither has nor contradicts. They keep their weights.
 func (p *Problem) Inferences(s Solution) []relation.Fact {
 	type inference struct {
 		fact    relation.Fact
@@ -152,10 +168,13 @@ func (p *Problem) Inferences(s Solution) []relation.Fact {
 				support[id] += support[arg]
 			}
 		}
-		touches := support[id] > 0 || slices.ContainsFunc(q.variables, func(x int) bool { return a.symbols[x].arity == entity && s.partner[x] != none })
+		touches := support[id] > 0 || slices.ContainsFunc(q.variables, func(x int) bool {
+			return a.symbols[x].arity == entity && s.partner[x] != none
+		})
 		outermost := !slices.ContainsFunc(q.parents, func(parent int) bool { return a.propositions[parent].mappable })
-		if touches && outermost && q.mappable && present[id] == none {
-			inferences = append(inferences, inference{p.carryOver(s, id), support[id]})
+		if touches && outermost && q.mappable && q.stance.agrees(affirmed) && present[id] == none &&
+			!p.contradicts(id, present) {
+			inferences = append(inferences, inference{p.carryOver(s, id).Weighted(q.weight), support[id]})
 		}
 	}
 	slices.SortStableFunc(inferences, func(x, y inference) int { return y.support - x.support })
@@ -166,11 +185,20 @@ func (p *Problem) Inferences(s Solution) []relation.Fact {
 	return facts
 }
 
+// contradicts reports whether a base proposition is not(…) of something that the target only affirms.
+func (p *Problem) contradicts(id int, present []int) bool {
+	q := &p.sides[base].propositions[id]
+	if !lexicon.Denies(q.fact.Relation) || len(q.args) != 1 || q.args[0].isEntity() || present[q.args[0]] == none {
+		return false
+	}
+	return p.sides[target].propositions[present[q.args[0]]].stance == affirmed
+}
+
 func (p *Problem) carryOver(s Solution, id int) relation.Fact {
 	a, b := p.sides[base], p.sides[target]
 	q := &a.propositions[id]
 	fact := relation.Fact{Relation: q.fact.Relation, Args: make([]relation.Term, len(q.args))}
-	if partner := s.partner[q.relation]; partner != none {
+	if partner := s.partner[q.relation]; partner != none && partner != a.symbols[q.relation].namesake {
 		fact.Relation = b.symbols[partner].text
 	}
 	for i, arg := range q.args {

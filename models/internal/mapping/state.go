@@ -28,14 +28,14 @@ type state struct {
 	path     []choice
 
 	anchors   []int      // how many of each base proposition's entities have partners
-	potential [2][]int64 // each symbol's living propositions: their value, or in the target their number
+	potential [2][]int64 // the value of each symbol's living propositions
 	anchored  []int64    // the part of a base symbol's potential that has anchors
 	optional  []bool     // whether a base symbol's partner may turn out to be of no use
 	useless   int        // symbols whose partners are of no use and not optional
 
-	classValue, classTargets, classBest []int64
-	living                              int64 // the value of the living base propositions
-	bound                               int64 // no completion is worth more
+	classValue [2][]int64 // of each class's living propositions
+	living     int64      // the value of the living base propositions
+	bound      int64      // no completion is worth more
 }
 
 type death struct{ side, proposition int }
@@ -43,10 +43,11 @@ type death struct{ side, proposition int }
 type choice struct{ symbol, killedBefore int }
 
 func newState(ctx context.Context, p *Problem) *state {
-	s := &state{Problem: p, ctx: ctx, classValue: make([]int64, p.classes), classTargets: make([]int64, p.classes), classBest: make([]int64, p.classes)}
+	s := &state{Problem: p, ctx: ctx, classValue: [2][]int64{make([]int64, p.classes), make([]int64, p.classes)}}
 	for side, a := range p.sides {
 		n := len(a.propositions)
-		s.alive[side], s.witness[side], s.slot[side], s.watchers[side] = make([]bool, n), slices.Repeat([]int{none}, n), make([]int, n), make([][]int, n)
+		s.alive[side], s.witness[side] = make([]bool, n), slices.Repeat([]int{none}, n)
+		s.slot[side], s.watchers[side] = make([]int, n), make([][]int, n)
 		s.partner[side], s.potential[side] = make([]int, len(a.symbols)), make([]int64, len(a.symbols))
 		for id := range a.symbols {
 			if s.partner[side][id] = a.symbols[id].namesake; a.symbols[id].variable {
@@ -55,11 +56,8 @@ func newState(ctx context.Context, p *Problem) *state {
 		}
 	}
 	a := p.sides[base]
-	s.anchors, s.anchored, s.optional = make([]int, len(a.propositions)), make([]int64, len(a.symbols)), make([]bool, len(a.symbols))
-	for i := range a.propositions {
-		q := &a.propositions[i]
-		s.classBest[q.class] = max(s.classBest[q.class], q.value)
-	}
+	s.anchors = make([]int, len(a.propositions))
+	s.anchored, s.optional = make([]int64, len(a.symbols)), make([]bool, len(a.symbols))
 	for side, a := range p.sides {
 		for i := range a.propositions {
 			if a.propositions[i].mappable && s.findWitness(side, i) {
@@ -67,6 +65,10 @@ func newState(ctx context.Context, p *Problem) *state {
 			}
 		}
 	}
+	for _, pair := range p.presumed {
+		s.choose(pair[base], pair[target], true)
+	}
+	s.path, s.killed = nil, nil // these choices are never undone
 	return s
 }
 
@@ -79,21 +81,23 @@ func (s *state) spend(work int) (cancelled bool) {
 }
 
 func (s *state) mayPair(x, y int) bool {
-	return s.partner[base][x] == y || s.partner[base][x] == undecided && s.partner[target][y] == undecided
+	return s.partner[base][x] == y ||
+		s.partner[base][x] == undecided && s.partner[target][y] == undecided && s.allows(x, y)
 }
 
 // compatible is true of any two propositions that could still match, and of a
 // few that could not: it checks each place apart from the others.
 func (s *state) compatible(b, t int) bool {
 	p, q := &s.sides[base].propositions[b], &s.sides[target].propositions[t]
-	if s.spend(1) || p.class != q.class || !s.mayPair(p.relation, q.relation) {
+	if s.spend(1) || p.class != q.class || !p.stance.agrees(q.stance) || !s.mayPair(p.relation, q.relation) {
 		return false
 	}
-	if !s.AnyRelation && s.sides[base].symbols[p.relation].namesake != q.relation && p.parentClasses&q.parentClasses == 0 {
+	if p.parentClasses&q.parentClasses == 0 && s.needsParent(p.relation, q.relation) {
 		return false
 	}
 	for place, arg := range p.args {
-		if !slices.ContainsFunc(q.rivalsAt(place), func(other argument) bool { return s.compatibleArguments(arg, other) }) {
+		fits := func(other argument) bool { return s.compatibleArguments(arg, other) }
+		if !slices.ContainsFunc(q.rivalsAt(place), fits) {
 			return false
 		}
 	}
@@ -134,8 +138,9 @@ func (s *state) shortlist(side, id int) []int {
 		case undecided:
 		default:
 			uses := other.symbols[partner].uses
-			uses = uses[sort.Search(len(uses), func(i int) bool { return other.propositions[uses[i]].class >= p.class }):]
-			uses = uses[:sort.Search(len(uses), func(i int) bool { return other.propositions[uses[i]].class > p.class })]
+			class := func(i int) int { return other.propositions[uses[i]].class }
+			uses = uses[sort.Search(len(uses), func(i int) bool { return class(i) >= p.class }):]
+			uses = uses[:sort.Search(len(uses), func(i int) bool { return class(i) > p.class })]
 			if len(uses) < len(list) {
 				list = uses
 			}
@@ -181,16 +186,13 @@ func (s *state) recheck(side, id int) {
 }
 
 func (s *state) classBound(class int) int64 {
-	return min(s.classValue[class], s.classTargets[class]*s.classBest[class])
+	return min(s.classValue[base][class], s.classValue[target][class])
 }
 
 func (s *state) setAlive(side, id int, alive bool) {
 	p := &s.sides[side].propositions[id]
 	s.alive[side][id] = alive
-	change, tally := int64(1), s.classTargets
-	if side == base {
-		change, tally = p.value, s.classValue
-	}
+	change := p.value
 	if !alive {
 		change = -change
 	}
@@ -198,7 +200,7 @@ func (s *state) setAlive(side, id int, alive bool) {
 		s.living += change
 	}
 	s.bound -= s.classBound(p.class)
-	tally[p.class] += change
+	s.classValue[side][p.class] += change
 	s.bound += s.classBound(p.class)
 	s.spend(len(p.variables))
 	for _, v := range p.variables {

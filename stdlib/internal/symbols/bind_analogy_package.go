@@ -9,7 +9,9 @@ import (
 	"reflect"
 
 	analogy0 "cogpad/models/analogy"
+	relation2 "cogpad/models/relation"
 	"cogpad/stdlib/binding"
+	context1 "context"
 )
 
 var (
@@ -33,29 +35,56 @@ func analogySymbols() binding.Symbols {
 		Values: map[string]any{
 			"Ceilings":      analogy0.Ceilings,
 			"Complexity":    analogy0.Complexity,
+			"ErrNoMatch":    &analogy0.ErrNoMatch,
 			"Map":           analogy0.Map,
+			"NewACME":       analogy0.NewACME,
+			"NewLibrary":    analogy0.NewLibrary,
+			"NewPAM":        analogy0.NewPAM,
 			"Proportion":    analogy0.Proportion,
 			"QuestionFacts": analogy0.QuestionFacts,
+			"Similarity":    analogy0.Similarity,
 			"Solve":         analogy0.Solve,
 			"Summarize":     analogy0.Summarize,
+			"Support":       analogy0.Support,
 			"Transfer":      analogy0.Transfer,
 		},
 		Types: map[string]reflect.Type{
+			"ACME":           reflect.TypeFor[analogy0.ACME](),
 			"Batch":          reflect.TypeFor[analogy0.Batch](),
 			"Ceiling":        reflect.TypeFor[analogy0.Ceiling](),
 			"Completion":     reflect.TypeFor[analogy0.Completion](),
+			"Correspondence": reflect.TypeFor[analogy0.Correspondence](),
 			"Interpretation": reflect.TypeFor[analogy0.Interpretation](),
 			"Isomorph":       reflect.TypeFor[analogy0.Isomorph](),
+			"Library":        reflect.TypeFor[analogy0.Library](),
+			"Likeness":       reflect.TypeFor[analogy0.Likeness](),
 			"Load":           reflect.TypeFor[analogy0.Load](),
 			"Mapper":         reflect.TypeFor[analogy0.Mapper](),
 			"Mapping":        reflect.TypeFor[analogy0.Mapping](),
+			"Matcher":        reflect.TypeFor[analogy0.Matcher](),
+			"Measure":        reflect.TypeFor[analogy0.Measure](),
+			"Offsets":        reflect.TypeFor[analogy0.Offsets](),
 			"Outcome":        reflect.TypeFor[analogy0.Outcome](),
+			"PAM":            reflect.TypeFor[analogy0.PAM](),
+			"Pair":           reflect.TypeFor[analogy0.Pair](),
 			"Prediction":     reflect.TypeFor[analogy0.Prediction](),
 			"Question":       reflect.TypeFor[analogy0.Question](),
+			"Reminding":      reflect.TypeFor[analogy0.Reminding](),
+			"Settling":       reflect.TypeFor[analogy0.Settling](),
 			"Step":           reflect.TypeFor[analogy0.Step](),
 			"Summary":        reflect.TypeFor[analogy0.Summary](),
 			"Transferred":    reflect.TypeFor[analogy0.Transferred](),
+			"Unit":           reflect.TypeFor[analogy0.Unit](),
 		},
-		Adapters: map[string]func(binding.Adapter) any{},
+		Adapters: map[string]func(binding.Adapter) any{
+			"Matcher": func(a binding.Adapter) any { return analogyMatcherAdapter{a} },
+		},
 	}
+}
+
+type analogyMatcherAdapter struct{ binding.Adapter }
+
+func (a analogyMatcherAdapter) Map(p0 context1.Context, p1 []relation2.Fact, p2 []relation2.Fact) (r0 []analogy0.Mapping, r1 error) {
+	a.Script.Call("Map", &p0, &p1, &p2, &r0, &r1)
+	return
 }

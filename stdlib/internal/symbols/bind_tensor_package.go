@@ -36,6 +36,7 @@ func tensorSymbols() binding.Symbols {
 			"Func":        tensor0.Func,
 			"Hadamard":    tensor0.Hadamard,
 			"Lookup":      tensor0.Lookup,
+			"Magnitudes":  tensor0.Magnitudes,
 			"New":         tensor0.New,
 			"OneHot":      tensor0.OneHot,
 			"Orthonormal": tensor0.Orthonormal,

@@ -1,0 +1,84 @@
+package analogy
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"cogpad/internal/report"
+	"cogpad/internal/suggest"
+)
+
+// A Pair names an entity or a relation of the base, and one of the target.
+type Pair struct{ Base, Target string }
+
+// A Likeness says that two relations are similar, whichever analog each is in.
+type Likeness struct {
+	// A and B are the relations.
+	A, B string
+	// Degree is from 0, for unrelated, to 1, for as good as identical.
+	Degree float64
+}
+
+// hints are what a user tells a model about pairs, checked against the analogs.
+type hints struct {
+	similar         map[[2]string]float64
+	presume, forbid [][2]string
+}
+
+// newHints takes the names that each analog has.
+func newHints(ctx context.Context, names [2][]string, similar []Likeness, presume, forbid []Pair) (hints, error) {
+	h := hints{similar: map[[2]string]float64{}}
+	var listed []string
+	for _, l := range similar {
+		if !(l.Degree >= 0 && l.Degree <= 1) {
+			return h, fmt.Errorf("Similar gives %s and %s a degree of %v; expected 0 to 1", l.A, l.B, l.Degree)
+		}
+		h.similar[[2]string{l.A, l.B}], h.similar[[2]string{l.B, l.A}] = l.Degree, l.Degree
+		listed = append(listed, l.A, l.B)
+	}
+	warnOfMisspellings(ctx, "Similar", listed, slices.Concat(names[0], names[1]))
+	for _, pair := range slices.Concat(presume, forbid) {
+		for side, name := range []string{pair.Base, pair.Target} {
+			if slices.Contains(names[side], name) {
+				continue
+			}
+			advice := suggest.Clause(name, names[side])
+			if slices.Contains(names[1-side], name) {
+				advice = "; a pair has the base's name first"
+			}
+			return h, fmt.Errorf("the pair %s → %s has %q, which is not in the %s%s",
+				pair.Base, pair.Target, name, []string{"base", "target"}[side], advice)
+		}
+	}
+	for i, pair := range presume {
+		if slices.Contains(forbid, pair) {
+			return h, fmt.Errorf("%s → %s is both presumed and forbidden", pair.Base, pair.Target)
+		}
+		for _, other := range presume[:i] {
+			if (other.Base == pair.Base) != (other.Target == pair.Target) {
+				return h, fmt.Errorf("Presume has %s → %s and %s → %s; expected pairs that are one to one",
+					other.Base, other.Target, pair.Base, pair.Target)
+			}
+		}
+		h.presume = append(h.presume, [2]string{pair.Base, pair.Target})
+	}
+	for _, pair := range forbid {
+		h.forbid = append(h.forbid, [2]string{pair.Base, pair.Target})
+	}
+	return h, nil
+}
+
+// warnOfMisspellings lets a list name relations that these analogs lack, as a
+// whole vocabulary would, unless one looks like a relation that it leaves out.
+func warnOfMisspellings(ctx context.Context, field string, listed, used []string) {
+	if len(listed) == 0 {
+		return
+	}
+	unlisted := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(listed, name) })
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(listed))) {
+		if advice := suggest.Clause(name, unlisted); advice != "" && !slices.Contains(used, name) {
+			report.Warnf(ctx, "%s has %q, which neither analog uses%s", field, name, advice)
+		}
+	}
+}
