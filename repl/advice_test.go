@@ -42,6 +42,11 @@ func TestHabitsGetHints(t *testing.T) {
 		"var trials []compare.Trial = []compare.Cell{}":       "Simulate",
 		"var m fit.Model = &compare.Network{}":                "family of models",
 		"for i := range 2 { i * 2 }":                          "Show(…)",
+		"var t *table.Table\nt[`rt`]":                         "t.Floats(`rt`)",
+		"var t *table.Table\nstat.Mean(t.rt, nil)":            `t.Floats("rt")`,
+		"var t *table.Table\nt[1:3]":                          "t.Slice(from, to)",
+		"var t *table.Table\nx := t[0]":                       "t.Slice(from, to)",
+		"var t *table.Table\nc := `rt`\nt[c] = 1":             "t.Floats(c)",
 		"import numpy as np":                                  "loaded already",
 		"def half(x): return x / 2":                           "func half",
 		"type t int\na := t(1)\ntype t uint\nvar b t = a":     "declared again",
@@ -56,11 +61,15 @@ func TestHabitsGetHints(t *testing.T) {
 
 func TestSpellingsAreSuggested(t *testing.T) {
 	for source, meant := range map[string]string{
-		"compare.Paris(1, 9)":       "Pairs",
-		"compare.Paper().Nois":      "Noise",
-		"compare.Design{Trails: 1}": "Trials",
-		"weights := 1\nwieghts":     "weights",
-		"magnitde.Thermometer(9)":   "magnitude",
+		"compare.Paris(1, 9)":                        "Pairs",
+		"compare.Paper().Nois":                       "Noise",
+		"compare.Design{Trails: 1}":                  "Trials",
+		"weights := 1\nwieghts":                      "weights",
+		"func jitter(int) {}\njiter(3)":              "jitter",
+		"func f() { jiter(3) }; func jitter(int) {}": "jitter",
+		"tables := []int{}\ntablez[0]":               "tables",
+		"stats := compare.Paper()\nstatz.Noise":      "stats",
+		"magnitde.Thermometer(9)":                    "magnitude",
 	} {
 		_, reports := newBench(t).enter(source)
 		wantParts(t, reports, `did you mean "`+meant+`"?`)

@@ -39,14 +39,16 @@ type bench struct {
 	stdout, stderr output
 }
 
-func newBench(tb testing.TB) *bench {
+func newBench(tb testing.TB) *bench { return newBenchWith(tb, repl.Options{}) }
+
+func newBenchWith(tb testing.TB, options repl.Options) *bench {
 	b := &bench{tb: tb, dir: tb.TempDir()}
 	h, err := host.New(host.Config{Dir: b.dir, Stdout: &b.stdout, Stderr: &b.stderr, Seed: 1})
 	if err != nil {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { h.Close() })
-	b.Session = repl.New(h, repl.Options{})
+	b.Session = repl.New(h, options)
 	return b
 }
 

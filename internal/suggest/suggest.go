@@ -20,18 +20,22 @@ func Nearest(name string, candidates []string) string {
 	if length > longestName {
 		return ""
 	}
-	lower := strings.ToLower(name)
 	best, limit := "", min((length+1)/3, 3)
 	for _, candidate := range candidates {
 		if gap := utf8.RuneCountInString(candidate) - length; candidate == name || max(gap, -gap) > limit {
 			continue
 		}
-		edits := edlib.OSADamerauLevenshteinDistance(lower, strings.ToLower(candidate))
+		edits := Distance(name, candidate)
 		if edits < limit || edits == limit && (best == "" || candidate < best) {
 			best, limit = candidate, edits
 		}
 	}
 	return best
+}
+
+// Distance counts the edits between two spellings, as Nearest does.
+func Distance(a, b string) int {
+	return edlib.OSADamerauLevenshteinDistance(strings.ToLower(a), strings.ToLower(b))
 }
 
 // Clause returns `; did you mean "John"?` to end a message with, or "".

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"go/constant"
 	"go/format"
 	"go/types"
 	"slices"
@@ -31,7 +32,7 @@ func isGeneric(obj types.Object) bool {
 
 func symbols(l listing, packageName string) ([]byte, error) {
 	file := &sourceFile{imports: map[string]string{}}
-	var values, named, adapters, declarations strings.Builder
+	var values, constants, named, adapters, declarations strings.Builder
 	for obj := range exported(l.Types) {
 		if isGeneric(obj) {
 			continue
@@ -39,6 +40,10 @@ func symbols(l listing, packageName string) ([]byte, error) {
 		switch name := obj.Name(); obj := obj.(type) {
 		case *types.Func:
 			fmt.Fprintf(&values, "%q: %s.%[1]s,\n", name, file.qualify(l.Types))
+		case *types.Const:
+			if conversion := portableType(obj.Val()); conversion != "" {
+				fmt.Fprintf(&constants, "%q: %s(%s.%[1]s),\n", name, conversion, file.qualify(l.Types))
+			}
 		case *types.Var:
 			fmt.Fprintf(&values, "%q: &%s.%[1]s,\n", name, file.qualify(l.Types))
 		case *types.TypeName:
@@ -53,6 +58,10 @@ func symbols(l listing, packageName string) ([]byte, error) {
 				file.adapter(&declarations, adapter, iface)
 			}
 		}
+	}
+	constantsField := ""
+	if constants.Len() > 0 {
+		constantsField = fmt.Sprintf("\nConstants: func() map[string]any {\nreturn map[string]any{\n%s}\n},", &constants)
 	}
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%s//lint:file-ignore SA1019 Scripts may use deprecated names.\n\npackage %s\n\nimport (\n_ \"embed\"\n\"reflect\"\n\n\"cogpad/stdlib/binding\"\n", header, packageName)
@@ -73,7 +82,7 @@ var (
 func %[1]sPackage() binding.Package {
 	return binding.Package{
 		Name: %[1]q, Path: %[2]q, Compiled: %[3]q,
-		Export: %[1]sExport, Generic: %[1]sGeneric, Docs: %[1]sDocs, Symbols: %[1]sSymbols,
+		Export: %[1]sExport, Generic: %[1]sGeneric, Docs: %[1]sDocs, Symbols: %[1]sSymbols,%[8]s
 	}
 }
 
@@ -87,8 +96,19 @@ func %[1]sSymbols() binding.Symbols {
 %[6]s},
 	}
 }
-%[7]s`, l.Name, l.as, l.PkgPath, &values, &named, &adapters, &declarations)
+%[7]s`, l.Name, l.as, l.PkgPath, &values, &named, &adapters, &declarations, constantsField)
 	return format.Source(text.Bytes())
+}
+
+// portableType is the type in which binding.Package.Constants holds a value, or "".
+func portableType(value constant.Value) string {
+	if value.Kind() == constant.String {
+		return "string"
+	}
+	if _, fits := constant.Int64Val(constant.ToInt(value)); fits && value.Kind() == constant.Int {
+		return "int64"
+	}
+	return ""
 }
 
 // adaptable reports whether a type in another package can implement iface.

@@ -18,6 +18,8 @@ type Package struct {
 	Generic  string // a txtar archive of the source of its generic functions
 	Docs     string // gzipped JSON of its []Doc
 	Symbols  func() Symbols
+	// Constants, if it is set, gives the int64 and string constants as this system has them. Export has Linux's.
+	Constants func() map[string]any
 }
 
 // Symbols are a package's functions, variables and types.

@@ -3,9 +3,11 @@ package advice
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"cogpad/internal/suggest"
@@ -19,7 +21,7 @@ func Explain(front *check.Program, problem *check.Problem) (message, hint string
 	if problem.Syntax {
 		message = strings.NewReplacer("found 'EOF'", "found the end", "found newline", "found the end of the line").Replace(message)
 	}
-	for _, find := range []func(string) string{e.lineHabit, e.hiddenPackage, e.undeclared, e.oldType, messageHabit} {
+	for _, find := range []func(string) string{e.lineHabit, e.hiddenPackage, e.undeclared, e.oldType, e.indexedTable, messageHabit} {
 		if hint = find(message); hint != "" {
 			return message, hint
 		}
@@ -143,6 +145,38 @@ func (e explanation) oldType(message string) string {
 	return ""
 }
 
+// indexedTable explains the brackets by which R and pandas reach columns and rows.
+func (e explanation) indexedTable(message string) string {
+	for _, n := range slices.Backward(e.path) {
+		var table, index ast.Expr
+		switch n := n.(type) {
+		case *ast.IndexExpr:
+			table, index = n.X, n.Index
+		case *ast.IndexListExpr:
+			table = n.X
+		case *ast.SliceExpr:
+			table = n.X
+		case *ast.SelectorExpr:
+			if isColumnName := !n.Sel.IsExported() && strings.Contains(message, "undefined"); isColumnName &&
+				suggest.Nearest(n.Sel.Name, e.candidates(n.Sel)) == "" {
+				table, index = n.X, &ast.BasicLit{Kind: token.STRING, Value: strconv.Quote(n.Sel.Name)}
+			}
+		}
+		t := e.Info.TypeOf(table)
+		if t == nil || strings.TrimPrefix(TypeName(t), "*") != "table.Table" {
+			continue
+		}
+		name := types.ExprString(table)
+		if literal, ok := index.(*ast.BasicLit); ok && literal.Kind == token.STRING || hasInfo(e.Info.TypeOf(index), types.IsString) {
+			return fmt.Sprintf("a table gives a column by a method: Must(%s.Floats(%s)) for numbers, "+
+				"or Must(%[1]s.Strings(%[2]s)) for text", name, types.ExprString(index))
+		}
+		return fmt.Sprintf("a table takes no brackets; %s.Slice(from, to) gives rows, and Must(%[1]s.Floats(\"name\")) "+
+			"a column; see :doc table.Table", name)
+	}
+	return ""
+}
+
 // candidates are the names that could stand where name does.
 func (e explanation) candidates(name *ast.Ident) []string {
 	switch parent := e.ancestor(1).(type) {
@@ -162,11 +196,24 @@ func (e explanation) candidates(name *ast.Ident) []string {
 			return Fields(t)
 		}
 	}
-	names := e.front.Visible()
+	var own []string
+	for _, obj := range e.front.Declared() {
+		own = append(own, obj.Name())
+	}
 	for declared, obj := range e.Info.Defs {
-		if obj != nil && obj.Parent() != nil && declared.Pos() < name.Pos() {
-			names = append(names, declared.Name)
+		if obj != nil && obj.Parent() != nil && (declared.Pos() < name.Pos() || obj.Parent() == obj.Pkg().Scope()) {
+			own = append(own, declared.Name)
 		}
 	}
-	return slices.DeleteFunc(names, func(other string) bool { return other == name.Name })
+	all := slices.Concat(e.front.Visible(), own)
+	if _, selected := e.ancestor(1).(*ast.SelectorExpr); !selected { // so no package was meant
+		packages := e.front.Packages()
+		all = append(slices.DeleteFunc(all, func(other string) bool { return slices.Contains(packages, other) }), own...)
+	}
+	// Of two that are as near, the user's own is the likelier.
+	if mine := suggest.Nearest(name.Name, own); mine != "" &&
+		suggest.Distance(name.Name, mine) <= suggest.Distance(name.Name, suggest.Nearest(name.Name, all)) {
+		return own
+	}
+	return all
 }

@@ -22,7 +22,9 @@ type Warning struct {
 
 // A Reviewer looks at a session's code in the order that it is entered.
 type Reviewer struct {
-	extended map[string]extension // by the name of a slice
+	extended   map[string]extension // by the name of a slice
+	incomplete map[string]string    // what the distribution in a session variable lacks, by its name
+	adjusted   map[string]bool      // the names of distributions that get parameters after they are made
 }
 
 // An extension is an append whose result went to another variable.
@@ -38,10 +40,10 @@ type review struct {
 	warnings []Warning
 }
 
-// Review returns the warnings about code.
+// Review returns the warnings about code, or rejects it for a mistake that is certain.
 func (reviewer *Reviewer) Review(code check.Checked) []Warning {
 	if reviewer.extended == nil {
-		reviewer.extended = map[string]extension{}
+		*reviewer = Reviewer{map[string]extension{}, map[string]string{}, map[string]bool{}}
 	}
 	r := review{Reviewer: reviewer, Checked: code}
 	ast.PreorderStack(code.Node, nil, func(n ast.Node, stack []ast.Node) bool {
@@ -62,6 +64,7 @@ func (reviewer *Reviewer) Review(code check.Checked) []Warning {
 		}
 		return true
 	})
+	r.distributions()
 	return r.warnings
 }
 

@@ -144,7 +144,10 @@ func (p *Program) functions(decls []*ast.FuncDecl) {
 		p.plan.Steps = append(p.plan.Steps, Step{Definition: p.definitions[obj], Body: bodies[decl]})
 	}
 	for _, decl := range decls {
-		p.noteUses(FuncName(u.info.Defs[decl.Name].(*types.Func)), decl, u.info)
+		fn := u.info.Defs[decl.Name].(*types.Func)
+		if p.noteUses(FuncName(fn), decl, u.info); p.definitions[fn] != nil {
+			p.noteDealings(fn, decl, u.info)
+		}
 	}
 }
 

@@ -68,11 +68,15 @@ func (p *Program) Declared() []types.Object {
 
 // Visible returns every name that an entry can use, in no order.
 func (p *Program) Visible() []string {
-	all := slices.Concat([]string{"ctx"}, labNames, types.Universe.Names(), slices.Collect(maps.Keys(p.names)))
+	return slices.Concat([]string{"ctx"}, labNames, types.Universe.Names(), slices.Collect(maps.Keys(p.names)), p.Packages())
+}
+
+// Packages returns the names of the listed packages.
+func (p *Program) Packages() (names []string) {
 	for _, l := range p.listed {
-		all = append(all, l.Name)
+		names = append(names, l.Name)
 	}
-	return all
+	return names
 }
 
 // Evaluate returns the type of an expression, or the type that it names.

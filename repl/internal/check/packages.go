@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"go/ast"
+	"go/constant"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -41,10 +42,21 @@ func (p *Program) read(l *listed) *types.Package {
 		if err != nil {
 			reject(token.NoPos, "cannot read the package %s: %v", l.Path, err)
 		}
-		l.types = pkg
+		if l.types = pkg; l.Constants != nil {
+			localise(pkg, l.Constants())
+		}
 		p.ssa.CreatePackage(pkg, nil, nil, false)
 	}
 	return l.types
+}
+
+// localise gives constants such as filepath.Separator the values that they have on this system.
+func localise(pkg *types.Package, values map[string]any) {
+	for name, value := range values {
+		if c := pkg.Scope().Lookup(name).(*types.Const); constant.Val(c.Val()) != value {
+			*c = *types.NewConst(c.Pos(), pkg, name, c.Type(), constant.Make(value))
+		}
+	}
 }
 
 func (p *Program) importListed(importPath string) (*types.Package, error) {

@@ -14,6 +14,7 @@ type Plan struct {
 	Notices   []string        // to be shown if it succeeds
 	undo      []func()
 	replaced  []replacement
+	rewritten []*Definition // given another text
 }
 
 // A Step either runs a function or gives a definition another body.
@@ -40,7 +41,7 @@ func (p *Program) compile(f func()) (*Plan, *Problem) {
 		plan.Undo()
 		return nil, problem
 	}
-	plan.Notices = p.notices()
+	plan.Notices = append(p.notices(), p.holderNotices()...)
 	return plan, nil
 }
 

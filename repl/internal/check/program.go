@@ -43,7 +43,9 @@ type Program struct {
 	users       map[types.Object][]*user
 	latest      map[string]*user
 	defers      map[token.Pos]DeferTime // the top-level ones that outlast their entries
-	plan        *Plan                   // of the entry being compiled
+	dealings    map[*Definition]dealings
+	holdings    map[*types.Var][]holding
+	plan        *Plan // of the entry being compiled
 }
 
 // An origin says where a package's code came from.
@@ -63,6 +65,9 @@ type Checked struct {
 	Shown []ast.Stmt // the statements at the prompt, whose values are shown
 }
 
+// Reject refuses the code. It does not return.
+func (Checked) Reject(pos token.Pos, message string) { reject(pos, "%s", message) }
+
 // New returns an empty program that can use the given packages.
 func New(h *host.Host, packages []binding.Package) *Program {
 	p := &Program{
@@ -71,6 +76,7 @@ func New(h *host.Host, packages []binding.Package) *Program {
 		names: map[string]types.Object{}, definitions: map[*types.Func]*Definition{}, bodies: map[*types.Func]body{},
 		slots: map[*types.Named][]*slot{}, retired: map[string][]string{},
 		users: map[types.Object][]*user{}, latest: map[string]*user{}, defers: map[token.Pos]DeferTime{},
+		dealings: map[*Definition]dealings{}, holdings: map[*types.Var][]holding{},
 	}
 	p.ssa = ssa.NewProgram(p.fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially)
 	for _, pkg := range packages {

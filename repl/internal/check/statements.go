@@ -42,6 +42,7 @@ func (p *Program) statements(stmts []ast.Stmt, followed bool) {
 		}
 	}
 	p.liftVariables(decl, u)
+	p.noteHoldings(decl.Body, u.info)
 	p.timeDefers(decl.Body.List, followed, u.info)
 	p.plan.run(p.build(u).Func(Statements))
 }
@@ -53,11 +54,8 @@ func showExpressions(stmts []ast.Stmt, info *types.Info) (found bool) {
 		if !ok || info.Types[bare.X].IsVoid() || isPrinting(bare.X, info) {
 			continue
 		}
-		last, name := info.TypeOf(bare.X), show
-		if tuple, ok := last.(*types.Tuple); ok {
-			last = tuple.At(tuple.Len() - 1).Type()
-		}
-		if types.Identical(last, types.Universe.Lookup("error").Type()) {
+		name := show
+		if endsInError(info.TypeOf(bare.X)) {
 			name = showOrFail
 		}
 		pos := bare.Pos()
@@ -65,6 +63,31 @@ func showExpressions(stmts []ast.Stmt, info *types.Info) (found bool) {
 		found = true
 	}
 	return found
+}
+
+func endsInError(t types.Type) bool {
+	if tuple, ok := t.(*types.Tuple); ok {
+		t = tuple.At(tuple.Len() - 1).Type()
+	}
+	return types.Identical(t, types.Universe.Lookup("error").Type())
+}
+
+// failShownErrors has Show(f()) treat a last result that is an error as a bare f() would.
+func (p *Program) failShownErrors(u *unit) {
+	for _, f := range u.files {
+		for n := range ast.Preorder(f) {
+			call, ok := n.(*ast.CallExpr)
+			if !ok || len(call.Args) != 1 {
+				continue
+			}
+			results, several := u.info.TypeOf(call.Args[0]).(*types.Tuple)
+			if fn := typeutil.StaticCallee(u.info, call); several && fn != nil && fn.FullName() == labPath+".Show" && endsInError(results) {
+				name := &ast.Ident{NamePos: call.Pos(), Name: showOrFail}
+				u.info.Uses[name], u.info.Types[name] = p.Predeclared(showOrFail), u.info.Types[call.Fun]
+				call.Fun = name
+			}
+		}
+	}
 }
 
 func isPrinting(x ast.Expr, info *types.Info) bool {

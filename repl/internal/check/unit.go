@@ -169,8 +169,10 @@ func (p *Program) build(u *unit) *ssa.Package {
 			u.info.Uses[id] = p.twinOf(fn)
 		}
 	}
+	p.failShownErrors(u)
 	skipArrayOperands(u)
 	keepLoopDefers(u)
+	callFirst(u)
 	built := p.ssa.CreatePackage(u.pkg, u.files, u.info, false)
 	built.Build()
 	return built

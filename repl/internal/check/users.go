@@ -68,7 +68,6 @@ func (p *Program) noteUses(name string, code ast.Node, info *types.Info) {
 
 // notices name the functions that the entry has left with an old meaning.
 func (p *Program) notices() (notices []string) {
-	const most = 8
 	for _, r := range p.plan.replaced {
 		var names []string
 		for _, u := range p.users[r.old] {
@@ -76,17 +75,24 @@ func (p *Program) notices() (notices []string) {
 				names = append(names, u.name)
 			}
 		}
-		slices.Sort(names)
-		if len(names) > most {
-			names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
-		}
-		switch last := len(names) - 1; last {
-		case -1:
-		case 0:
-			notices = append(notices, fmt.Sprintf("%s still uses the old %s; declare it again to use the new one", names[0], r.name))
-		default:
-			notices = append(notices, fmt.Sprintf("%s and %s still use the old %s; declare them again to use the new one", strings.Join(names[:last], ", "), names[last], r.name))
+		if len(names) == 1 {
+			notices = append(notices, names[0]+" still uses the old "+r.name+"; declare it again to use the new one")
+		} else if len(names) > 1 {
+			notices = append(notices, enumerate(names)+" still use the old "+r.name+"; declare them again to use the new one")
 		}
 	}
 	return notices
+}
+
+// enumerate lists some names in order, and counts those that are too many.
+func enumerate(names []string) string {
+	const most = 8
+	if slices.Sort(names); len(names) > most {
+		names = append(names[:most], fmt.Sprintf("%d more", len(names)-most))
+	}
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }

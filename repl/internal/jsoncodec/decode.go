@@ -34,43 +34,10 @@ func Unmarshal(data []byte, target any, options Options) error {
 		return &json.InvalidUnmarshalError{Type: named(v.Type)}
 	}
 	d := decoder{Options: options}
-	trimmed := bytes.TrimLeft(data, " \t\r\n")
-	if err := d.value(text{bytes.TrimRight(trimmed, " \t\r\n"), int64(len(data) - len(trimmed))}, v.Elem()); err != nil {
+	if err := d.value(textOf(data), v.Elem()); err != nil {
 		return err
 	}
 	return d.first
-}
-
-// A text is one valid JSON value, and where it starts in the input.
-type text struct {
-	raw    []byte
-	offset int64
-}
-
-// parts calls f on each element of an array, or each member of an object.
-func (t text) parts(f func(key string, value text) error) error {
-	tokens := json.NewDecoder(bytes.NewReader(t.raw))
-	_, err := tokens.Token()
-	for err == nil && tokens.More() {
-		var key json.Token = ""
-		if t.raw[0] == '{' {
-			if key, err = tokens.Token(); err != nil {
-				break
-			}
-		}
-		var raw json.RawMessage
-		if err = tokens.Decode(&raw); err == nil {
-			err = f(key.(string), text{raw, t.offset + tokens.InputOffset() - int64(len(raw))})
-		}
-	}
-	return err
-}
-
-func (t text) kind() string {
-	if kind, ok := map[byte]string{'{': "object", '[': "array", '"': "string", 't': "bool", 'f': "bool"}[t.raw[0]]; ok {
-		return kind
-	}
-	return "number"
 }
 
 // A decoder goes on after a value of the wrong type, and keeps the first such error.
@@ -159,11 +126,22 @@ func (d *decoder) compiled(t text, v mirror.Value) error {
 	if !ok {
 		return err
 	}
+	if !holdsStruct(v.Type.Runtime) {
+		mismatch.Field = "" // Go 1.27 puts indices here
+	}
 	if mismatch.Offset += t.offset; v.Type.Declared != nil {
 		mismatch.Type = named(v.Type)
 	}
 	d.save(mismatch)
 	return nil
+}
+
+func holdsStruct(t reflect.Type) bool {
+	switch t.Kind() {
+	case reflect.Array, reflect.Map, reflect.Pointer, reflect.Slice:
+		return t.Elem() != t && holdsStruct(t.Elem())
+	}
+	return t.Kind() == reflect.Struct
 }
 
 func (d *decoder) fields(t text, v mirror.Value) error {
@@ -181,14 +159,14 @@ func (d *decoder) fields(t text, v mirror.Value) error {
 			return nil
 		}
 		m, field := all[i], all[i].in(v, true)
-		d.structure, d.path = bareName(v.Type), slices.Concat(path, m.through, []string{m.name})
+		d.structure, d.path = bareName(v.Type), append(append(path, m.through...), m.name)
 		if m.quoted(field.Type) && value.raw[0] != 'n' {
 			var content string
 			if json.Unmarshal(value.raw, &content) != nil {
 				d.save(fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %s", field.Type))
 				return nil
 			}
-			if value.raw = []byte(content); !json.Valid(value.raw) {
+			if value.raw = []byte(content); !json.Valid(value.raw) || strings.ContainsAny(strings.TrimSpace(content)[:1], "[{") {
 				return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %s", content, field.Type)
 			}
 		}

@@ -6,31 +6,70 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"unsafe"
 
 	"cogpad/internal/mirror"
 	"cogpad/repl/internal/printing"
 )
 
-// deepest is the nesting at which a value is taken to hold a cycle.
-const deepest = 10_000
+// deepest is the most arrays and objects that a value may nest. It keeps encoding inside a worker's stack.
+const deepest = 20_000
+
+// ErrTooDeep is the error of a value that Go would encode, and that cogpad cannot.
+var ErrTooDeep = fmt.Errorf("this value nests more than %d deep, which is cogpad's limit for JSON; "+
+	"keep a long chain in a slice", deepest)
 
 // Plain returns a compiled value that encodes as x would.
-func Plain(x any) (any, error) { return plain(mirror.Of(x), 0) }
+func Plain(x any) (any, error) { return new(encoder).plain(mirror.Of(x)) }
+
+// An encoder knows the way from the whole value to the part in hand.
+type encoder struct {
+	depth      int
+	references int
+	open       map[reference]bool
+}
+
+// A reference identifies a pointer, map or slice.
+type reference struct {
+	t       mirror.Type
+	address unsafe.Pointer
+	length  int
+}
+
+// follow calls encode on a pointer, map or slice, unless that is inside itself.
+func (e *encoder) follow(v mirror.Value, encode func(mirror.Value) (any, error)) (any, error) {
+	const unchecked = 1000 // as in encoding/json, so that an error names the same type
+	e.references++
+	defer func() { e.references-- }()
+	if e.references <= unchecked {
+		return encode(v)
+	}
+	r := reference{t: v.Type, address: v.Data.UnsafePointer()}
+	if v.Kind() == reflect.Slice {
+		r.length = v.Data.Len()
+	}
+	if e.open[r] {
+		return nil, &json.UnsupportedValueError{Str: "encountered a cycle via " + v.Type.String()}
+	}
+	if e.open == nil {
+		e.open = map[reference]bool{}
+	}
+	e.open[r] = true
+	defer delete(e.open, r)
+	return encode(v)
+}
 
 type marshaler = func() ([]byte, error)
 
-func plain(v mirror.Value, depth int) (any, error) {
+func (e *encoder) plain(v mirror.Value) (any, error) {
 	if !v.IsValid() {
 		return nil, nil
 	}
 	if v.Kind() == reflect.Interface {
-		return plain(v.Elem(), depth)
+		return e.plain(v.Elem())
 	}
 	if v.Kind() == reflect.Pointer && v.Data.IsNil() {
 		return nil, nil
-	}
-	if depth > deepest {
-		return nil, &json.UnsupportedValueError{Str: "encountered a cycle via " + v.Type.String()}
 	}
 	if v.Type.Declared == nil && !printing.MayHoldScript(v.Type.Runtime) {
 		if v.Data.CanAddr() {
@@ -55,15 +94,23 @@ func plain(v mirror.Value, depth int) (any, error) {
 		}
 		return string(text), nil
 	}
+	if v.Kind() == reflect.Pointer {
+		return e.follow(v, func(v mirror.Value) (any, error) { return e.plain(v.Elem()) })
+	}
+	e.depth++
+	defer func() { e.depth-- }()
+	if e.depth > deepest+1 { // the innermost are numbers and strings
+		return nil, ErrTooDeep
+	}
 	switch v.Kind() {
-	case reflect.Pointer:
-		return plain(v.Elem(), depth+1)
 	case reflect.Struct:
-		return plainStruct(v, depth+1)
+		return e.plainStruct(v)
 	case reflect.Map:
-		return plainMap(v, depth+1)
-	case reflect.Slice, reflect.Array:
-		return plainList(v, depth+1)
+		return e.follow(v, e.plainMap)
+	case reflect.Slice:
+		return e.follow(v, e.plainList)
+	case reflect.Array:
+		return e.plainList(v)
 	case reflect.Chan, reflect.Func, reflect.Complex64, reflect.Complex128:
 		return nil, &json.UnsupportedTypeError{Type: named(v.Type)}
 	}
@@ -76,7 +123,7 @@ func marshalsItself(v mirror.Value) bool {
 	return asJSON || asText
 }
 
-func plainList(v mirror.Value, depth int) (_ any, err error) {
+func (e *encoder) plainList(v mirror.Value) (_ any, err error) {
 	if v.Kind() == reflect.Slice {
 		if v.Data.IsNil() {
 			return nil, nil
@@ -87,14 +134,14 @@ func plainList(v mirror.Value, depth int) (_ any, err error) {
 	}
 	list := make([]any, v.Data.Len())
 	for i := range list {
-		if list[i], err = plain(v.Index(i), depth); err != nil {
+		if list[i], err = e.plain(v.Index(i)); err != nil {
 			return nil, err
 		}
 	}
 	return list, nil
 }
 
-func plainMap(v mirror.Value, depth int) (any, error) {
+func (e *encoder) plainMap(v mirror.Value) (any, error) {
 	if _, err := keyText(v.Type.Key().New()); err == errNoKey {
 		return nil, &json.UnsupportedTypeError{Type: named(v.Type)}
 	}
@@ -105,7 +152,7 @@ func plainMap(v mirror.Value, depth int) (any, error) {
 	for _, entry := range v.Entries() {
 		key, err := keyText(entry.Key)
 		if err == nil {
-			object[key], err = plain(entry.Elem, depth)
+			object[key], err = e.plain(entry.Elem)
 		}
 		if err != nil {
 			return nil, err
@@ -135,7 +182,7 @@ func keyText(key mirror.Value) (string, error) {
 }
 
 // plainStruct builds a struct that has just the members to be written.
-func plainStruct(v mirror.Value, depth int) (any, error) {
+func (e *encoder) plainStruct(v mirror.Value) (any, error) {
 	var fields []reflect.StructField
 	var values []any
 	for _, m := range members(v.Type) {
@@ -143,7 +190,7 @@ func plainStruct(v mirror.Value, depth int) (any, error) {
 		if !field.IsValid() || omitted(m, field) {
 			continue
 		}
-		value, err := plain(field, depth)
+		value, err := e.plain(field)
 		if err == nil && value != nil && m.quoted(field.Type) && !marshalsItself(field) {
 			var text []byte
 			text, err = json.Marshal(value)

@@ -61,7 +61,9 @@ func unboxed(x any) any {
 
 func marshal(x any, encode func(any) ([]byte, error)) ([]byte, error) {
 	plain, err := jsoncodec.Plain(x)
-	if err != nil {
+	if err == jsoncodec.ErrTooDeep {
+		machine.Fail("%w", err)
+	} else if err != nil {
 		return nil, err
 	}
 	return encode(plain)

@@ -25,6 +25,13 @@ func assocPackage() binding.Package {
 	return binding.Package{
 		Name: "assoc", Path: "cogpad/models/assoc", Compiled: "cogpad/models/assoc",
 		Export: assocExport, Generic: assocGeneric, Docs: assocDocs, Symbols: assocSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Configurations": int64(assoc0.Configurations),
+				"Elements":       int64(assoc0.Elements),
+				"Sequence":       int64(assoc0.Sequence),
+			}
+		},
 	}
 }
 

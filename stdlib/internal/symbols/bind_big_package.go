@@ -25,6 +25,23 @@ func bigPackage() binding.Package {
 	return binding.Package{
 		Name: "big", Path: "math/big", Compiled: "math/big",
 		Export: bigExport, Generic: bigGeneric, Docs: bigDocs, Symbols: bigSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Above":         int64(big0.Above),
+				"AwayFromZero":  int64(big0.AwayFromZero),
+				"Below":         int64(big0.Below),
+				"Exact":         int64(big0.Exact),
+				"MaxBase":       int64(big0.MaxBase),
+				"MaxExp":        int64(big0.MaxExp),
+				"MaxPrec":       int64(big0.MaxPrec),
+				"MinExp":        int64(big0.MinExp),
+				"ToNearestAway": int64(big0.ToNearestAway),
+				"ToNearestEven": int64(big0.ToNearestEven),
+				"ToNegativeInf": int64(big0.ToNegativeInf),
+				"ToPositiveInf": int64(big0.ToPositiveInf),
+				"ToZero":        int64(big0.ToZero),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,11 @@ func bitsPackage() binding.Package {
 	return binding.Package{
 		Name: "bits", Path: "math/bits", Compiled: "math/bits",
 		Export: bitsExport, Generic: bitsGeneric, Docs: bitsDocs, Symbols: bitsSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"UintSize": int64(bits0.UintSize),
+			}
+		},
 	}
 }
 

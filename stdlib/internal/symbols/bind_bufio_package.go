@@ -25,6 +25,11 @@ func bufioPackage() binding.Package {
 	return binding.Package{
 		Name: "bufio", Path: "bufio", Compiled: "bufio",
 		Export: bufioExport, Generic: bufioGeneric, Docs: bufioDocs, Symbols: bufioSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"MaxScanTokenSize": int64(bufio0.MaxScanTokenSize),
+			}
+		},
 	}
 }
 

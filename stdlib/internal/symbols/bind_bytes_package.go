@@ -25,6 +25,11 @@ func bytesPackage() binding.Package {
 	return binding.Package{
 		Name: "bytes", Path: "bytes", Compiled: "bytes",
 		Export: bytesExport, Generic: bytesGeneric, Docs: bytesDocs, Symbols: bytesSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"MinRead": int64(bytes0.MinRead),
+			}
+		},
 	}
 }
 

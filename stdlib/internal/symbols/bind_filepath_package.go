@@ -25,6 +25,12 @@ func filepathPackage() binding.Package {
 	return binding.Package{
 		Name: "filepath", Path: "path/filepath", Compiled: "path/filepath",
 		Export: filepathExport, Generic: filepathGeneric, Docs: filepathDocs, Symbols: filepathSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"ListSeparator": int64(filepath0.ListSeparator),
+				"Separator":     int64(filepath0.Separator),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,20 @@ func fitPackage() binding.Package {
 	return binding.Package{
 		Name: "fit", Path: "cogpad/stdlib/fit", Compiled: "cogpad/stdlib/fit",
 		Export: fitExport, Generic: fitGeneric, Docs: fitDocs, Symbols: fitSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Choices":            int64(fit0.Choices),
+				"Likelihood":         int64(fit0.Likelihood),
+				"Mapped":             int64(fit0.Mapped),
+				"MappedPerCondition": int64(fit0.MappedPerCondition),
+				"MeanRT":             int64(fit0.MeanRT),
+				"Milliseconds":       int64(fit0.Milliseconds),
+				"Quantiles":          int64(fit0.Quantiles),
+				"SomePairs":          int64(fit0.SomePairs),
+				"SomeParticipants":   int64(fit0.SomeParticipants),
+				"SomeTrials":         int64(fit0.SomeTrials),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,13 @@ func ioPackage() binding.Package {
 	return binding.Package{
 		Name: "io", Path: "io", Compiled: "io",
 		Export: ioExport, Generic: ioGeneric, Docs: ioDocs, Symbols: ioSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"SeekCurrent": int64(io0.SeekCurrent),
+				"SeekEnd":     int64(io0.SeekEnd),
+				"SeekStart":   int64(io0.SeekStart),
+			}
+		},
 	}
 }
 

@@ -28,6 +28,28 @@ func matPackage() binding.Package {
 	return binding.Package{
 		Name: "mat", Path: "gonum.org/v1/gonum/mat", Compiled: "gonum.org/v1/gonum/mat",
 		Export: matExport, Generic: matGeneric, Docs: matDocs, Symbols: matSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"CondNorm":      int64(mat0.CondNorm),
+				"CondNormTrans": int64(mat0.CondNormTrans),
+				"EigenBoth":     int64(mat0.EigenBoth),
+				"EigenLeft":     int64(mat0.EigenLeft),
+				"EigenNone":     int64(mat0.EigenNone),
+				"EigenRight":    int64(mat0.EigenRight),
+				"GSVDAll":       int64(mat0.GSVDAll),
+				"GSVDNone":      int64(mat0.GSVDNone),
+				"GSVDQ":         int64(mat0.GSVDQ),
+				"GSVDU":         int64(mat0.GSVDU),
+				"GSVDV":         int64(mat0.GSVDV),
+				"SVDFull":       int64(mat0.SVDFull),
+				"SVDFullU":      int64(mat0.SVDFullU),
+				"SVDFullV":      int64(mat0.SVDFullV),
+				"SVDNone":       int64(mat0.SVDNone),
+				"SVDThin":       int64(mat0.SVDThin),
+				"SVDThinU":      int64(mat0.SVDThinU),
+				"SVDThinV":      int64(mat0.SVDThinV),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,23 @@ func mathPackage() binding.Package {
 	return binding.Package{
 		Name: "math", Path: "math", Compiled: "math",
 		Export: mathExport, Generic: mathGeneric, Docs: mathDocs, Symbols: mathSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"MaxInt":    int64(math0.MaxInt),
+				"MaxInt16":  int64(math0.MaxInt16),
+				"MaxInt32":  int64(math0.MaxInt32),
+				"MaxInt64":  int64(math0.MaxInt64),
+				"MaxInt8":   int64(math0.MaxInt8),
+				"MaxUint16": int64(math0.MaxUint16),
+				"MaxUint32": int64(math0.MaxUint32),
+				"MaxUint8":  int64(math0.MaxUint8),
+				"MinInt":    int64(math0.MinInt),
+				"MinInt16":  int64(math0.MinInt16),
+				"MinInt32":  int64(math0.MinInt32),
+				"MinInt64":  int64(math0.MinInt64),
+				"MinInt8":   int64(math0.MinInt8),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,32 @@ func optimizePackage() binding.Package {
 	return binding.Package{
 		Name: "optimize", Path: "gonum.org/v1/gonum/optimize", Compiled: "gonum.org/v1/gonum/optimize",
 		Export: optimizeExport, Generic: optimizeGeneric, Docs: optimizeDocs, Symbols: optimizeSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Failure":                  int64(optimize0.Failure),
+				"FuncEvaluation":           int64(optimize0.FuncEvaluation),
+				"FunctionConvergence":      int64(optimize0.FunctionConvergence),
+				"FunctionEvaluationLimit":  int64(optimize0.FunctionEvaluationLimit),
+				"FunctionNegativeInfinity": int64(optimize0.FunctionNegativeInfinity),
+				"FunctionThreshold":        int64(optimize0.FunctionThreshold),
+				"GradEvaluation":           int64(optimize0.GradEvaluation),
+				"GradientEvaluationLimit":  int64(optimize0.GradientEvaluationLimit),
+				"GradientThreshold":        int64(optimize0.GradientThreshold),
+				"HessEvaluation":           int64(optimize0.HessEvaluation),
+				"HessianEvaluationLimit":   int64(optimize0.HessianEvaluationLimit),
+				"InitIteration":            int64(optimize0.InitIteration),
+				"IterationLimit":           int64(optimize0.IterationLimit),
+				"MajorIteration":           int64(optimize0.MajorIteration),
+				"MethodConverge":           int64(optimize0.MethodConverge),
+				"MethodDone":               int64(optimize0.MethodDone),
+				"NoOperation":              int64(optimize0.NoOperation),
+				"NotTerminated":            int64(optimize0.NotTerminated),
+				"PostIteration":            int64(optimize0.PostIteration),
+				"RuntimeLimit":             int64(optimize0.RuntimeLimit),
+				"StepConvergence":          int64(optimize0.StepConvergence),
+				"Success":                  int64(optimize0.Success),
+			}
+		},
 	}
 }
 

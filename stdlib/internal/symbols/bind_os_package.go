@@ -25,6 +25,23 @@ func osPackage() binding.Package {
 	return binding.Package{
 		Name: "os", Path: "os", Compiled: "cogpad/stdlib/internal/os",
 		Export: osExport, Generic: osGeneric, Docs: osDocs, Symbols: osSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"ModeDir":       int64(os0.ModeDir),
+				"ModePerm":      int64(os0.ModePerm),
+				"ModeSymlink":   int64(os0.ModeSymlink),
+				"ModeType":      int64(os0.ModeType),
+				"O_APPEND":      int64(os0.O_APPEND),
+				"O_CREATE":      int64(os0.O_CREATE),
+				"O_EXCL":        int64(os0.O_EXCL),
+				"O_RDONLY":      int64(os0.O_RDONLY),
+				"O_RDWR":        int64(os0.O_RDWR),
+				"O_SYNC":        int64(os0.O_SYNC),
+				"O_TRUNC":       int64(os0.O_TRUNC),
+				"O_WRONLY":      int64(os0.O_WRONLY),
+				"PathSeparator": int64(os0.PathSeparator),
+			}
+		},
 	}
 }
 

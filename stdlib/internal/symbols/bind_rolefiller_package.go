@@ -25,6 +25,14 @@ func rolefillerPackage() binding.Package {
 	return binding.Package{
 		Name: "rolefiller", Path: "cogpad/models/rolefiller", Compiled: "cogpad/models/rolefiller",
 		Export: rolefillerExport, Generic: rolefillerGeneric, Docs: rolefillerDocs, Symbols: rolefillerSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Bound":          int64(rolefiller0.Bound),
+				"ConvolutionSum": int64(rolefiller0.ConvolutionSum),
+				"Separate":       int64(rolefiller0.Separate),
+				"TensorSum":      int64(rolefiller0.TensorSum),
+			}
+		},
 	}
 }
 

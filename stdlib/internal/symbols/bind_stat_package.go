@@ -25,6 +25,12 @@ func statPackage() binding.Package {
 	return binding.Package{
 		Name: "stat", Path: "gonum.org/v1/gonum/stat", Compiled: "gonum.org/v1/gonum/stat",
 		Export: statExport, Generic: statGeneric, Docs: statDocs, Symbols: statSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Empirical": int64(stat0.Empirical),
+				"LinInterp": int64(stat0.LinInterp),
+			}
+		},
 	}
 }
 

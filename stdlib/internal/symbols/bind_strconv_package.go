@@ -25,6 +25,11 @@ func strconvPackage() binding.Package {
 	return binding.Package{
 		Name: "strconv", Path: "strconv", Compiled: "strconv",
 		Export: strconvExport, Generic: strconvGeneric, Docs: strconvDocs, Symbols: strconvSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"IntSize": int64(strconv0.IntSize),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,17 @@ func tabwriterPackage() binding.Package {
 	return binding.Package{
 		Name: "tabwriter", Path: "text/tabwriter", Compiled: "text/tabwriter",
 		Export: tabwriterExport, Generic: tabwriterGeneric, Docs: tabwriterDocs, Symbols: tabwriterSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"AlignRight":          int64(tabwriter0.AlignRight),
+				"Debug":               int64(tabwriter0.Debug),
+				"DiscardEmptyColumns": int64(tabwriter0.DiscardEmptyColumns),
+				"Escape":              int64(tabwriter0.Escape),
+				"FilterHTML":          int64(tabwriter0.FilterHTML),
+				"StripEscape":         int64(tabwriter0.StripEscape),
+				"TabIndent":           int64(tabwriter0.TabIndent),
+			}
+		},
 	}
 }
 

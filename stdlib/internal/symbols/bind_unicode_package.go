@@ -25,6 +25,20 @@ func unicodePackage() binding.Package {
 	return binding.Package{
 		Name: "unicode", Path: "unicode", Compiled: "unicode",
 		Export: unicodeExport, Generic: unicodeGeneric, Docs: unicodeDocs, Symbols: unicodeSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"LowerCase":       int64(unicode0.LowerCase),
+				"MaxASCII":        int64(unicode0.MaxASCII),
+				"MaxCase":         int64(unicode0.MaxCase),
+				"MaxLatin1":       int64(unicode0.MaxLatin1),
+				"MaxRune":         int64(unicode0.MaxRune),
+				"ReplacementChar": int64(unicode0.ReplacementChar),
+				"TitleCase":       int64(unicode0.TitleCase),
+				"UpperCase":       int64(unicode0.UpperCase),
+				"UpperLower":      int64(unicode0.UpperLower),
+				"Version":         string(unicode0.Version),
+			}
+		},
 	}
 }
 

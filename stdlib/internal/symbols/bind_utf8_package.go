@@ -25,6 +25,14 @@ func utf8Package() binding.Package {
 	return binding.Package{
 		Name: "utf8", Path: "unicode/utf8", Compiled: "unicode/utf8",
 		Export: utf8Export, Generic: utf8Generic, Docs: utf8Docs, Symbols: utf8Symbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"MaxRune":   int64(utf80.MaxRune),
+				"RuneError": int64(utf80.RuneError),
+				"RuneSelf":  int64(utf80.RuneSelf),
+				"UTFMax":    int64(utf80.UTFMax),
+			}
+		},
 	}
 }
 
