@@ -32,10 +32,11 @@ func TestAGoroutinesPanicFailsItsScriptEveryTime(t *testing.T) {
 		"same entry":  "go func() { " + dawdle + "defer wg.Done(); panic(`lost`) }(); wg.Wait(); fmt.Print(`sum`)",
 		"closed":      "go func() { " + dawdle + "defer close(done); panic(`lost`) }()\nfor range done {}\nfmt.Print(`sum`)",
 		"sent":        "go func() { " + dawdle + "defer func() { done <- true }(); panic(`lost`) }()\n_ = <-done",
+		"sent later":  "go func() { " + dawdle + "defer func() { done <- true }(); defer wg.Done(); panic(`lost`) }()\nwg.Wait()\n_ = <-done",
 		"raised anew": "go func() { " + dawdle + "defer func() { r := recover(); wg.Done(); panic(r) }(); panic(`lost`) }()\nwg.Wait()",
 		"a Check":     "go func() { " + dawdle + "defer wg.Done(); Check(false, `lost`) }()\nwg.Wait()\nfmt.Print(`sum`)",
 	} {
-		for range 10 {
+		for range map[bool]int{true: 1, false: 10}[strings.HasPrefix(name, "sent")] { // a blocked call is waited for
 			b := newBench(t)
 			stdout, reports := b.runScript(start + source)
 			if stdout != "" || strings.Count(reports+b.stderr.take(), "(in a goroutine)") != 1 || reports == "" {

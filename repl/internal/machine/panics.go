@@ -187,6 +187,9 @@ func DeferToEnd(call Call) Op {
 // Ending is the entry that ends a session. It makes the calls that DeferToEnd
 // has left, and then fails for a goroutine's panic that no entry has failed for.
 func (m *Machine) Ending() Entry {
+	for _, u := range m.open.others() {
+		u.overdue.Store(false)
+	}
 	m.turn.Lock()
 	defer m.turn.Unlock()
 	end := ending{m.deferred, m.held}

@@ -1,8 +1,8 @@
 package machine
 
 import (
-	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"cogpad/repl/internal/assume"
@@ -12,8 +12,9 @@ import (
 // tell another goroutine that its work is done. So an entry does not succeed
 // until it is known whether such a panic is recovered.
 
-// patience is how long a panic's deferred calls are waited for. They may be waiting for a later entry.
-const patience = 2 * time.Second
+// patience is how long a panic's deferred calls are waited for. They may be waiting for a later
+// entry, so those that are overdue are left alone until the session ends.
+const patience = 500 * time.Millisecond
 
 // openPanics are those whose goroutines are making deferred calls.
 type openPanics struct {
@@ -24,6 +25,7 @@ type openPanics struct {
 type unwinding struct {
 	panics  map[*Panic]bool // a deferred call may have one of its own
 	settled chan struct{}
+	overdue atomic.Bool
 }
 
 // replacePanic notes that the calling goroutine unwinds for next in place of old. Either may be nil.
@@ -37,7 +39,7 @@ func (m *Machine) replacePanic(old, next *Panic) {
 	defer open.mu.Unlock()
 	u := open.byGoroutine[id]
 	if u == nil {
-		u = &unwinding{map[*Panic]bool{}, make(chan struct{})}
+		u = &unwinding{panics: map[*Panic]bool{}, settled: make(chan struct{})}
 		open.byGoroutine[id] = u
 	}
 	if delete(u.panics, old); next != nil {
@@ -61,22 +63,31 @@ func (open *openPanics) settleLocked(id int64) {
 	}
 }
 
+// others lists the unwindings of goroutines other than the caller.
+func (open *openPanics) others() (others []*unwinding) {
+	open.mu.Lock()
+	defer open.mu.Unlock()
+	for id, u := range open.byGoroutine {
+		if id != assume.Goroutine() {
+			others = append(others, u)
+		}
+	}
+	return others
+}
+
 // AwaitPanics waits until the panics of other goroutines have been recovered or have stopped the entry.
 func (m *Machine) AwaitPanics() {
-	m.open.mu.Lock()
-	others := maps.Clone(m.open.byGoroutine)
-	m.open.mu.Unlock()
-	if delete(others, assume.Goroutine()); len(others) == 0 {
-		return
-	}
-	late := time.After(patience)
-	for _, u := range others {
-		select {
-		case <-u.settled:
-		case <-m.Stopped():
-		case <-late:
-			for id := range others {
-				m.open.settle(id)
+	if others := m.open.others(); others != nil {
+		deadline := time.Now().Add(patience)
+		for _, u := range others {
+			if u.overdue.Load() {
+				continue
+			}
+			select {
+			case <-u.settled:
+			case <-m.Stopped():
+			case <-time.After(time.Until(deadline)):
+				u.overdue.Store(true)
 			}
 		}
 	}

@@ -54,6 +54,8 @@ func compareSymbols() binding.Symbols {
 	return binding.Symbols{
 		Values: map[string]any{
 			"Against":              compare0.Against,
+			"AsModel":              compare0.AsModel,
+			"AsTrials":             compare0.AsTrials,
 			"Bootstrap":            compare0.Bootstrap,
 			"ByCondition":          compare0.ByCondition,
 			"ByPair":               compare0.ByPair,
@@ -64,6 +66,8 @@ func compareSymbols() binding.Symbols {
 			"Effects":              compare0.Effects,
 			"EffectsByCondition":   compare0.EffectsByCondition,
 			"EffectsByParticipant": compare0.EffectsByParticipant,
+			"FromModel":            compare0.FromModel,
+			"FromTrial":            compare0.FromTrial,
 			"Import":               compare0.Import,
 			"MatchGain":            compare0.MatchGain,
 			"Numbered":             compare0.Numbered,
@@ -89,7 +93,6 @@ func compareSymbols() binding.Symbols {
 			"Damage":             reflect.TypeFor[compare0.Damage](),
 			"Design":             reflect.TypeFor[compare0.Design](),
 			"Diffusion":          reflect.TypeFor[compare0.Diffusion](),
-			"Drop":               reflect.TypeFor[compare0.Drop](),
 			"Effect":             reflect.TypeFor[compare0.Effect](),
 			"Goal":               reflect.TypeFor[compare0.Goal](),
 			"Grouping":           reflect.TypeFor[compare0.Grouping](),
@@ -115,15 +118,12 @@ func compareSymbols() binding.Symbols {
 			"Scale":              reflect.TypeFor[compare0.Scale](),
 			"SplitSummary":       reflect.TypeFor[compare0.SplitSummary](),
 			"Summary":            reflect.TypeFor[compare0.Summary](),
-			"Table":              reflect.TypeFor[compare0.Table](),
 			"Trial":              reflect.TypeFor[compare0.Trial](),
-			"Unit":               reflect.TypeFor[compare0.Unit](),
 			"Weight":             reflect.TypeFor[compare0.Weight](),
 			"Welford":            reflect.TypeFor[compare0.Welford](),
 		},
 		Adapters: map[string]func(binding.Adapter) any{
 			"Model": func(a binding.Adapter) any { return compareModelAdapter{a} },
-			"Table": func(a binding.Adapter) any { return compareTableAdapter{a} },
 		},
 	}
 }
@@ -132,22 +132,5 @@ type compareModelAdapter struct{ binding.Adapter }
 
 func (a compareModelAdapter) Respond(p0 compare0.Pair, p1 *rand1.Rand) (r0 compare0.Response) {
 	a.Script.Call("Respond", &p0, &p1, &r0)
-	return
-}
-
-type compareTableAdapter struct{ binding.Adapter }
-
-func (a compareTableAdapter) Floats(p0 string) (r0 []float64, r1 error) {
-	a.Script.Call("Floats", &p0, &r0, &r1)
-	return
-}
-
-func (a compareTableAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
-	return
-}
-
-func (a compareTableAdapter) Strings(p0 string) (r0 []string, r1 error) {
-	a.Script.Call("Strings", &p0, &r0, &r1)
 	return
 }

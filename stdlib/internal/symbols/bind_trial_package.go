@@ -26,6 +26,12 @@ func trialPackage() binding.Package {
 	return binding.Package{
 		Name: "trial", Path: "cogpad/models/trial", Compiled: "cogpad/models/trial",
 		Export: trialExport, Generic: trialGeneric, Docs: trialDocs, Symbols: trialSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Milliseconds": int64(trial0.Milliseconds),
+				"Seconds":      int64(trial0.Seconds),
+			}
+		},
 	}
 }
 
