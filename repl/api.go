@@ -7,6 +7,7 @@ type Entry struct {
 	Source string
 	File   string // "" for input that came from no file
 	Line   int    // the line on which Source starts; 0 counts as 1
+	Alone  bool   `json:",omitempty"` // whether it is known not to continue the line above it, as if it were typed
 }
 
 // A Cause says how an entry failed.

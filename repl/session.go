@@ -2,7 +2,6 @@ package repl
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -14,6 +13,7 @@ import (
 	"cogpad/repl/internal/machine"
 	"cogpad/repl/internal/manual"
 	"cogpad/stdlib"
+	"cogpad/stdlib/event"
 	"cogpad/stdlib/host"
 )
 
@@ -21,6 +21,8 @@ import (
 type Options struct {
 	NoWarnings bool             // about legal Go that is probably a mistake
 	Packages   []stdlib.Package // offered besides the listed ones
+
+	TrackVariables bool // for Fingerprints and Forget
 }
 
 // A Session holds what entries have declared. Sessions share nothing, and each
@@ -37,19 +39,26 @@ type Session struct {
 	reviewer   advice.Reviewer
 	warnings   []advice.Warning // about the code being compiled
 	parameters []Parameter
+	variables  variables
 }
 
 // New returns an empty session that reaches the world through h.
 func New(h *host.Host, options Options) *Session {
 	packages := slices.Concat(stdlib.Packages(), options.Packages)
 	s := &Session{host: h, front: check.New(h, packages), manual: manual.New(packages)}
-	s.library = library.New(h, packages, func(p *machine.Panic) { fmt.Fprintln(h.Stderr(), s.failure(p).Report) })
+	s.library = library.New(h, packages, func(p *machine.Panic) {
+		h.Send(event.Event{Kind: event.Error, Text: s.failure(p).Report})
+	})
 	s.linker = lower.New(s.front, s.library)
 	s.SetWarnings(!options.NoWarnings)
 	s.front.Inspect = func(code check.Checked) {
 		s.warnings = append(s.warnings, s.reviewer.Review(code)...)
 		s.parameters = append(s.parameters, parametersOf(code)...)
+		if options.TrackVariables {
+			s.noteReach(code)
+		}
 	}
+	s.variables.latest = Fingerprints{}
 	return s
 }
 
@@ -65,8 +74,7 @@ func (s *Session) Eval(ctx context.Context, entry Entry) error {
 // Check declares what an entry declares without running it, so its variables
 // hold zero. It is for a session that is thrown away afterwards.
 func (s *Session) Check(entry Entry) error {
-	_, _, err := s.compile(entry, s.front.Entry)
-	return err
+	return s.check(entry, s.front.Entry)
 }
 
 // IsProgram reports whether source is a Go file, and not entries.
@@ -79,7 +87,14 @@ func (s *Session) RunProgram(ctx context.Context, program Entry) error {
 
 // CheckProgram compiles a file of package main without running it.
 func (s *Session) CheckProgram(program Entry) error {
-	_, _, err := s.compile(program, s.front.Main)
+	return s.check(program, s.front.Main)
+}
+
+func (s *Session) check(entry Entry, front frontEnd) error {
+	_, _, err := s.compile(entry, front)
+	if err == nil {
+		s.warn()
+	}
 	return err
 }
 
@@ -91,7 +106,8 @@ func (s *Session) compile(entry Entry, front frontEnd) (*check.Plan, []*machine.
 	s.linker.Lock()
 	defer s.linker.Unlock()
 	s.warnings = nil
-	plan, problem := front(check.Source{Text: entry.Source, File: entry.File, Line: entry.Line})
+	s.variables.graph.Begin()
+	plan, problem := front(check.Source{Text: entry.Source, File: entry.File, Line: entry.Line, Alone: entry.Alone})
 	if problem != nil {
 		return nil, nil, s.rejection(problem)
 	}
@@ -131,7 +147,7 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 	p := s.execute(ctx, machine.Entry{Parts: parts, InScript: entry.File != ""})
 	if p == nil {
 		for _, notice := range plan.Notices {
-			fmt.Fprintln(s.host.Stderr(), "note:", notice)
+			s.host.Send(event.Event{Kind: event.Message, Text: "note: " + notice})
 		}
 		return nil
 	}
@@ -149,10 +165,11 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 
 func (s *Session) execute(ctx context.Context, entry machine.Entry) *machine.Panic {
 	ctx = report.With(ctx, s.host.Listener())
+	s.host.Send(event.Event{Kind: event.Began})
 	s.host.SetContext(ctx)
 	s.library.SetContext(ctx)
 	defer report.Serve(ctx)()
-	defer s.host.EndProgress()
+	defer s.host.End()
 	return s.library.Machine.Run(ctx, entry)
 }
 
@@ -163,6 +180,6 @@ func (s *Session) warn() {
 	s.linker.Lock()
 	defer s.linker.Unlock()
 	for _, w := range s.warnings {
-		s.host.Warn(s.position(w.Pos) + w.Message)
+		s.host.Send(event.Event{Kind: event.Warning, Text: s.position(w.Pos) + w.Message})
 	}
 }

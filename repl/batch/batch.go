@@ -4,7 +4,6 @@ package batch
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,7 +16,8 @@ import (
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
 	"cogpad/scripts"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/param"
 )
 
 // A Script is a file of entries, or a package main program.
@@ -80,26 +80,38 @@ func suggestion(name string) string {
 	return suggest.Clause(name, names)
 }
 
-// Entry returns one of the script's steps as the interpreter takes it.
-func (s Script) Entry(step script.Step) repl.Entry {
-	return repl.Entry{Source: step.Source, File: s.Path, Line: step.Line}
+// SourceFolder returns the script's real folder if it imports source, which it may do wherever it is run from.
+func (s Script) SourceFolder() (string, bool) {
+	if s.Shipped || !relativeImport.MatchString(s.Source) {
+		return "", false
+	}
+	folder, err := disk.RealFolder(filepath.Dir(s.Path))
+	return folder, err == nil
 }
 
-// Whole returns a program as the interpreter takes it.
-func (s Script) Whole() repl.Entry { return repl.Entry{Source: s.Source, File: s.Path, Line: 1} }
+// job returns one of the script's steps as a session takes it.
+func (s Script) job(step script.Step) sandbox.Job {
+	// An entry with a recorded result has run by itself before.
+	entry := repl.Entry{Source: step.Source, File: s.Path, Line: step.Line, Alone: step.Result != script.Result{}}
+	return sandbox.Job{Entry: entry, Comments: step.Above}
+}
+
+func (s Script) whole() sandbox.Job {
+	return sandbox.Job{Entry: repl.Entry{Source: s.Source, File: s.Path, Line: 1}, Program: true}
+}
 
 // Check type-checks the script without running it, and returns its calls of Param.
-func (s Script) Check(session *sandbox.Session) ([]repl.Parameter, error) {
+func (s Script) Check(session *sandbox.Session, warn bool) ([]repl.Parameter, error) {
+	var jobs []sandbox.Job
 	if s.Program {
-		return session.CheckProgram(s.Whole())
+		jobs = append(jobs, s.whole())
 	}
-	var entries []repl.Entry
 	for _, step := range s.Steps {
 		if step.Result.Error == "" { // one that fails declares nothing
-			entries = append(entries, s.Entry(step))
+			jobs = append(jobs, s.job(step))
 		}
 	}
-	return session.Check(entries)
+	return session.Check(jobs, warn)
 }
 
 // CheckParams refuses given values that no call of Param asks for, or that do not fit its type.
@@ -108,7 +120,7 @@ func CheckParams(given map[string]string, parameters []repl.Parameter) error {
 	for _, parameter := range parameters {
 		names = append(names, parameter.Name)
 		if text, ok := given[parameter.Name]; ok {
-			if _, err := host.CheckParam(parameter.Name, text, parameter.Type); err != nil {
+			if _, err := param.Check(parameter.Name, text, parameter.Type); err != nil {
 				return err
 			}
 		}
@@ -126,34 +138,6 @@ func CheckParams(given map[string]string, parameters []repl.Parameter) error {
 		}
 	}
 	return nil
-}
-
-// Run runs the script up to its first error. An entry recorded as failing must
-// fail again, which is noted on stderr.
-func (s Script) Run(session *sandbox.Session, stderr io.Writer) error {
-	if s.Program {
-		_, err := session.RunProgram(s.Whole())
-		return err
-	}
-	for _, step := range s.Steps {
-		record, err := session.Eval(s.Entry(step), step.Above)
-		switch expected := step.Result.Error != ""; {
-		case expected && err == nil:
-			return fmt.Errorf("%s:%d: %s is recorded as failing, but did not fail; if that is right, delete the \"// Error:\" comment below it",
-				s.Path, step.Line, sandbox.Quote(step.Source))
-		case expected && recordable(err):
-			fmt.Fprintf(stderr, "%s:%d: failed, as recorded: %s\n", s.Path, step.Line, record.Result.Error)
-		case err != nil:
-			return err
-		}
-	}
-	return nil
-}
-
-// recordable reports whether an entry's outcome is of a kind that saved files hold.
-func recordable(err error) bool {
-	failure, ok := errors.AsType[*repl.Error](err)
-	return err == nil || ok && (failure.Cause == repl.Failed || failure.Cause == repl.Exited)
 }
 
 // Examples returns the name and summary of each shipped script.

@@ -9,69 +9,86 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"cogpad/repl/journal"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
+	"cogpad/stdlib/disk"
 	"cogpad/stdlib/host"
 )
 
-var relativeImport = regexp.MustCompile(`(?ms)^\s*import\b.*?"(\.\.?/[^"]*)"`)
+var relativeImport = regexp.MustCompile(`(?ms)^\s*import\b.*?"(\.\.?(?:/[^"]*)?)"`)
 
 // Compose returns a session as a file to be saved at path, and any reasons why its replay may differ.
 func Compose(path string, session *sandbox.Session) (file script.File, warnings []string) {
-	settings, records := session.Settings(), session.Records()
-	var leftOut []string
-	file = script.File{Saved: true, Seed: settings.Seed}
-	var comments strings.Builder
-	for _, record := range records {
-		comments.WriteString(record.Comments)
+	settings, records := session.Settings(), slices.Clone(session.Records())
+	last := -1 // the last record that is saved as an entry
+	for i, record := range records {
 		if record.LeftOut == "" && record.Folders < len(settings.Allow) && strings.Contains(record.Result.Error, "--allow") {
-			record.LeftOut = "it was refused a folder before :allow"
+			records[i].LeftOut, records[i].NoEffect = "it was refused a folder before :allow", true
+		} else if record.LeftOut == "" {
+			last = i
 		}
-		if record.LeftOut != "" {
-			if !strings.HasSuffix(comments.String(), "\n\n") {
-				comments.WriteString("\n")
-			}
-			comments.WriteString(script.Commented("Left out ("+record.LeftOut+"):\n"+record.Entry.Source) + "\n")
-			leftOut = append(leftOut, sandbox.Quote(record.Entry.Source))
+	}
+	file = script.File{Format: script.Format, Seed: settings.Seed}
+	var comments string
+	var gaps []string
+	for i, result := range results(records) {
+		record := records[i]
+		if comments += record.Comments; record.LeftOut == "" {
+			file.Steps = append(file.Steps, script.Step{Entry: script.Entry{Source: record.Entry.Source, Above: comments}, Result: result})
+			comments = ""
 			continue
 		}
-		if match := relativeImport.FindStringSubmatch(record.Entry.Source); match != nil && !sameFolder(path, record.Entry.File) {
-			warnings = append(warnings, fmt.Sprintf("the saved file will look for %q beside itself, which is not where this session found it", match[1]))
+		wrote := slices.ContainsFunc(record.Touches, func(t disk.Touch) bool { return !t.IsInput() })
+		gap := !record.NoEffect && (i < last || wrote)
+		if gap {
+			gaps = append(gaps, sandbox.Quote(record.Entry.Source))
 		}
-		entryText := script.Entry{Source: record.Entry.Source, Above: comments.String()}
-		file.Steps = append(file.Steps, script.Step{Entry: entryText, Result: record.Result})
-		comments.Reset()
+		if !strings.HasSuffix(comments, "\n\n") {
+			comments += "\n"
+		}
+		comments += script.LeftOut(record.Entry.Source, record.LeftOut, gap) + "\n"
 	}
-	file.Below = comments.String() + session.Notes()
-	if len(leftOut) == 1 {
-		warnings = append(warnings, leftOut[0]+" did not finish, and is kept as a comment; a replay may differ")
-	} else if len(leftOut) > 1 {
-		warnings = append(warnings, fmt.Sprintf("%s and %d more did not finish, and are kept as comments; a replay may differ", leftOut[0], len(leftOut)-1))
+	file.Below = comments + session.Notes()
+	if len(gaps) > 0 {
+		warnings = append(warnings, english.WordSeries(gaps[:min(len(gaps), 3)], "and")+" did not finish, and the file has that only as a "+
+			"comment; a replay may differ, and a run will not replace the files that this session wrote")
 	}
-	for _, source := range editedSources(records) {
-		warnings = append(warnings, source+" was edited between imports, and a replay will see only one version; cogpad replay --update records the results of that one")
-	}
-	if len(settings.Allow) > 0 {
-		warnings = append(warnings, "a file cannot allow itself a folder, so its replay may need --allow "+strings.Join(settings.Allow, " --allow "))
-	}
-	return file, warnings
+	return file, append(warnings, caveats(path, settings, records)...)
 }
 
-// editedSources lists the Go files of which the records read more than one version.
-func editedSources(records []journal.Record) []string {
-	var edited []string
-	first := map[string]string{}
-	for _, record := range records {
-		for _, read := range record.Reads {
-			if hash, seen := first[read.Path]; !seen {
-				first[read.Path] = read.Hash
-			} else if hash != read.Hash && filepath.Ext(read.Path) == ".go" && !slices.Contains(edited, read.Path) {
-				edited = append(edited, read.Path)
-			}
+// caveats are the reasons, apart from entries that did not finish, why a replay of the records may differ.
+func caveats(path string, settings journal.Settings, records []journal.Record) (warnings []string) {
+	warn := func(format string, args ...any) {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
 		}
 	}
-	return edited
+	var inputs disk.Inputs
+	random := host.Position{Seed: settings.Seed}
+	for _, record := range records {
+		if match := relativeImport.FindStringSubmatch(record.Entry.Source); match != nil && !sameFolder(path, record.Entry.File) {
+			warn("the saved file will look for %q beside itself, which is not where this session found it", match[1])
+		}
+		for _, t := range record.Touches {
+			if t.IsInput() && t.Kind != disk.Dated && t.Kind != disk.Sized && inputs.Contradicts(t) {
+				warn("%s changed during this session, and a replay will see only one version; "+
+					"cogpad replay --update records the results of that one", t.Path)
+			}
+			inputs.Add(t)
+		}
+		if record.Draws > 0 && record.Random != random {
+			warn("this session joins two that each drew random numbers, and a replay will draw others")
+		} else if record.Draws > 0 {
+			random = record.RandomAfter()
+		}
+	}
+	if len(settings.Allow) > 0 {
+		warn("a file cannot allow itself a folder, so its replay may need --allow %s", strings.Join(settings.Allow, " --allow "))
+	}
+	return warnings
 }
 
 func sameFolder(a, b string) bool {
@@ -88,7 +105,7 @@ func WriteFile(path, text string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder; name a file, as in %s", path, filepath.Join(path, "session.cog"))
 	}
-	folder, err := host.New(host.Config{Dir: filepath.Dir(path)})
+	folder, err := disk.Open(disk.Config{Dir: filepath.Dir(path)})
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
@@ -96,5 +113,5 @@ func WriteFile(path, text string) error {
 	return folder.Replace(filepath.Base(path), func(w io.Writer) error {
 		_, err := io.WriteString(w, text)
 		return err
-	})
+	}, nil)
 }

@@ -29,7 +29,9 @@ func TestCommands(t *testing.T) {
 			env.Setenv("XDG_STATE_HOME", filepath.Join(env.WorkDir, ".state"))
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "windowsify": windowsify},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "windowsify": windowsify, "crlf": crlf, "replace": replace,
+		},
 	})
 }
 
@@ -47,4 +49,14 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 // windowsify file gives a file a byte order mark and CRLF line ends.
 func windowsify(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
+}
+
+// crlf file gives a file CRLF line ends, as git does on Windows.
+func crlf(ts *testscript.TestScript, _ bool, args []string) {
+	replace(ts, false, []string{args[0], "\n", "\r\n"})
+}
+
+// replace file old new edits a file.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(strings.ReplaceAll(ts.ReadFile(args[0]), args[1], args[2])), 0o666))
 }

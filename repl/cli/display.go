@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/screen"
 )
 
 // stdout takes a script's results. It remembers a failure, such as a full disk, which the script cannot see.
@@ -33,9 +33,9 @@ func (o *output) failure() error {
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // display describes the terminal as it is now.
-func display() host.Display {
+func display() screen.Display {
 	capable := os.Getenv("TERM") != "dumb"
-	d := host.Display{Progress: capable && isTerminal(os.Stderr) && takesEscapes(os.Stderr)}
+	d := screen.Display{Progress: capable && isTerminal(os.Stderr) && takesEscapes(os.Stderr)}
 	width, _, err := term.GetSize(int(os.Stdout.Fd()))
 	if err != nil {
 		return d
@@ -45,8 +45,15 @@ func display() host.Display {
 	}
 	if capable && takesEscapes(os.Stdout) {
 		d.Color = d.Progress && os.Getenv("NO_COLOR") == "" // warnings are coloured too
-		d.Images = imageProtocol(os.Getenv)
+		d.Images, d.CellRatio = imageProtocol(os.Getenv), cellRatio(os.Stdout)
 	}
+	return d
+}
+
+// plainDisplay is display for a command that shows no values, and so needs no pictures.
+func plainDisplay() screen.Display {
+	d := display()
+	d.Images = ""
 	return d
 }
 
@@ -58,9 +65,12 @@ func imageProtocol(getenv func(string) string) string {
 		return chosen
 	case chosen != "", getenv("TMUX") != "", strings.HasPrefix(name, "screen"), strings.HasPrefix(name, "tmux"):
 		return ""
+	case program == "vscode": // which inherits the variables of the terminal that started it
+		return ""
 	case name == "xterm-kitty", name == "xterm-ghostty":
 		return "kitty"
-	case program == "iTerm.app", program == "WezTerm", getenv("LC_TERMINAL") == "iTerm2":
+	// LC_TERMINAL is how iTerm2 is known over ssh, where TERM_PROGRAM is not passed on.
+	case program == "iTerm.app", program == "WezTerm", program == "" && getenv("LC_TERMINAL") == "iTerm2":
 		return "iterm2"
 	case strings.HasPrefix(name, "foot"), strings.HasPrefix(name, "mlterm"), strings.Contains(name, "sixel"):
 		return "sixel"

@@ -129,7 +129,9 @@ func TestLongRestorationIsOffered(t *testing.T) {
 	s.see("Type :restore to run 1 entry again")
 	s.ready()
 	h.write(t, "quick", "")
-	s.enter(":restore", "Restored 2 entries.")
+	s.press(":restore\r")
+	s.see("Restored 2 entries.\n  warning: quick has appeared since")
+	s.ready()
 	s.enter("kept + later", "43")
 }
 

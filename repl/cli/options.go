@@ -15,7 +15,8 @@ import (
 
 	"cogpad/repl/batch"
 	"cogpad/repl/sandbox"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/screen"
 )
 
 // options are the flags that every command shares.
@@ -31,7 +32,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.IntVar(&o.seed, "seed", 1, "seed the rand functions with `N`; a saved file has its own")
 	flags.StringArrayVar(&o.allow, "allow", nil, "let scripts read and write the folder `DIR` too")
-	flags.Var(&o.memory, "memory", "limit memory to `SIZE`, such as 2GB (default half the machine's)")
+	flags.Var(&o.memory, "memory", "limit memory to `SIZE`, such as 2GB (default half the machine's, within any job's or container's)")
 	flags.Var(&o.timeout, "timeout", "stop an entry after `TIME`, such as 30s or 5m")
 	flags.BoolVar(&o.noWarnings, "no-warnings", false, "do not warn about likely mistakes")
 	root.MarkPersistentFlagDirname("allow")
@@ -41,17 +42,17 @@ func (o *options) declare(root *cobra.Command) {
 func (o *options) config() (sandbox.Config, error) {
 	config := sandbox.Config{
 		Seed: o.seed, Memory: uint64(o.memory), Timeout: time.Duration(o.timeout), NoWarnings: o.noWarnings,
-		Args: []string{"cogpad"}, Stdout: &stdout, Stderr: os.Stderr, Display: display,
+		Args: []string{"cogpad"}, Front: screen.New(&stdout, os.Stderr, display),
 	}
 	if config.Memory == 0 {
 		config.Memory = sandbox.DefaultMemory()
 	}
 	var err error
-	if config.Dir, err = host.RealFolder("."); err != nil {
+	if config.Dir, err = disk.RealFolder("."); err != nil {
 		return config, fmt.Errorf("cannot use the current folder: %w", err)
 	}
 	for _, name := range o.allow {
-		folder, err := host.RealFolder(name)
+		folder, err := disk.RealFolder(name)
 		if err != nil {
 			return config, usageError{fmt.Errorf("--allow: %w", err)}
 		}
@@ -66,8 +67,11 @@ func (o *options) config() (sandbox.Config, error) {
 // configFor is config for a script, whose recorded seed holds unless --seed was given.
 func (o *options) configFor(command *cobra.Command, s batch.Script) (sandbox.Config, error) {
 	config, err := o.config()
-	if s.Saved && !command.Flags().Changed("seed") {
+	if s.Saved() && !command.Flags().Changed("seed") {
 		config.Seed = s.Seed
+	}
+	if folder, imports := s.SourceFolder(); imports {
+		config.Sources = []string{folder}
 	}
 	config.Args = []string{s.Path}
 	return config, err

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"cogpad/repl/batch"
 	"cogpad/repl/sandbox"
+	"cogpad/stdlib/screen"
 )
 
 func replayCommand(o *options) *cobra.Command {
@@ -16,7 +16,8 @@ func replayCommand(o *options) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Run a saved file, and check its recorded results",
-		Long: `Replay runs FILE and compares what each entry shows with the comment below it.
+		Long: `Replay runs FILE and compares what each entry shows, reads and writes with the
+comment below it.
 At the first difference it prints a diff and exits with status 1.
 
 Files that the script writes go to a temporary folder.`,
@@ -33,11 +34,14 @@ Files that the script writes go to a temporary folder.`,
 			if err != nil {
 				return err
 			}
-			if config.WriteTo, err = os.MkdirTemp("", "cogpad-replay-"); err != nil {
+			if config.Output, err = os.MkdirTemp("", "cogpad-replay-"); err != nil {
 				return err
 			}
-			defer os.RemoveAll(config.WriteTo)
-			config.Record, config.Stdout = true, io.Discard
+			defer os.RemoveAll(config.Output)
+			config.WriteTo, config.Record, config.Front = config.Output, true, screen.New(nil, os.Stderr, plainDisplay)
+			if !update {
+				config.Rewind = s.Rewind()
+			}
 			session, err := sandbox.New(config)
 			if err != nil {
 				return err
@@ -54,16 +58,11 @@ Files that the script writes go to a temporary folder.`,
 }
 
 func verify(s batch.Script, session *sandbox.Session) error {
-	changed := false
-	err := s.Replay(session, func(_ int, change batch.Change) bool {
-		fmt.Fprint(&stdout, change)
-		changed = true
-		return false
-	})
-	switch {
+	switch change, err := s.Replay(session); {
 	case err != nil:
 		return err
-	case changed:
+	case change != nil:
+		fmt.Fprint(&stdout, change)
 		fmt.Fprintln(os.Stderr, "If the new result is right, record it with cogpad replay --update.")
 		return exitStatus(1)
 	}

@@ -87,7 +87,9 @@ Scripts reach only the current folder and those given with --allow.`,
 			if err != nil {
 				return err
 			}
-			settings := prompt.Config{Config: config, StateDir: stateDir(), Version: version()}
+			settings := prompt.Config{
+				Config: config, Stdout: &stdout, Stderr: os.Stderr, Display: display, StateDir: stateDir(), Version: version(),
+			}
 			switch {
 			case command.Flags().Changed("eval"):
 				settings.Stdin = os.Stdin
@@ -108,7 +110,6 @@ Scripts reach only the current folder and those given with --allow.`,
 		sweepCommand(&o),
 		mergeCommand(),
 		examplesCommand(),
-		sweepWorkerCommand(),
 		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sandbox.Serve() }},
 	)
 	refuseUnknownTopics(root)

@@ -13,6 +13,8 @@ import (
 	"cogpad/repl/batch"
 	"cogpad/repl/sandbox"
 	"cogpad/scripts"
+	"cogpad/stdlib/event"
+	"cogpad/stdlib/screen"
 )
 
 func runCommand(o *options) *cobra.Command {
@@ -38,7 +40,8 @@ name of an example. Each name=value sets what Param("name", fallback) returns.`,
 			if err != nil {
 				return err
 			}
-			config.Stdin, config.Params, config.Args = os.Stdin, params, args
+			terminal := screen.New(&stdout, os.Stderr, display)
+			config.Front, config.Stdin, config.Params, config.Args = terminal, terminal.Input(os.Stdin), params, args
 			return runScript(s, config)
 		},
 	}
@@ -50,21 +53,21 @@ func runScript(s batch.Script, config sandbox.Config) error {
 		return err
 	}
 	defer session.Close()
-	parameters, err := s.Check(session)
+	parameters, err := s.Check(session, false)
 	if err != nil {
 		return err
 	}
 	if err := batch.CheckParams(config.Params, parameters); err != nil {
 		return usageError{err}
 	}
-	if err := s.Run(session, os.Stderr); err != nil || len(config.Params) == 0 {
+	unused, err := s.Run(session)
+	if err != nil {
 		return err
 	}
-	unused, err := session.UnusedParams()
 	for _, name := range unused {
-		fmt.Fprintf(os.Stderr, "warning: the run never asked for the parameter %q, so its value had no effect\n", name)
+		session.Tell(event.Warning, "the run never asked for the parameter %q, so its value had no effect", name)
 	}
-	return err
+	return nil
 }
 
 func parseParams(args []string) (map[string]string, error) {

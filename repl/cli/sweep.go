@@ -54,10 +54,6 @@ With --slurm, whatever follows -- is passed to sbatch.`,
 	return command
 }
 
-func sweepWorkerCommand() *cobra.Command {
-	return &cobra.Command{Use: sweep.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sweep.Serve() }}
-}
-
 // incomplete ends quietly where the points at fault have already been named.
 func incomplete(err error) error {
 	if errors.Is(err, sweep.ErrIncomplete) {
@@ -107,7 +103,7 @@ func (o *sweepOptions) sweep(command *cobra.Command, args []string) error {
 	case err != nil:
 		return err
 	case submit:
-		return opened.Submit(array, &stdout)
+		return opened.Submit(array, &stdout, os.Stderr)
 	}
 	return opened.Run(ctx, shard)
 }
@@ -139,16 +135,10 @@ func (o *sweepOptions) sweepConfig(command *cobra.Command, s batch.Script) (swee
 	if err != nil {
 		return sweep.Config{}, err
 	}
-	config := sweep.Config{
-		Dir: session.Dir, Allow: session.Allow, Seed: session.Seed, Memory: session.Memory, Timeout: session.Timeout, NoWarnings: o.noWarnings,
-		Cores: runtime.GOMAXPROCS(0), Workers: o.workers, Retry: o.retry, Version: version(), Stderr: os.Stderr, Display: display(),
-	}
-	cores, memory := sweep.Allocation(os.Getenv)
-	if cores > 0 {
+	config := sweep.Config{Config: session, Workers: o.workers, Retry: o.retry, Version: version()}
+	config.Cores = runtime.GOMAXPROCS(0)
+	if cores, _ := sandbox.Allocation(os.Getenv); cores > 0 {
 		config.Cores = min(config.Cores, cores)
-	}
-	if memory > 0 && o.memory == 0 {
-		config.Memory = max(memory/10*9, sandbox.LeastMemory) // the rest is for this process
 	}
 	if needed := uint64(o.workers) * sandbox.LeastMemory; needed > config.Memory && (o.slurm == 0 || o.memory != 0) {
 		return config, usageError{fmt.Errorf("%d workers need at least %s between them, but --memory is %s", o.workers, humanize.Bytes(needed), humanize.Bytes(config.Memory))}

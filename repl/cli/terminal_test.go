@@ -57,7 +57,7 @@ func TestTypedLinesAreIndented(t *testing.T) {
 	}
 	s.ready()
 	s.enter(":save f.cog", "Saved 1 entry to f.cog.")
-	const want = "// cogpad 1, seed 1\nfunc f() {\n\tfor range 2 {\n\t\tfmt.Print(`a\nb`)\n\t}\n  return\n}\n"
+	const want = "// cogpad 2, seed 1\nfunc f() {\n\tfor range 2 {\n\t\tfmt.Print(`a\nb`)\n\t}\n  return\n}\n"
 	if got, _ := os.ReadFile(filepath.Join(h.dir, "f.cog")); string(got) != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -121,7 +121,7 @@ func TestSaveAsksBeforeReplacing(t *testing.T) {
 	path := h.write(t, "notes.cog", "mine")
 	s := h.start(t)
 	s.enter("x := 1")
-	for _, c := range []struct{ answer, want string }{{"", "mine"}, {"y", "// cogpad 1, seed 1\nx := 1\n"}} {
+	for _, c := range []struct{ answer, want string }{{"", "mine"}, {"y", "// cogpad 2, seed 1\nx := 1\n"}} {
 		s.press(":save notes.cog\r")
 		s.endsWith("[y/N]")
 		s.press(c.answer + "\r")
@@ -160,12 +160,14 @@ func TestAllowAsksBeforeUndoingWork(t *testing.T) {
 	s.see("begun")
 	s.press(ctrlC)
 	s.ready()
-	for _, c := range []struct{ answer, n string }{{"n", "7"}, {"y", "0"}} {
+	for _, c := range []struct{ answer, n string }{{"n", "» n\n7"}, {"y", "undefined: n"}} {
 		s.press(":allow " + t.TempDir() + "\r")
 		s.endsWith("Go on?\n[y/N]")
 		s.press(c.answer + "\r")
 		s.ready()
-		s.enter("n", c.n)
+		s.press("n\r")
+		s.see(c.n)
+		s.ready()
 	}
 }
 

@@ -3,50 +3,14 @@
 package journal
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
-
-	"cogpad/repl"
-	"cogpad/repl/script"
-	"cogpad/stdlib/host"
 )
-
-const format = 1
-
-// A Record is an entry that compiled, and what came of it.
-type Record struct {
-	ID       int // counts from 1, in the order entered
-	Entry    repl.Entry
-	Comments string        `json:",omitempty"` // typed above it
-	Folders  int           `json:",omitempty"` // how many allowed folders it could reach
-	Result   script.Result `json:",omitzero"`
-	Reads    []host.Read   `json:",omitempty"`
-	Draws    uint64        `json:",omitempty"` // from the session's random stream
-	Took     time.Duration `json:",omitempty"`
-	LeftOut  string        `json:",omitempty"` // why it must not run again, such as "it was interrupted"
-}
-
-// Settings are what entries depend on, beside each other.
-type Settings struct {
-	Seed  int
-	Allow []string `json:",omitempty"`
-}
-
-// An event is one line of a journal. The first holds only Format.
-type event struct {
-	Format   int       `json:",omitempty"`
-	Settings *Settings `json:",omitempty"`
-	Put      *Record   `json:",omitempty"` // replaces any record with its ID
-	Drop     int       `json:",omitempty"`
-	Saved    bool      `json:",omitempty"`
-}
 
 // A Journal is the file of one running session. It is made at the first record.
 // A nil Journal keeps nothing.
@@ -69,18 +33,18 @@ func (j *Journal) Set(settings Settings) {
 		return
 	}
 	if j.settings = settings; j.file != nil {
-		j.append(event{Settings: &settings})
+		j.append(line{Settings: &settings})
 	}
 }
 
 // Put adds a record, or replaces the one with its ID.
-func (j *Journal) Put(record Record) { j.append(event{Put: &record}) }
+func (j *Journal) Put(record Record) { j.append(line{Put: &record}) }
 
 // Drop removes a record.
-func (j *Journal) Drop(id int) { j.append(event{Drop: id}) }
+func (j *Journal) Drop(id int) { j.append(line{Drop: id}) }
 
 // MarkSaved notes that the records so far are safe in a file.
-func (j *Journal) MarkSaved() { j.append(event{Saved: true}) }
+func (j *Journal) MarkSaved() { j.append(line{Saved: true}) }
 
 // Err is the failure that stopped the journal, if any. The session can go on without it.
 func (j *Journal) Err() error {
@@ -90,7 +54,7 @@ func (j *Journal) Err() error {
 	return j.err
 }
 
-func (j *Journal) append(e event) {
+func (j *Journal) append(l line) {
 	if j == nil || j.err != nil {
 		return
 	}
@@ -99,7 +63,7 @@ func (j *Journal) append(e event) {
 			return
 		}
 	}
-	j.err = json.NewEncoder(j.file).Encode(e)
+	j.err = l.write(j.file)
 }
 
 func (j *Journal) create() error {
@@ -107,15 +71,14 @@ func (j *Journal) create() error {
 		return err
 	}
 	j.path = filepath.Join(j.folder, fmt.Sprintf("%s%d-%d%s", prefix(j.project), time.Now().UnixNano(), os.Getpid(), unfinished))
-	j.lock = flock.New(j.path + lockSuffix)
-	j.lock.TryLock() // where the file system has no locks, a journal is still better than none
+	j.lock = flock.New(j.path+lockSuffix, flock.SetFlag(os.O_CREATE|os.O_RDWR)) // NFS locks only a file open for writing
+	j.lock.TryLock()                                                            // where the file system has no locks, a journal is still better than none
 	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
 		return err
 	}
 	j.file = file
-	encoder := json.NewEncoder(file)
-	return errors.Join(encoder.Encode(event{Format: format}), encoder.Encode(event{Settings: &j.settings}))
+	return errors.Join(writeHeading(file), line{Settings: &j.settings}.write(file))
 }
 
 // Finish ends the file. It can still be restored, but is not offered. A further record starts a new one.
@@ -132,47 +95,4 @@ func (j *Journal) end(dispose func(Past)) {
 	j.lock.Unlock()
 	dispose(Past{path: j.path})
 	j.file, j.path = nil, ""
-}
-
-// read returns the content of a journal. A line cut short by a crash ends it.
-func read(path string) (Past, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return Past{}, err
-	}
-	defer file.Close()
-	decoder := json.NewDecoder(file)
-	var first event
-	if err := decoder.Decode(&first); err != nil || first.Format != format {
-		return Past{}, fmt.Errorf("%s is not a journal of format %d", path, format)
-	}
-	past := Past{path: path}
-	for {
-		var e event
-		if decoder.Decode(&e) != nil {
-			return past, nil
-		}
-		switch {
-		case e.Settings != nil:
-			past.Settings = *e.Settings
-		case e.Put != nil:
-			if i, found := Find(past.Records, e.Put.ID); found {
-				past.Records[i] = *e.Put
-			} else {
-				past.Records = slices.Insert(past.Records, i, *e.Put)
-			}
-			past.Saved = false
-		case e.Saved:
-			past.Saved = true
-		default:
-			if i, found := Find(past.Records, e.Drop); found {
-				past.Records = slices.Delete(past.Records, i, i+1)
-			}
-		}
-	}
-}
-
-// Find returns where the record with an ID is, or would be, in records that are in order.
-func Find(records []Record, id int) (int, bool) {
-	return slices.BinarySearchFunc(records, id, func(r Record, id int) int { return r.ID - id })
 }

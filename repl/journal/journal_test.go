@@ -1,6 +1,8 @@
 package journal
 
 import (
+	"bytes"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -8,8 +10,13 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 	"cogpad/repl"
 	"cogpad/repl/script"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/host"
 )
 
 func put(j *Journal, id int, source string) { j.Put(Record{ID: id, Entry: repl.Entry{Source: source}}) }
@@ -82,7 +89,7 @@ func TestPrune(t *testing.T) {
 
 func TestNewerFormatIsNotMisread(t *testing.T) {
 	folder := t.TempDir()
-	os.WriteFile(filepath.Join(folder, prefix("a")+"1"+unfinished), []byte(`{"Format":2}`+"\n"+`{"Put":{"ID":1}}`), 0o600)
+	os.WriteFile(filepath.Join(folder, prefix("a")+"1"+unfinished), []byte(`{"Format":3}`+"\n"+`{"Put":{"ID":1}}`), 0o600)
 	if got := earlier(folder, "a"); got != nil {
 		t.Errorf("got %+v", got)
 	}
@@ -106,12 +113,54 @@ func TestFormatOneOpens(t *testing.T) {
 	want := []Record{
 		{
 			ID: 1, Entry: repl.Entry{Source: "rand.IntN(9)", File: "study.cog", Line: 3}, Comments: "// A digit.\n", Folders: 1,
-			Result: script.Result{Output: "4\n", Error: "late"}, Draws: 2, Took: 1500,
+			Result: script.Result{Output: "4\n", Error: "late"}, Random: host.Position{Seed: 7}, Draws: 2, Took: 1500,
 		},
-		{ID: 3, Entry: repl.Entry{Source: "for {}"}, LeftOut: "it was interrupted"},
+		{ID: 3, Entry: repl.Entry{Source: "for {}"}, Random: host.Position{Seed: 7, Drawn: 2}, LeftOut: "it was interrupted"},
 	}
 	got := earlier(folder, "a")
-	if len(got) != 1 || !reflect.DeepEqual(got[0].Records, want) || !reflect.DeepEqual(got[0].Settings, Settings{7, []string{"data"}}) || !got[0].Saved {
+	if len(got) != 1 || !reflect.DeepEqual(got[0].Records, want) || !reflect.DeepEqual(got[0].Settings, Settings{Seed: 7, Allow: []string{"data"}}) || !got[0].Saved {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestFormatOneReadsBecomeTouches(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "j")
+	os.WriteFile(path, []byte(`{"Format":1}
+damage
+{"Put":{"ID":1,"Reads":[{"Path":"a.csv","Hash":"12"},{"Path":"*.csv","Hash":"names:34"}]}}
+`), 0o600)
+	want := []disk.Touch{{Kind: disk.Read, Path: "a.csv", Hash: "12"}, {Kind: disk.Matched, Path: "*.csv", Hash: "34"}}
+	if got, err := read(path); err != nil || got.Damaged != 1 || !slices.Equal(got.Records[0].Touches, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestDamageCostsOnlyTheLinesThatItHits(t *testing.T) {
+	j := New(t.TempDir(), "a")
+	j.Set(Settings{Seed: 5})
+	source := func(id int) string { return fmt.Sprintf(`x%d := "12345678 {"`, id) }
+	for id := 1; id <= 8; id++ {
+		j.Put(Record{ID: id, Entry: repl.Entry{Source: source(id)}, Random: host.Position{Seed: 5}})
+	}
+	crash(j)
+	sound, _ := os.ReadFile(j.path)
+	rapid.Check(t, func(t *rapid.T) {
+		from := rapid.IntRange(0, len(sound)-2).Draw(t, "from")
+		to := min(from+rapid.IntRange(1, 150).Draw(t, "length"), len(sound)-1)
+		damaged := slices.Concat(sound[:from], bytes.Repeat([]byte{rapid.SampledFrom([]byte("\x00#x")).Draw(t, "byte")}, to-from), sound[to:])
+		os.WriteFile(j.path, damaged, 0o600)
+		past, err := read(j.path)
+		if err != nil || past.Settings.Seed != 5 {
+			t.Fatalf("got %+v, %v", past, err)
+		}
+		for id, line := range bytes.Split(sound, []byte("\n"))[1:10] { // the settings come first
+			i, found := Find(past.Records, id)
+			if id > 0 && (found != bytes.Contains(damaged, line) || found && past.Records[i].Entry.Source != source(id)) {
+				t.Fatalf("entry %d: got %+v from\n%s", id, past.Records, damaged)
+			}
+		}
+		if len(past.Records) < 8 && past.Damaged == 0 {
+			t.Fatalf("the damage was not noticed in\n%s", damaged)
+		}
+	})
 }

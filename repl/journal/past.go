@@ -28,8 +28,12 @@ type Past struct {
 	Records  []Record
 	Ended    time.Time // of its last change
 	Saved    bool      // whether nothing was entered after the last save
+	Damaged  int       // how many lines could not be read
 	path     string
 }
+
+// Path is where the journal is.
+func (p Past) Path() string { return p.path }
 
 // Unfinished reports whether the session was cut off, and has not been dismissed since.
 func (p Past) Unfinished() bool { return filepath.Ext(p.path) == unfinished }
@@ -92,7 +96,7 @@ func (j *Journal) Earlier() iter.Seq[Past] {
 					continue
 				}
 				past, err := read(file.path)
-				if past.Ended = file.Ended; err == nil && len(past.Records) > 0 && !yield(past) {
+				if past.Ended = file.Ended; err == nil && (len(past.Records) > 0 || past.Damaged > 0) && !yield(past) {
 					return
 				}
 			}

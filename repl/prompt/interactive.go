@@ -16,7 +16,7 @@ import (
 	"cogpad/repl/journal"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
 )
 
 const (
@@ -55,7 +55,8 @@ func Interactive(config Config) error {
 		p.notef("\nScripts can reach all your files from this folder. Run other people's in a folder of their own.")
 	}
 	offered := p.offer()
-	if err := p.converse(); err != nil {
+	err = p.converse()
+	if p.finish(); err != nil {
 		return err
 	}
 	offered.Dismiss()
@@ -82,7 +83,7 @@ func (n *noInput) Read([]byte) (int, error) {
 func holdsHome(dir string) bool {
 	home, err := os.UserHomeDir()
 	if err == nil {
-		home, err = host.RealFolder(home)
+		home, err = disk.RealFolder(home)
 	}
 	return err == nil && within(dir, home)
 }

@@ -3,6 +3,7 @@ package prompt
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -43,6 +44,7 @@ func Piped(config Config, input io.Reader) error {
 		select {
 		case more = <-scanned:
 		case <-config.Interrupts:
+			p.finish()
 			return &repl.Error{Cause: repl.Interrupted, Message: "interrupted", Report: "interrupted"}
 		}
 		if errors.Is(scanner.Err(), bufio.ErrTooLong) {
@@ -64,13 +66,13 @@ func Piped(config Config, input io.Reader) error {
 		case output.broken.Load():
 			return ErrFailed
 		case err == errQuit:
-			return outcome
+			more = false
 		case err != nil:
 			outcome = ErrFailed
 			p.carryOn(err)
 		}
 	}
-	return outcome
+	return cmp.Or(p.finish(), outcome)
 }
 
 // scanLines also splits input that has only CR line ends, as script.ReadSource does.

@@ -16,12 +16,16 @@ import (
 	"cogpad/repl/journal"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/event"
+	"cogpad/stdlib/screen"
 )
 
 // Config describes a prompt.
 type Config struct {
-	sandbox.Config
+	sandbox.Config // whose Front is made from the next three
+	Stdout, Stderr io.Writer
+	Display        func() screen.Display
+
 	StateDir string // holds the history and the journals; "" keeps neither
 	Version  string
 }
@@ -44,7 +48,11 @@ type prompt struct {
 }
 
 func open(config Config) (*prompt, error) {
-	config.Record = true
+	terminal := screen.New(config.Stdout, config.Stderr, config.Display)
+	config.Record, config.Front = true, terminal
+	if config.Stdin != nil {
+		config.Stdin = terminal.Input(config.Stdin)
+	}
 	if config.StateDir != "" {
 		config.Journal = journal.New(filepath.Join(config.StateDir, "journals"), config.Dir)
 	}
@@ -68,10 +76,20 @@ func Code(config Config, source string) error {
 	if entry, ok := p.splitter.Flush(); ok && err == nil {
 		err = p.do(entry)
 	}
-	if err == errQuit {
-		return nil
+	if ended := p.finish(); err == nil || err == errQuit {
+		return ended
 	}
 	return err
+}
+
+// finish makes the calls that were deferred to the session's end. It returns ErrFailed if that fails.
+func (p *prompt) finish() error {
+	if _, err := p.session.Finish(); err != nil {
+		p.terminal.freshLine()
+		p.session.Tell(event.Error, "%v", err)
+		return ErrFailed
+	}
+	return nil
 }
 
 var timeCommand = regexp.MustCompile(`^\s*:time\s+[^\s:]`)
@@ -102,10 +120,12 @@ func (p *prompt) do(entry script.Entry) error {
 
 func (p *prompt) eval(entry script.Entry) error {
 	p.last = entry.Source
-	if file, _ := script.Parse(entry.Above); file.Saved && file.Seed != p.session.Settings().Seed {
+	if file, _ := script.Parse(entry.Above); file.Saved() && file.Seed != p.session.Settings().Seed {
 		p.notef("warning: this was saved with seed %d, and the session has seed %d; cogpad run and :load use a file's own", file.Seed, p.session.Settings().Seed)
 	}
-	record, err := p.session.Eval(repl.Entry{Source: entry.Source, Line: entry.Line}, script.Comments(entry.Above))
+	record, err := p.session.Run(sandbox.Job{
+		Entry: repl.Entry{Source: entry.Source, Line: entry.Line}, Comments: script.Comments(entry.Above),
+	})
 	failure, _ := errors.AsType[*repl.Error](err)
 	if failure != nil && failure.Cause == repl.Rejected {
 		if hint := habitHint(entry.Source); hint != "" {
@@ -132,23 +152,12 @@ func (p *prompt) carryOn(err error) {
 	if err == nil {
 		return
 	}
-	if first, rest, _ := strings.Cut(escape.Text(strings.TrimRight(err.Error(), "\n"))+"\n", "\n"); p.display().Color {
-		fmt.Fprintf(p.config.Stderr, "\x1b[31m%s\x1b[0m\n%s", first, rest)
-	} else {
-		p.notef("%s", err)
-	}
+	p.session.Tell(event.Error, "%v", err)
 	if _, died := errors.AsType[*sandbox.Death](err); died {
 		if err := p.session.Recover(); err != nil {
 			p.notef("%s", err)
 		}
 	}
-}
-
-func (p *prompt) display() host.Display {
-	if p.config.Display == nil {
-		return host.Display{}
-	}
-	return p.config.Display()
 }
 
 func (p *prompt) printf(format string, args ...any) {

@@ -16,7 +16,7 @@ import (
 	"github.com/peterh/liner"
 	"golang.org/x/term"
 
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/screen"
 )
 
 // liner edits one line, and takes a tab as a key. These stand in for line
@@ -182,7 +182,7 @@ type watcher struct {
 func (w watcher) Write(p []byte) (int, error) {
 	if w.t.keys.idle() && len(p) > 0 { // a goroutine's output goes above the prompt
 		if !w.t.midLine.Load() {
-			fmt.Print(host.EraseLine)
+			fmt.Print(screen.EraseLine)
 		}
 		if p[len(p)-1] == '\n' {
 			defer fmt.Print(*w.t.label.Load())

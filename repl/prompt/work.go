@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +13,6 @@ import (
 	"cogpad/repl/batch"
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
-	"cogpad/stdlib/host"
 )
 
 // A savedFile is what this session last wrote, which it may replace without asking.
@@ -86,7 +83,7 @@ func (p *prompt) load(argument string) error {
 		return err
 	case s.Program:
 		return fmt.Errorf("%s is a whole Go program, which leaves nothing declared; use cogpad run", s.Path)
-	case !s.Saved || s.Seed == seed:
+	case !s.Saved() || s.Seed == seed:
 	case len(p.session.Records()) > 0:
 		p.notef("warning: %s was saved with seed %d, and this session has seed %d; after :reset it would be loaded with its own", s.Path, s.Seed, seed)
 	default:
@@ -95,7 +92,15 @@ func (p *prompt) load(argument string) error {
 			return err
 		}
 	}
-	return s.Run(p.session, p.config.Stderr)
+	if folder, imports := s.SourceFolder(); imports && !p.reaches(folder, p.session.Settings().Sources...) {
+		if !p.agreesToNewWorker("Importing from that folder") {
+			return errors.New("nothing was loaded; you could copy the script and its packages into the current folder instead")
+		}
+		if err := p.session.AllowSource(folder); err != nil {
+			return err
+		}
+	}
+	return s.Load(p.session)
 }
 
 func (p *prompt) reset(string) error {
@@ -147,45 +152,20 @@ func (p *prompt) sessions(string) error {
 		} else if past.Unfinished() {
 			state = ", unfinished"
 		}
-		last := past.Records[len(past.Records)-1].Entry.Source
-		rows = append(rows, []string{strconv.Itoa(len(rows) + 1), humanize.Time(past.Ended), sandbox.Entries(len(past.Records)) + state, "last " + sandbox.Quote(last)})
+		if past.Damaged > 0 {
+			state += ", damaged"
+		}
+		last := ""
+		if n := len(past.Records); n > 0 {
+			last = "last " + sandbox.Quote(past.Records[n-1].Entry.Source)
+		}
+		rows = append(rows, []string{
+			strconv.Itoa(len(rows) + 1), humanize.Time(past.Ended), sandbox.Entries(len(past.Records)) + state, last,
+		})
 	}
 	if len(rows) == 0 {
 		p.notef("There are no earlier sessions in this folder.")
 	}
 	p.table(rows)
 	return nil
-}
-
-func within(folder, path string) bool {
-	rel, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(rel)
-}
-
-func (p *prompt) allow(argument string) error {
-	reached := append([]string{p.config.Dir}, p.session.Settings().Allow...)
-	if argument == "" {
-		p.printf("%s\n", strings.Join(reached, "\n"))
-		return nil
-	}
-	path := pathIn(argument)
-	if unquoted, err := strconv.Unquote(argument); err == nil && strings.Contains(argument, `\\`) {
-		path = unquoted // a Windows path, as the refusal quoted it
-	}
-	folder, err := host.RealFolder(path)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(reached, func(root string) bool { return within(root, folder) }) {
-		p.notef("Scripts can already reach %s.", folder)
-		return nil
-	}
-	if stakes := p.session.Stakes(); p.terminal != nil && len(stakes) > 0 {
-		p.notef("Allowing a folder takes a new worker process.\n  %s", strings.Join(stakes, "\n  "))
-		if !p.terminal.confirm("Go on?") {
-			return errors.New("nothing was changed; you could copy the files into the current folder instead")
-		}
-	}
-	p.notef("Scripts can now read and write %s.", folder)
-	return p.session.Allow(folder)
 }

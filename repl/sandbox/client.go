@@ -1,13 +1,16 @@
 package sandbox
 
 import (
-	"bytes"
 	"fmt"
 	"io"
+	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"cogpad/stdlib/host"
+	"cogpad/repl/script"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 )
 
 // grace is how long an interrupted entry has to stop before anything more is done.
@@ -16,37 +19,47 @@ const grace = time.Second
 // A client is the supervisor's end of one worker.
 type client struct {
 	config  *Config
-	process *Process
+	process *process
 	muted   atomic.Bool
 	started atomic.Bool // whether the latest request has arrived
 	answers chan answer
 	dead    chan struct{}
 	death   *Death // set before dead is closed
+
+	mu       sync.Mutex
+	recorder script.Recorder
+	touches  []disk.Touch
 }
 
+// notes are what the record keeps of a request's events.
+type notes struct {
+	output  string
+	touches []disk.Touch
+}
+
+// newClient starts a worker, which may also write in scratch.
 func newClient(config *Config, scratch string) (*client, error) {
-	process, err := Start(config.Memory, WorkerCommand)
+	process, err := start(config.Memory, WorkerCommand)
 	if err != nil {
 		return nil, err
 	}
 	c := &client{config: config, process: process, answers: make(chan answer, 1), dead: make(chan struct{})}
-	process.Send(setup{
-		Dir: config.Dir, WriteTo: config.WriteTo, Allow: config.Allow, Scratch: scratch, Args: config.Args,
-		Params: config.Params, Seed: config.Seed, Memory: config.Memory, Record: config.Record,
-	})
+	folders := append([]string{config.Dir, config.Output, scratch}, config.Allow...)
+	folders = slices.DeleteFunc(folders, func(folder string) bool { return folder == "" })
+	process.send(confinement{Folders: folders, Sources: config.Sources, Memory: config.Memory, Cores: config.Cores})
 	go c.listen()
 	return c, nil
 }
 
 func (c *client) listen() {
-	barShown := false
+	running := false
 	for {
 		var m message
-		if c.process.Receive(&m) != nil {
-			if barShown {
-				io.WriteString(c.config.Stderr, host.EraseLine)
+		if c.process.receive(&m) != nil {
+			if running {
+				c.take(event.Event{Kind: event.Ended})
 			}
-			c.death = c.process.Wait()
+			c.death = c.process.wait()
 			close(c.dead)
 			return
 		}
@@ -57,15 +70,35 @@ func (c *client) listen() {
 			c.started.Store(true)
 		case m.WantsInput:
 			go c.passInput()
-		case c.muted.Load():
-		case m.Stdout != nil:
-			c.config.Stdout.Write(m.Stdout)
-		default:
-			c.config.Stderr.Write(m.Stderr)
-			bar, ok := bytes.CutPrefix(m.Stderr, []byte(host.EraseLine))
-			barShown = ok && len(bar) > 0
+		case m.Event != nil:
+			running = m.Event.Kind == event.Began || running && m.Event.Kind != event.Ended
+			c.take(*m.Event)
 		}
 	}
+}
+
+func (c *client) take(e event.Event) {
+	c.mu.Lock()
+	switch {
+	case e.Kind == event.File:
+		c.touches = append(c.touches, *e.Touch)
+	case e.Kind == event.Output && c.config.Record:
+		io.WriteString(&c.recorder, e.Text)
+	case e.Kind == event.Shown && c.config.Record:
+		io.WriteString(&c.recorder, e.Value.Canonical)
+	}
+	c.mu.Unlock()
+	if !c.muted.Load() {
+		c.config.Front.Take(e)
+	}
+}
+
+func (c *client) takeNotes() notes {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	n := notes{c.recorder.Output(), c.touches}
+	c.recorder, c.touches = script.Recorder{}, nil
+	return n
 }
 
 func (c *client) passInput() {
@@ -73,11 +106,11 @@ func (c *client) passInput() {
 	if c.config.Stdin != nil {
 		n, _ = io.ReadAtLeast(c.config.Stdin, buffer, 1)
 	}
-	c.process.Send(request{Op: opInput, Input: buffer[:n]})
+	c.process.send(request{Op: opInput, Input: buffer[:n]})
 }
 
 func (c *client) close() {
-	c.process.Kill()
+	c.process.kill()
 	<-c.dead
 }
 
@@ -93,6 +126,7 @@ const (
 // A reply is what came of a request: an answer, or the worker's death.
 type reply struct {
 	answer
+	notes
 	death   *Death
 	stopped stop
 }
@@ -100,19 +134,25 @@ type reply struct {
 // call waits for a request's answer. A timeout of 0 is none.
 func (c *client) call(r request, timeout time.Duration) (result reply) {
 	c.started.Store(false)
-	c.process.Send(r) // if this fails the worker is dead, which listen reports
+	between := c.takeNotes().touches // a goroutine that outlived its entry may have made some
+	defer func() {
+		result.notes = c.takeNotes()
+		result.touches = append(between, result.touches...)
+	}()
+	c.process.send(r) // if this fails the worker is dead, which listen reports
 	var deadline, patience <-chan time.Time
 	if timeout > 0 {
 		deadline = time.After(timeout)
 	}
 	var killed *Death
+	abort := c.config.Abort
 	kill := func(reason string) {
 		killed = &Death{Reason: reason, Hint: "It would not stop, so its worker process was ended."}
-		c.process.Kill()
+		c.process.kill()
 	}
 	interrupt := func(why stop) {
 		result.stopped, deadline, patience = why, nil, time.After(grace)
-		go c.process.Send(request{Op: opInterrupt}) // never blocks a second Ctrl-C, even if the worker is not reading
+		go c.process.send(request{Op: opInterrupt}) // never blocks a second Ctrl-C, even if the worker is not reading
 	}
 	for {
 		select {
@@ -128,6 +168,9 @@ func (c *client) call(r request, timeout time.Duration) (result reply) {
 				result.death = killed
 			}
 			return result
+		case <-abort:
+			result.stopped, abort = byUser, nil
+			kill("the entry was interrupted")
 		case <-deadline:
 			interrupt(byTimeout)
 		case <-c.config.Interrupts:
@@ -140,7 +183,7 @@ func (c *client) call(r request, timeout time.Duration) (result reply) {
 			if result.stopped == byTimeout {
 				kill(timedOut(timeout))
 			} else {
-				fmt.Fprintln(c.config.Stderr, "Still running. Press Ctrl-C again to end the worker process.")
+				c.config.say("Still running. Press Ctrl-C again to end the worker process.")
 			}
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
-
-	"github.com/pbnjay/memory"
 )
 
 const (
@@ -17,22 +15,22 @@ const (
 	stackBytes  = 64 << 20
 )
 
-// DefaultMemory is half of the machine's.
-func DefaultMemory() uint64 { return max(memory.TotalMemory()/2, 4*LeastMemory) }
-
-// Confine limits this process, for good, to the given memory in bytes and,
-// where the system can enforce it, to the given folders, which must exist.
-func Confine(folders []string, limit uint64) error {
+// confine limits this process, for good, to the given memory and, where the system can enforce it, to the given
+// folders, which must exist.
+func confine(limits confinement) error {
+	if limits.Cores > 0 {
+		runtime.GOMAXPROCS(limits.Cores)
+	}
 	debug.SetMaxStack(stackBytes)
-	debug.SetMemoryLimit(int64(limit / 10 * 7)) // so that garbage is collected before the limit is met
+	debug.SetMemoryLimit(int64(limits.Memory / 10 * 7)) // so that garbage is collected before the limit is met
 	postponeFirstCollection()
 	go func() {
 		for range time.Tick(50 * time.Millisecond) {
-			enforceMemory(limit)
+			enforceMemory(limits.Memory)
 		}
 	}()
 	_ = time.Local.String() // loads the time zone while its file is in reach
-	return restrict(folders, limit)
+	return restrict(limits)
 }
 
 // postponeFirstCollection lets the heap reach 24 MB, which a short script never does.
@@ -44,14 +42,29 @@ func postponeFirstCollection() {
 // enforceMemory is the only limit on macOS and Windows. On Linux it is the
 // exact one, and RLIMIT_DATA stops what would grow far past it between checks.
 func enforceMemory(limit uint64) {
+	if memoryInUse() <= limit {
+		return
+	}
+	// What counts is what is still needed, and a collection may be overdue.
+	if debug.FreeOSMemory(); memoryInUse() > limit && liveMemory() > limit/10*9 {
+		fmt.Fprintln(os.Stderr, "fatal error: out of memory")
+		os.Exit(2)
+	}
+}
+
+// liveMemory is what the latest collection found in use. It leaves out what has been allocated since.
+func liveMemory() uint64 {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64() + samples[1].Value.Uint64()
+}
+
+func memoryInUse() uint64 {
 	samples := []metrics.Sample{
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 	}
 	metrics.Read(samples)
-	if samples[0].Value.Uint64()-samples[1].Value.Uint64()-samples[2].Value.Uint64() > limit {
-		fmt.Fprintln(os.Stderr, "fatal error: out of memory")
-		os.Exit(2)
-	}
+	return samples[0].Value.Uint64() - samples[1].Value.Uint64() - samples[2].Value.Uint64()
 }

@@ -2,7 +2,9 @@ package sandbox
 
 import (
 	"fmt"
+	"os"
 	"runtime"
+	"slices"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	rights "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -25,21 +27,34 @@ func reserved() uint64 {
 	return static + threads*stack.Cur
 }
 
-func restrict(folders []string, memory uint64) error {
+// pinned keeps the allowed folders open. Landlock's rules belong to inodes, and 9p, through which WSL2 reaches
+// Windows' drives, makes a new inode at each look-up unless the folder is in use.
+var pinned []*os.File
+
+func restrict(limits confinement) error {
 	var data unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_DATA, &data); err != nil {
 		return err
 	}
-	data.Cur = min(data.Cur, memory+reserved())
+	// The heap never gives address space back, and a slice that grows leaves gaps too small to use again.
+	data.Cur = min(data.Cur, 2*limits.Memory+reserved())
 	if err := unix.Setrlimit(unix.RLIMIT_DATA, &data); err != nil {
 		return fmt.Errorf("cannot limit memory: %w", err)
 	}
-	inFolders := landlock.PathAccess(folderRights, folders...)
+	for _, name := range slices.Concat(limits.Folders, limits.Sources) {
+		folder, err := os.Open(name)
+		if err != nil {
+			return err
+		}
+		pinned = append(pinned, folder)
+	}
+	sources := landlock.PathAccess(rights.AccessFSReadFile|rights.AccessFSReadDir, limits.Sources...)
+	inFolders := landlock.PathAccess(folderRights, limits.Folders...)
 	if version, err := rights.LandlockGetABIVersion(); err == nil && version >= 2 {
 		inFolders = inFolders.WithRefer() // asking for it on version 1 would turn Landlock off
 	}
 	zones := landlock.PathAccess(rights.AccessFSReadFile, "/usr/share/zoneinfo").IgnoreIfMissing()
-	if err := landlock.V6.BestEffort().Restrict(inFolders, zones); err != nil {
+	if err := landlock.V6.BestEffort().Restrict(inFolders, sources, zones); err != nil {
 		return fmt.Errorf("cannot confine the worker: %w", err)
 	}
 	return nil

@@ -25,9 +25,9 @@ func TestMain(m *testing.M) {
 
 // probe is a worker that bypasses the gateway, and sends the names of what it was refused.
 func probe(inside, outside, address string) {
-	link := Attach()
-	if err := Confine([]string{inside}, 1<<30); err != nil {
-		link.Send([]string{err.Error()})
+	link := attach()
+	if err := confine(confinement{Folders: []string{inside}, Memory: 1 << 30}); err != nil {
+		link.send([]string{err.Error()})
 		return
 	}
 	var refused []string
@@ -46,7 +46,7 @@ func probe(inside, outside, address string) {
 	if os.Getenv("COGPAD_TEST_SECRET") == "" {
 		refused = append(refused, "environment")
 	}
-	link.Send(refused)
+	link.send(refused)
 }
 
 func TestLandlockBacksTheGateway(t *testing.T) {
@@ -56,16 +56,16 @@ func TestLandlockBacksTheGateway(t *testing.T) {
 	t.Setenv("COGPAD_TEST_SECRET", "x")
 	server, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		t.Skip(err)
+		t.Fatal(err)
 	}
 	defer server.Close()
-	process, err := Start(1<<30, probeCommand, t.TempDir(), t.TempDir(), server.Addr().String())
+	process, err := start(1<<30, probeCommand, t.TempDir(), t.TempDir(), server.Addr().String())
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer process.Wait()
+	defer process.wait()
 	var refused []string
-	process.Receive(&refused)
+	process.receive(&refused)
 	if want := []string{"write outside", "read outside", "run", "connect", "environment"}; !slices.Equal(refused, want) {
 		t.Errorf("refused %q, want %q", refused, want)
 	}

@@ -3,4 +3,4 @@
 package sandbox
 
 // restrict adds nothing here: the gateway and the memory watch are the confinement.
-func restrict([]string, uint64) error { return nil }
+func restrict(confinement) error { return nil }

@@ -13,9 +13,10 @@ import (
 
 // A Death says why a worker ended.
 type Death struct {
-	Reason string // one line
-	Hint   string // what the user can do about it, or ""
-	entry  int    // the ID of the entry whose goroutine was at fault, or 0
+	Reason  string // one line
+	Hint    string // what the user can do about it, or ""
+	Starved bool   // whether it was for want of memory, or by a signal from outside
+	entry   int    // the ID of the entry whose goroutine was at fault, or 0
 }
 
 func (d *Death) Error() string {
@@ -64,6 +65,7 @@ func diagnose(dump string, memory uint64) *Death {
 		death.Hint = "Look for a function that calls itself and never reaches its stopping case."
 	case mentions("out of memory"), mentions("cannot allocate memory"), mentions("pthread_create failed"), starvedCollector.MatchString(dump):
 		death.Reason = "out of memory: the limit is " + humanize.Bytes(memory)
+		death.Starved = true
 		death.Hint = "Keep less at once, or start cogpad with a larger --memory."
 	case mentions("fatal error: concurrent map"):
 		death.Reason = strings.TrimSpace(words[1]) + ": two goroutines used one map at the same time"
@@ -72,6 +74,7 @@ func diagnose(dump string, memory uint64) *Death {
 		death.Reason = "the worker process crashed: " + strings.TrimSpace(words[1])
 	default:
 		death.Reason = "the worker process was killed"
+		death.Starved = true
 		death.Hint = "If you did not kill it, the system may have run short of memory."
 	}
 	return &death

@@ -3,29 +3,37 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"io"
+	"maps"
 	"os"
+	"runtime"
 	"runtime/pprof"
-	"slices"
 	"strconv"
-	"sync"
+	"time"
 
 	"cogpad/repl"
-	"cogpad/repl/script"
 	"cogpad/stdlib/host"
 )
 
 // Serve makes this process a Session's worker, until the supervisor goes.
 func Serve() error {
-	w := &worker{link: Attach(), input: make(chan []byte, 1)}
-	if err := w.link.Receive(&w.setup); err != nil {
+	w := &worker{front: front{link: attach(), input: make(chan []byte, 1)}}
+	var limits confinement
+	if err := w.link.receive(&limits); err != nil {
 		return err
 	}
-	problem := w.open()
-	jobs := make(chan job, 1)
+	unconfined := confine(limits)
+	problem := unconfined
+	jobs := make(chan job, 2)
 	go w.listen(jobs)
+	w.idle = runtime.NumGoroutine()
 	for job := range jobs {
-		w.link.Send(message{Started: true})
+		if job.Op == opOpen {
+			if unconfined == nil {
+				problem = w.open(*job.Opening)
+			}
+			continue
+		}
+		w.link.send(message{Started: true})
 		var a answer
 		err := problem
 		if err == nil {
@@ -34,20 +42,18 @@ func Serve() error {
 		if err != nil && !errors.As(err, &a.Failure) {
 			a.Problem = err.Error()
 		}
-		enforceMemory(w.setup.Memory)
-		w.link.Send(message{Answer: &a})
+		enforceMemory(limits.Memory)
+		w.link.send(message{Answer: &a})
 	}
 	return nil
 }
 
 type worker struct {
-	link         *Link
-	setup        setup
-	host         *host.Host
-	session      *repl.Session
-	transcript   transcript
-	endRehearsal func() error
-	input        chan []byte
+	front
+	opening opening
+	host    *host.Host
+	session *repl.Session
+	idle    int // how many goroutines are the worker's own
 }
 
 type job struct {
@@ -55,27 +61,25 @@ type job struct {
 	request
 }
 
-func (w *worker) open() (err error) {
-	s := w.setup
-	folders := slices.DeleteFunc(append([]string{s.Dir, s.WriteTo, s.Scratch}, s.Allow...), func(f string) bool { return f == "" })
-	if err := Confine(folders, s.Memory); err != nil {
-		return err
+func (w *worker) open(o opening) (err error) {
+	if w.host != nil {
+		w.host.Close()
 	}
-	var stdout io.Writer = stream{w.link, false}
-	if s.Record {
-		stdout = io.MultiWriter(stdout, &w.transcript)
-	}
+	stdin := &input{front: &w.front}
 	w.host, err = host.New(host.Config{
-		Dir: s.Dir, Allow: s.Allow, WriteTo: s.WriteTo, HashReads: s.Record, Args: s.Args, Seed: s.Seed,
-		Stdin: &input{worker: w}, Stdout: stdout, Stderr: stream{w.link, true}, Lab: host.Lab{Params: s.Params},
+		Dir: o.Dir, Allow: o.Allow, Sources: o.Sources, WriteTo: o.WriteTo, Args: o.Args, Params: o.Params, Seed: o.Seed,
+		Stdin: stdin, Front: &w.front, ReportFiles: o.ReportFiles,
 	})
 	if err != nil {
 		return err
 	}
-	if s.Scratch != "" {
-		w.endRehearsal = w.host.Rehearse(s.Scratch)
+	if o.Scratch != "" {
+		w.host.Rehearse(o.Scratch)
 	}
-	w.session = repl.New(w.host, repl.Options{})
+	if len(o.Rewind) > 0 {
+		w.host.Rewind(o.Rewind)
+	}
+	stdin.host, w.opening, w.session = w.host, o, repl.New(w.host, repl.Options{TrackVariables: o.TrackVariables})
 	return nil
 }
 
@@ -83,7 +87,7 @@ func (w *worker) listen(jobs chan<- job) {
 	interrupt := func() {}
 	for {
 		var r request
-		if w.link.Receive(&r) != nil {
+		if w.link.receive(&r) != nil {
 			os.Exit(0)
 		}
 		switch r.Op {
@@ -101,11 +105,14 @@ func (w *worker) listen(jobs chan<- job) {
 }
 
 func (w *worker) do(ctx context.Context, r request) (a answer, err error) {
+	if r.Random != nil {
+		w.host.Source().Seek(ctx, *r.Random)
+	}
 	switch r.Op {
 	case opEval:
-		return w.run(ctx, r, w.session.Eval)
+		a, err = w.run(ctx, r, w.session.Eval)
 	case opRunProgram:
-		return w.run(ctx, r, w.session.RunProgram)
+		a, err = w.run(ctx, r, w.session.RunProgram)
 	case opCheck, opCheckProgram:
 		a.Parameters, err = w.check(ctx, r)
 	case opComplete:
@@ -118,38 +125,44 @@ func (w *worker) do(ctx context.Context, r request) (a answer, err error) {
 		a.Text, err = w.session.TypeOf(r.Text)
 	case opNames:
 		a.Names = w.session.Names()
-	case opUnusedParams:
-		a.Words = w.host.UnusedParams()
-	case opSkipDraws:
-		for i := uint64(0); i < r.Draws && ctx.Err() == nil; i++ {
-			w.host.Source().Uint64()
-		}
+	case opFinish:
+		err = w.session.End(ctx)
+		a.Words, a.Busy = w.host.UnusedParams(), !w.settles()
+	case opStates:
+		a.States = w.session.States(r.Names)
 	case opEndRehearsal:
-		err = w.endRehearsal()
+		a.Words, err = w.session.Forget(r.Names), w.host.EndRehearsal(r.Undone)
+	}
+	a.Random = w.host.Source().Position()
+	return a, err
+}
+
+func (w *worker) run(ctx context.Context, r request, run func(context.Context, repl.Entry) error) (a answer, err error) {
+	w.wants.Store(&r.Wants)
+	w.host.AllowFirst(r.Folders)
+	w.host.Protect(r.Protect)
+	w.host.Expect(r.Expected)
+	w.session.SetWarnings(r.Warnings)
+	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) {
+		err = run(ctx, r.Entries[0])
+	})
+	w.host.EndEntry() // an entry that was rejected may have read source, which its next try must report again
+	if w.opening.TrackVariables {
+		a.States, a.Changed = w.session.Fingerprints(ctx.Err() != nil)
+		var unknown []string
+		for _, name := range r.Names {
+			if a.States[name] == "" {
+				unknown = append(unknown, name)
+			}
+		}
+		maps.Copy(a.States, w.session.States(unknown))
 	}
 	return a, err
 }
 
-func (w *worker) run(ctx context.Context, r request, run func(context.Context, repl.Entry) error) (answer, error) {
-	r.Display.Screen = stream{w.link, false}
-	if w.setup.Record {
-		r.Display.Transcript = &w.transcript
-	}
-	w.host.SetDisplay(r.Display)
-	w.host.AllowFirst(r.Folders)
-	w.session.SetWarnings(r.Warnings)
-	w.transcript.take()
-	var err error
-	draws := w.host.Draws()
-	stopClock := w.host.ShowClock()
-	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) { err = run(ctx, r.Entries[0]) })
-	stopClock()
-	w.host.EndProgress()
-	return answer{Text: w.transcript.take(), Reads: w.host.TakeReads(), Draws: w.host.Draws() - draws}, err
-}
-
 func (w *worker) check(ctx context.Context, r request) ([]repl.Parameter, error) {
-	throwaway := repl.New(w.host, repl.Options{NoWarnings: true})
+	defer w.host.EndEntry()
+	throwaway := repl.New(w.host, repl.Options{NoWarnings: !r.Warnings})
 	check := throwaway.Check
 	if r.Op == opCheckProgram {
 		check = throwaway.CheckProgram
@@ -162,76 +175,13 @@ func (w *worker) check(ctx context.Context, r request) ([]repl.Parameter, error)
 	return throwaway.Parameters(), nil
 }
 
-// A transcript takes the running entry's output, from any goroutine.
-type transcript struct {
-	mu       sync.Mutex
-	recorder script.Recorder
-}
-
-func (t *transcript) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.recorder.Write(p)
-}
-
-func (t *transcript) take() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	output := t.recorder.Output()
-	t.recorder = script.Recorder{}
-	return output
-}
-
-// chunkBytes bounds one message of a script's input or output.
-const chunkBytes = 64 << 10
-
-// A stream is unbuffered, so that what a script prints before a crash is seen.
-type stream struct {
-	link    *Link
-	isError bool
-}
-
-func (s stream) Write(p []byte) (int, error) {
-	for chunk := range slices.Chunk(p, chunkBytes) {
-		m := message{Stdout: chunk}
-		if s.isError {
-			m = message{Stderr: chunk}
+// settles reports whether the goroutines that scripts started have all ended.
+func (w *worker) settles() bool {
+	for range 5 {
+		if runtime.Gosched(); runtime.NumGoroutine() <= w.idle {
+			return true
 		}
-		if err := s.link.Send(m); err != nil {
-			return 0, err
-		}
+		time.Sleep(100 * time.Microsecond)
 	}
-	return len(p), nil
-}
-
-// An input asks the supervisor for standard input only when a script reads it.
-type input struct {
-	*worker
-	mu     sync.Mutex
-	asked  bool
-	unread []byte
-}
-
-func (in *input) Read(p []byte) (int, error) {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	if len(in.unread) == 0 {
-		if !in.asked {
-			in.asked = true
-			in.link.Send(message{WantsInput: true})
-		}
-		ctx := in.host.Context()
-		select {
-		case in.unread = <-in.input:
-			in.asked = false
-		case <-ctx.Done():
-			return 0, ctx.Err()
-		}
-		if len(in.unread) == 0 {
-			return 0, io.EOF
-		}
-	}
-	n := copy(p, in.unread)
-	in.unread = in.unread[n:]
-	return n, nil
+	return false
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -13,31 +11,10 @@ import (
 	"cogpad/repl"
 	"cogpad/repl/journal"
 	"cogpad/repl/script"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 	"cogpad/stdlib/host"
 )
-
-// Config describes a Session.
-type Config struct {
-	Dir        string   // the current folder, as host.RealFolder gives it
-	Allow      []string // further folders, likewise
-	WriteTo    string   // if set, an existing folder that takes all writes
-	Args       []string
-	Params     map[string]string
-	Seed       int
-	Memory     uint64        // in bytes
-	Timeout    time.Duration // for each entry; 0 is none
-	NoWarnings bool
-
-	Stdin          io.Reader // nil is empty
-	Stdout, Stderr io.Writer // these must be safe for concurrent use
-	Display        func() host.Display
-	Interrupts     chan os.Signal
-
-	Record   bool             // whether to keep Records
-	Restore  bool             // whether to run the Records again when a worker dies
-	Patience time.Duration    // if set, a restoration that would take longer waits for a call of Restore
-	Journal  *journal.Journal // may be nil
-}
 
 // A Session is a repl.Session in a worker process. It is not safe for concurrent use.
 type Session struct {
@@ -47,15 +24,16 @@ type Session struct {
 	dormant map[int]bool // the IDs of records whose effects the worker lacks
 	named   map[int]bool // the IDs of left-out records that the user has been told of
 	lastID  int
-	notes   string // comments that wait for the next record
-	marred  bool   // whether the last restoration made a sound entry fail
+	random  host.Position // where the worker's stream stands
+	notes   string        // comments that wait for the next record
+	marred  bool          // whether the last restoration lost something that another might bring back
 }
 
 // New starts a worker, and returns without waiting for it. Close ends it.
 func New(config Config) (*Session, error) {
 	s := &Session{config: config, dormant: map[int]bool{}, named: map[int]bool{}}
 	config.Journal.Set(s.Settings())
-	return s, s.restart("")
+	return s, s.restart("", config.Rewind)
 }
 
 // Close ends the worker.
@@ -66,15 +44,37 @@ func (s *Session) Close() {
 	}
 }
 
-func (s *Session) restart(scratch string) (err error) {
+// restart starts an empty session in a new worker. If scratch is set, it takes the writes until the rehearsal ends.
+func (s *Session) restart(scratch string, rewind []disk.Touch) (err error) {
 	s.Close()
-	s.client, err = newClient(&s.config, scratch)
+	if s.client, err = newClient(&s.config, scratch); err == nil {
+		s.open(scratch, rewind)
+	}
 	return err
 }
 
-// Settings are the session's seed and allowed folders.
+func (s *Session) open(scratch string, rewind []disk.Touch) {
+	c := s.config
+	s.random = host.Position{Seed: c.Seed}
+	s.client.process.send(request{Op: opOpen, Opening: &opening{
+		Dir: c.Dir, Allow: c.Allow, Sources: c.Sources, WriteTo: c.WriteTo, Scratch: scratch, Rewind: rewind,
+		Args: c.Args, Params: c.Params, Seed: c.Seed, ReportFiles: c.ReportFiles || c.Record, TrackVariables: c.Restore,
+	}})
+}
+
+// Renew starts an empty session, in the same worker if that is still fit for one.
+func (s *Session) Renew(start Start) error {
+	s.config.Start, s.records = start, nil
+	if s.client == nil {
+		return s.restart("", start.Rewind)
+	}
+	s.open("", start.Rewind)
+	return nil
+}
+
+// Settings are the session's seed and folders.
 func (s *Session) Settings() journal.Settings {
-	return journal.Settings{Seed: s.config.Seed, Allow: slices.Clone(s.config.Allow)}
+	return journal.Settings{Seed: s.config.Seed, Allow: slices.Clone(s.config.Allow), Sources: slices.Clone(s.config.Sources)}
 }
 
 // Records are the entries that compiled, in order. The caller must not change them.
@@ -92,36 +92,53 @@ func (s *Session) Note(comments string) {
 	s.notes = strings.TrimSuffix(s.notes, comments) + comments
 }
 
+// Tell gives the front end an event.
+func (s *Session) Tell(kind event.Kind, format string, args ...any) {
+	s.config.Front.Take(event.Event{Kind: kind, Text: fmt.Sprintf(format, args...)})
+}
+
 // Notes are the comments that no entry has followed yet.
 func (s *Session) Notes() string { return s.notes }
 
-// Eval runs an entry, above which the user wrote comments. It fails with a
-// *repl.Error, or with a *Death, after which the next call restores the session.
-func (s *Session) Eval(entry repl.Entry, comments string) (journal.Record, error) {
-	s.Note(comments)
-	return s.run(opEval, entry)
+// A Job is an entry or a program to run.
+type Job struct {
+	repl.Entry
+	Program  bool         // whether it is a whole file of package main
+	Comments string       // that the user wrote above it
+	Expected []disk.Touch // what it learnt from the files when it ran before
+	Protect  string       // if set, why it may not change files that the session did not make
 }
 
-// RunProgram runs a package main file.
-func (s *Session) RunProgram(entry repl.Entry) (journal.Record, error) {
-	return s.run(opRunProgram, entry)
-}
-
-func (s *Session) run(op op, entry repl.Entry) (journal.Record, error) {
+// Run runs a job. It fails with a *repl.Error, or with a *Death, after which the next call restores the session.
+func (s *Session) Run(job Job) (journal.Record, error) {
+	s.Note(job.Comments)
+	if err := s.Recover(); err != nil {
+		return journal.Record{}, err
+	}
 	s.lastID++
-	record := journal.Record{ID: s.lastID, Entry: entry, Comments: s.notes, Folders: len(s.config.Allow), LeftOut: "it never finished"}
+	record := journal.Record{
+		ID: s.lastID, Entry: job.Entry, Comments: s.notes, Folders: len(s.config.Allow), Random: s.random,
+		LeftOut: "it never finished",
+	}
 	s.config.Journal.Put(record)
-	result, took, err := s.send(s.requestFor(op, record))
+	r := s.requestFor(record)
+	if r.Expected, r.Protect = job.Expected, job.Protect; job.Program {
+		r.Op = opRunProgram
+	}
+	result, took, err := s.send(r)
 	if err != nil || result.Failure != nil && result.Failure.Cause == repl.Rejected {
 		s.config.Journal.Drop(record.ID)
 		return record, cmp.Or[error](err, result.Failure)
 	}
-	s.notes, record.Draws = "", result.Draws
-	record.Took, record.Reads, record.Result, record.LeftOut = took, result.Reads, result.recorded(), ""
+	s.notes, record.LeftOut = "", ""
+	record.Took, record.Touches, record.Result, record.States = took, result.touches, result.recorded(), result.States
+	if result.death == nil {
+		record.Draws = result.Random.Drawn - min(record.Random.Drawn, result.Random.Drawn)
+		s.random = result.Random
+	}
 	switch {
 	case result.death != nil:
-		err = s.blame(result.death, record)
-		record.LeftOut = result.death.Reason
+		err, record.LeftOut = s.blame(result.death, record), result.death.Reason
 	case result.stopped == byTimeout:
 		err, record.LeftOut = interruption(result.Failure, timedOut(s.config.Timeout)), "it timed out"
 	case result.stopped == byUser:
@@ -129,6 +146,9 @@ func (s *Session) run(op op, entry repl.Entry) (journal.Record, error) {
 	case result.Failure != nil:
 		err = result.Failure
 	}
+	// What a worker held dies with it, so the session goes on as if the entry had never been.
+	wrote := slices.ContainsFunc(record.Touches, func(t disk.Touch) bool { return !t.IsInput() })
+	record.NoEffect = record.LeftOut != "" && !wrote && record.Draws == 0 && !result.Changed
 	if s.config.Record {
 		s.records = append(s.records, record)
 		s.config.Journal.Put(record)
@@ -146,16 +166,17 @@ func interruption(failure *repl.Error, message string) *repl.Error {
 	return &repl.Error{Cause: repl.Interrupted, Message: message, Report: report}
 }
 
-func (s *Session) requestFor(op op, record journal.Record) request {
-	r := request{Op: op, ID: record.ID, Entries: []repl.Entry{record.Entry}, Folders: record.Folders, Warnings: s.Warnings()}
-	if s.config.Display != nil {
-		r.Display = s.config.Display()
+func (s *Session) requestFor(record journal.Record) request {
+	wants := s.config.Front.Wants()
+	wants.Canonical = s.config.Record
+	return request{
+		Op: opEval, ID: record.ID, Entries: []repl.Entry{record.Entry}, Folders: record.Folders,
+		Warnings: s.Warnings(), Wants: wants,
 	}
-	return r
 }
 
 func (r reply) recorded() script.Result {
-	result := script.Result{Output: r.Text}
+	result := script.Result{Output: r.output}
 	if r.Failure != nil {
 		result.Error = script.Failure(r.Failure.Message)
 	}
@@ -187,14 +208,14 @@ func (s *Session) send(r request) (result reply, took time.Duration, err error) 
 		}
 		s.forgetInterrupts()
 		timeout := s.config.Timeout
-		if r.Op != opEval && r.Op != opRunProgram {
+		if r.Op != opEval && r.Op != opRunProgram && r.Op != opFinish {
 			timeout = 0
 		}
 		start := time.Now()
 		result = s.client.call(r, timeout)
 		if result.death == nil {
 			if result.Problem != "" {
-				err = errors.New(result.Problem)
+				err = Problem(result.Problem)
 			}
 			return result, time.Since(start), err
 		}
@@ -206,6 +227,11 @@ func (s *Session) send(r request) (result reply, took time.Duration, err error) 
 	}
 }
 
+// A Problem is a worker's trouble that is no fault of the script, such as a folder that it cannot open.
+type Problem string
+
+func (p Problem) Error() string { return string(p) }
+
 // forgetInterrupts drops a Ctrl-C that came too late for the previous entry.
 func (s *Session) forgetInterrupts() {
 	for s.config.Restore && len(s.config.Interrupts) > 0 {
@@ -213,67 +239,4 @@ func (s *Session) forgetInterrupts() {
 	}
 }
 
-func (s *Session) ask(r request) (answer, error) {
-	result, _, err := s.send(r)
-	switch {
-	case result.death != nil:
-		err = s.blame(result.death, journal.Record{})
-	case result.stopped != notStopped:
-		err = interruption(nil, "interrupted")
-	case result.Failure != nil:
-		err = result.Failure
-	}
-	return result.answer, err
-}
-
-// Check type-checks entries in a throwaway session, and returns their calls of Param.
-func (s *Session) Check(entries []repl.Entry) ([]repl.Parameter, error) {
-	a, err := s.ask(request{Op: opCheck, Entries: entries})
-	return a.Parameters, err
-}
-
-// CheckProgram is Check for a package main file.
-func (s *Session) CheckProgram(entry repl.Entry) ([]repl.Parameter, error) {
-	a, err := s.ask(request{Op: opCheckProgram, Entries: []repl.Entry{entry}})
-	return a.Parameters, err
-}
-
-// Complete returns the words that could replace source[start:cursor]. It leaves
-// a dead worker alone, since a restoration would write over the line being edited.
-func (s *Session) Complete(source string, cursor int) (start int, candidates []string) {
-	if s.client == nil {
-		return cursor, nil
-	}
-	result := s.client.call(request{Op: opComplete, Text: source, Cursor: cursor}, 0)
-	return result.Start, result.Words
-}
-
-// Doc returns a name's signature and doc comment.
-func (s *Session) Doc(name string) (string, error) {
-	a, err := s.ask(request{Op: opDoc, Text: name})
-	return a.Text, err
-}
-
-// Find searches names and doc comments.
-func (s *Session) Find(word string) ([]string, error) {
-	a, err := s.ask(request{Op: opFind, Text: word})
-	return a.Words, err
-}
-
-// TypeOf returns an expression's type, without running it.
-func (s *Session) TypeOf(expression string) (string, error) {
-	a, err := s.ask(request{Op: opType, Text: expression})
-	return a.Text, err
-}
-
-// Names lists what the entries have declared.
-func (s *Session) Names() ([]repl.Name, error) {
-	a, err := s.ask(request{Op: opNames})
-	return a.Names, err
-}
-
-// UnusedParams lists the given parameters that no call of Param has asked for.
-func (s *Session) UnusedParams() ([]string, error) {
-	a, err := s.ask(request{Op: opUnusedParams})
-	return a.Words, err
-}
+var errEnded = errors.New("the worker process has ended")

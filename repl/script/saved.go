@@ -1,35 +1,34 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
-	"io"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
 	// Format is the version of saved files that this program writes, and the newest that it reads.
-	Format = 1
-	// MaxFileBytes is the size of the largest script that is read.
-	MaxFileBytes = 16 << 20
+	// Format 1 records no files, and lets blank lines stand between an entry and its result.
+	Format = 2
 
+	filesMark  = "// Files:"
 	outputMark = "// Output:"
 	errorMark  = "// Error:"
 )
 
 // A File is a script, with whatever results were recorded in it.
 type File struct {
-	Saved bool // whether it starts with the line that gives its format and seed
-	Seed  int
-	Steps []Step
-	Below string // the comments after the last entry
+	Format int // from the line that gives it and the seed; 0 if there is none
+	Seed   int
+	Steps  []Step
+	Below  string // the comments after the last entry
 }
+
+// Saved reports whether the file was written by cogpad.
+func (f File) Saved() bool { return f.Format > 0 }
 
 // A Step is an entry and its recorded result. Its Above holds only the user's own comments.
 type Step struct {
@@ -37,31 +36,11 @@ type Step struct {
 	Result Result
 }
 
-// A Result is what an entry showed and how it failed, as a Recorder writes them.
+// A Result is what an entry touched, what it showed and how it failed.
 type Result struct {
+	Files  string `json:",omitempty"` // a line for each
 	Output string `json:",omitempty"`
 	Error  string `json:",omitempty"` // "" if it did not fail
-}
-
-// ReadSource returns the text of a script's file, which may be UTF-16 or have a byte order mark.
-func ReadSource(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
-	switch {
-	case err != nil:
-		return "", err
-	case len(text) > MaxFileBytes:
-		return "", fmt.Errorf("%s is larger than the limit of %d MB for a script; load data with the read package", path, MaxFileBytes>>20)
-	case slices.Contains(text, 0):
-		return "", fmt.Errorf("%s is not a script: it holds zero bytes, which plain text does not", path)
-	case !slices.Contains(text, '\n'): // with only CR line ends, an opening comment would swallow the script
-		return strings.ReplaceAll(string(text), "\r", "\n"), nil
-	}
-	return string(text), nil
 }
 
 var (
@@ -80,19 +59,19 @@ func Parse(source string) (File, error) {
 
 	var file File
 	if header := headerLine.FindStringSubmatch(gaps[0]); header != nil {
-		if format, err := strconv.Atoi(header[1]); err != nil || format > Format {
+		var err error
+		if file.Format, err = strconv.Atoi(header[1]); err != nil || file.Format > Format {
 			return File{}, fmt.Errorf("it was saved in format %s, and this cogpad reads formats up to %d; install a newer cogpad", header[1], Format)
 		}
-		var err error
 		if file.Seed, err = strconv.Atoi(seedField.ReplaceAllString(header[2], "$1")); err != nil {
 			return File{}, fmt.Errorf("its header is %q, but should be like %q", strings.TrimSpace(header[0]), strings.TrimSpace(headerFor(1)))
 		}
-		file.Saved, gaps[0] = true, strings.Replace(gaps[0], header[0], "", 1)
+		file.Format, gaps[0] = max(file.Format, 1), strings.Replace(gaps[0], header[0], "", 1)
 	}
 	for i, entry := range entries {
 		entry.Above = gaps[i]
 		step := Step{Entry: entry}
-		step.Result, gaps[i+1] = cutResult(gaps[i+1], file.Saved)
+		step.Result, gaps[i+1] = cutResult(gaps[i+1], file.Format)
 		file.Steps = append(file.Steps, step)
 	}
 	file.Below = gaps[len(entries)]
@@ -105,7 +84,7 @@ func headerFor(seed int) string { return fmt.Sprintf("// cogpad %d, seed %d\n", 
 func Comments(above string) string {
 	above = headerLine.ReplaceAllString(above, "")
 	for {
-		_, rest := cutResult(above, false)
+		_, rest := cutResult(above, 0)
 		if rest == above {
 			return above
 		}
@@ -114,20 +93,31 @@ func Comments(above string) string {
 }
 
 // cutResult takes a recorded result off the start of the comments below an entry.
-// Text on a mark's own line counts only in a saved file: elsewhere it is prose.
-func cutResult(comments string, saved bool) (Result, string) {
-	output, rest, _ := cutBlock(comments, outputMark, saved)
-	failure, rest, failed := cutBlock(rest, errorMark, saved)
-	if failed && failure == "" {
-		failure = noMessage
+func cutResult(comments string, format int) (r Result, rest string) {
+	rest = comments
+	if files, after, _ := cutBlock(rest, filesMark, format); format != 1 && listsFiles.MatchString(files) {
+		r.Files, rest = files, after
 	}
-	return Result{output, failure}, rest
+	r.Output, rest, _ = cutBlock(rest, outputMark, format)
+	failure, rest, failed := cutBlock(rest, errorMark, format)
+	if failed {
+		r.Error = cmp.Or(failure, noMessage)
+	}
+	return r, rest
 }
 
-func cutBlock(comments, mark string, saved bool) (text, rest string, found bool) {
-	first, rest, _ := strings.Cut(strings.TrimLeft(comments, " \t\n"), "\n")
+// listsFiles tells a record from prose under the same heading.
+var listsFiles = regexp.MustCompile(`\A(?:(?:read|missing|found|sized|listed|matched|made|kept|removed|writing|wrote) .*\n?)+\z`)
+
+// cutBlock counts text on a mark's own line only in a saved file: elsewhere it is prose.
+func cutBlock(comments, mark string, format int) (text, rest string, found bool) {
+	skipped := " \t"
+	if format == 1 {
+		skipped += "\n"
+	}
+	first, rest, _ := strings.Cut(strings.TrimLeft(comments, skipped), "\n")
 	inline, found := strings.CutPrefix(first, mark)
-	if inline = strings.TrimSpace(inline); !found || inline != "" && !saved {
+	if inline = strings.TrimSpace(inline); !found || inline != "" && format == 0 {
 		return "", comments, false
 	}
 	var lines []string
@@ -137,7 +127,7 @@ func cutBlock(comments, mark string, saved bool) (text, rest string, found bool)
 	for {
 		line, after, _ := strings.Cut(rest, "\n")
 		line = strings.Trim(line, " \t")
-		if !strings.HasPrefix(line, "//") || line == errorMark {
+		if !strings.HasPrefix(line, "//") || line == errorMark || line == outputMark && mark == filesMark {
 			return strings.TrimRight(strings.Join(lines, "\n"), "\n"), rest, true
 		}
 		lines, rest = append(lines, strings.TrimPrefix(line[2:], " ")), after
@@ -147,7 +137,7 @@ func cutBlock(comments, mark string, saved bool) (text, rest string, found bool)
 // String is the result as the comments of a saved file.
 func (r Result) String() string {
 	var text strings.Builder
-	for _, block := range [][2]string{{outputMark, r.Output}, {errorMark, r.Error}} {
+	for _, block := range [][2]string{{filesMark, r.Files}, {outputMark, r.Output}, {errorMark, r.Error}} {
 		if block[1] != "" {
 			text.WriteString(block[0] + "\n" + Commented(block[1]))
 		}
@@ -170,7 +160,8 @@ func (f File) String() string {
 	// A blank line keeps the user's comments from being read as part of a result.
 	afterResult := false
 	writeComments := func(comments string) {
-		if afterResult && comments != "" && strings.TrimSpace(comments[:strings.Index(comments, "\n")+1]) != "" {
+		first, _, _ := strings.Cut(comments, "\n")
+		if _, rest := cutResult(comments, Format); strings.TrimSpace(first) != "" && (afterResult || rest != comments) {
 			text.WriteString("\n")
 		}
 		text.WriteString(comments)

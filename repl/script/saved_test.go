@@ -5,11 +5,14 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 func recorded(text string) string {
@@ -19,13 +22,14 @@ func recorded(text string) string {
 }
 
 func TestAnyResultSurvivesSaving(t *testing.T) {
-	awkward := rapid.SampledFrom([]string{"\n", " ", "\t", "\r", "Error:", "Output:", "// ", "*/", "\xff", "\x00", "\uFEFF", "\x1b[2J", "cogpad 9, seed 1", "x"})
+	awkward := rapid.SampledFrom([]string{"\n", " ", "\t", "\r", "Error:", "Output:", "Files:", "// ", "*/", "\xff", "\x00", "\uFEFF", "\x1b[2J", "cogpad 9, seed 1", "x"})
 	text := rapid.Map(rapid.SliceOf(rapid.OneOf(awkward, rapid.String())), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		want := File{Saved: true, Seed: rapid.Int().Draw(t, "seed")}
+		want := File{Format: Format, Seed: rapid.Int().Draw(t, "seed")}
 		for range rapid.IntRange(0, 4).Draw(t, "entries") {
-			step := Step{Entry: Entry{Source: "var _ = f(\n)", Above: rapid.SampledFrom([]string{"", "// a note\n", "\n"}).Draw(t, "above")}}
+			step := Step{Entry: Entry{Source: "var _ = f(\n)", Above: rapid.SampledFrom([]string{"", "// a note\n", "\n", "// Error:\n// of mine\n", "// Files:\n// read on\n"}).Draw(t, "above")}}
 			step.Result.Output = recorded(text.Draw(t, "output"))
+			step.Result.Files = rapid.SampledFrom([]string{"", "read a.csv 12\nwrote b.csv 34"}).Draw(t, "files")
 			if rapid.Bool().Draw(t, "failed") {
 				step.Result.Error = Failure(text.Draw(t, "error"))
 			}
@@ -40,7 +44,7 @@ func TestAnyResultSurvivesSaving(t *testing.T) {
 			t.Fatalf("got %+v, %v from\n%s", got, err, source)
 		}
 		for i, step := range got.Steps {
-			if step.Result != want.Steps[i].Result || strings.TrimSpace(step.Above) != strings.TrimSpace(want.Steps[i].Above) {
+			if step.Result != want.Steps[i].Result || !slices.Equal(strings.Fields(step.Above), strings.Fields(want.Steps[i].Above)) {
 				t.Fatalf("entry %d: got %+v, want %+v", i, step, want.Steps[i])
 			}
 		}
@@ -57,8 +61,8 @@ func TestLongOutputIsCutButStillChecked(t *testing.T) {
 
 func TestHeaders(t *testing.T) {
 	for source, problem := range map[string]string{
-		"// cogpad 2, seed 1\nx":                   "format 2",
-		"// cogpad 2, a new field\nx":              "format 2",
+		"// cogpad 3, seed 1\nx":                   "format 3",
+		"// cogpad 3, a new field\nx":              "format 3",
 		"// cogpad 99999999999999999999, seed 1\n": "format 9999",
 		"// cogpad 1, seed one\nx":                 "should be like",
 		"// cogpad 1\nx":                           "should be like",
@@ -70,13 +74,13 @@ func TestHeaders(t *testing.T) {
 	if file, err := Parse("// A title.\n// cogpad 1, seed -7\nx"); err != nil || file.Seed != -7 || file.Steps[0].Above != "// A title.\n" {
 		t.Errorf("a title above the header: %+v, %v", file, err)
 	}
-	if file, err := Parse("// cogpad sweep a.cog n=1,2\nx\n// Error: rates come next\ny"); err != nil || file.Saved || file.Steps[0].Result.Error != "" {
+	if file, err := Parse("// cogpad sweep a.cog n=1,2\nx\n// Error: rates come next\ny"); err != nil || file.Saved() || file.Steps[0].Result.Error != "" {
 		t.Errorf("prose was read as a record: %+v, %v", file, err)
 	}
 }
 
 func TestRewritingKeepsComments(t *testing.T) {
-	const source = "#!/usr/bin/env -S cogpad run\n// cogpad 1, seed 3\n// Why.\nx // how\n// Output:\n// 1\n\n// Next.\ny\n\n// The end.\n"
+	const source = "#!/usr/bin/env -S cogpad run\n// cogpad 2, seed 3\n// Why.\nx // how\n// Output:\n// 1\n\n// Next.\ny\n\n// The end.\n"
 	if file, err := Parse(source); err != nil || file.String() != source {
 		t.Errorf("got %q, %v", file.String(), err)
 	}

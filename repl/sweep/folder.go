@@ -6,20 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
-
-	"cogpad/stdlib/host"
 )
 
 // Format is the version of the folders that this program writes, and the newest that it reads.
-const Format = 1
+// The only inputs in format 1 are contents and patterns, and have no Kind.
+const Format = 2
 
 // What a sweep's folder holds.
 const (
@@ -43,9 +40,27 @@ type manifest struct {
 // but for input files, which only running a point reveals.
 type identity struct {
 	ScriptHash string
-	Sources    []host.Read
+	Sources    []sourceFile
 	Seed       int
 	Grid       Grid
+}
+
+// A sourceFile is a file of Go that the script imports.
+type sourceFile struct{ Path, Hash string }
+
+// same lets the path be spelt in any way.
+func (s sourceFile) same(other sourceFile) bool {
+	return s.Hash == other.Hash && filepath.Base(s.Path) == filepath.Base(other.Path)
+}
+
+// changedSource returns a file that only one of the lists has.
+func changedSource(a, b []sourceFile) (sourceFile, bool) {
+	for _, s := range slices.Concat(a, b) {
+		if !slices.ContainsFunc(a, s.same) || !slices.ContainsFunc(b, s.same) {
+			return s, true
+		}
+	}
+	return sourceFile{}, false
 }
 
 func (id identity) digest() string {
@@ -98,8 +113,8 @@ func useFolder(dir string, want manifest) (*folder, error) {
 		if i := slices.IndexFunc(files, func(file fs.DirEntry) bool { return !strings.HasPrefix(file.Name(), ".") }); i >= 0 {
 			return nil, fmt.Errorf("%s holds no sweep, but is not empty (it has %q); give --out a new folder", dir, files[i].Name())
 		}
-		text, _ := json.MarshalIndent(want, "", "  ")
-		return &folder{dir, want}, writeWhole(filepath.Join(dir, manifestFile), append(text, '\n'))
+		f = &folder{dir, want}
+		return f, f.writeManifest()
 	}
 	if err != nil {
 		return nil, err
@@ -110,20 +125,32 @@ func useFolder(dir string, want manifest) (*folder, error) {
 	return f, nil
 }
 
+func (f *folder) writeManifest() error {
+	text, _ := json.MarshalIndent(f.manifest, "", "  ")
+	return writeWhole(filepath.Join(f.dir, manifestFile), append(text, '\n'))
+}
+
+// upgrade marks the folder as one of this format, before a log of this format is added. Its older logs stay as they are.
+func (f *folder) upgrade() error {
+	if f.Format == Format {
+		return nil
+	}
+	f.Format = Format
+	return f.writeManifest()
+}
+
 func (f *folder) refuse(difference string) error {
 	return fmt.Errorf("%s was made %s, and results must not be mixed; give --out a new folder", f.dir, difference)
 }
 
 func (m manifest) differs(now manifest) string {
-	switch {
+	switch source, edited := changedSource(m.Sources, now.Sources); {
 	case m.ScriptHash != now.ScriptHash && filepath.Base(m.Script) == filepath.Base(now.Script):
 		return "from another version of the script " + m.Script
 	case m.ScriptHash != now.ScriptHash:
 		return "from another script, " + m.Script
-	case !slices.Equal(m.Sources, now.Sources):
-		both := slices.Concat(m.Sources, now.Sources)
-		changed := slices.IndexFunc(both, func(r host.Read) bool { return !slices.Contains(m.Sources, r) || !slices.Contains(now.Sources, r) })
-		return "from another version of the imported source " + both[max(changed, 0)].Path
+	case edited:
+		return "from another version of the imported source " + source.Path
 	case m.Seed != now.Seed:
 		return fmt.Sprintf("with --seed %d, not %d", m.Seed, now.Seed)
 	case !reflect.DeepEqual(m.Grid, now.Grid):
@@ -146,39 +173,4 @@ func writeWhole(path string, content []byte) error {
 		return err
 	}
 	return os.Rename(draft, path)
-}
-
-// checkInputs refuses to go on if a file that finished points read is no longer the same.
-func (f *folder) checkInputs(inputs map[string]string) error {
-	for _, name := range slices.Sorted(maps.Keys(inputs)) {
-		path := filepath.FromSlash(name)
-		if strings.HasPrefix(inputs[name], host.MatchesPrefix) {
-			if matches, _ := filepath.Glob(path); host.HashMatches(matches) != inputs[name] { // the pattern has been used before
-				return f.refuse("when other files matched " + name)
-			}
-			continue
-		}
-		hash, err := hashFile(path)
-		if err != nil {
-			return fmt.Errorf("the finished points in %s read the input file %s, which cannot be checked from here: %w", f.dir, name, err)
-		}
-		if hash != inputs[name] {
-			return f.refuse("from another version of the input file " + name)
-		}
-	}
-	return nil
-}
-
-func hashFile(path string) (string, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("it is no longer a plain file")
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

@@ -13,7 +13,7 @@ import (
 
 	"cogpad/repl"
 	"cogpad/repl/batch"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/param"
 )
 
 // MostPoints is the size of the largest grid.
@@ -83,11 +83,11 @@ func parseAxis(name, list string, parameters []repl.Parameter) (Axis, error) {
 		}
 		for _, value := range values {
 			for _, kind := range types {
-				if _, err := host.CheckParam(name, value, kind); err != nil {
+				if _, err := param.Check(name, value, kind); err != nil {
 					return a, err
 				}
 			}
-			value, _ = host.CheckParam(name, value, a.Type)
+			value, _ = param.Check(name, value, a.Type)
 			if seen[value] {
 				return a, fmt.Errorf("the parameter %q is given the value %q twice", name, value)
 			}

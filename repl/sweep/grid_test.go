@@ -1,7 +1,6 @@
 package sweep
 
 import (
-	"flag"
 	"fmt"
 	"os/exec"
 	"slices"
@@ -11,10 +10,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "cogpad/internal/seeded"
 	"cogpad/repl"
 )
-
-func init() { flag.Set("rapid.seed", "1") }
 
 var parameters = []repl.Parameter{{Name: "n", Type: "int"}, {Name: "x", Type: "float64"}, {Name: "word", Type: "string"}, {Name: "on", Type: "bool"}}
 
@@ -104,10 +102,20 @@ func TestShellWordsStayText(t *testing.T) {
 	}
 }
 
-func TestAllocation(t *testing.T) {
-	env := map[string]string{"SLURM_CPUS_ON_NODE": "3", "SLURM_MEM_PER_CPU": "100"}
-	if cores, memory := Allocation(func(name string) string { return env[name] }); cores != 3 || memory != 300<<20 {
-		t.Errorf("got %d cores and %d bytes", cores, memory)
+func TestOptionsThatCogpadSetsAreRefusedHoweverSpelt(t *testing.T) {
+	for option, refused := range map[string]bool{
+		"--array=1-3": true, "--arr": true, "--ar=1": true, "--wra=ls": true, "-a1": true, "-Wa1": true,
+		"--account=lab": false, "--wait": false, "-Jarray": false, "-pa": false, "--arrow": false,
+	} {
+		if err := (Array{Shards: 2, Options: []string{option}}).Check(); (err != nil) != refused {
+			t.Errorf("%s: got %v", option, err)
+		}
+	}
+}
+
+func TestOnlyShardsWithWorkAreSubmitted(t *testing.T) {
+	if got := ranges(tasksWithWork([]int{0, 1, 2, 14, 17, 18, 21}, 10)); got != "0-2,4,7-8" {
+		t.Errorf("got %s", got)
 	}
 }
 

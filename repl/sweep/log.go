@@ -2,7 +2,6 @@ package sweep
 
 import (
 	"bufio"
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -15,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"cogpad/stdlib/host"
-	"cogpad/stdlib/record"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 )
 
 // A log is a file of JSON lines: a heading, then a result for each point as it
@@ -35,9 +34,9 @@ type heading struct {
 
 type result struct {
 	Point   int
-	Failure string         `json:",omitempty"`
-	Inputs  []host.Read    `json:",omitempty"` // those that no earlier line of the log has
-	Blocks  []record.Block `json:",omitempty"`
+	Failure string       `json:",omitempty"`
+	Inputs  []disk.Touch `json:",omitempty"` // those that no earlier line of the log has
+	Blocks  []event.Rows `json:",omitempty"`
 }
 
 type logWriter struct {
@@ -45,13 +44,13 @@ type logWriter struct {
 	heading heading
 	file    *os.File // nil until the first result
 	synced  time.Time
-	noted   map[string]bool // the paths of inputs
+	noted   disk.Inputs
 }
 
 func (f *folder) newLog(s Shard) *logWriter {
 	// Names sort by time, so that a point's latest failure is the one reported.
 	name := fmt.Sprintf("%s_%s_%.6s%s", time.Now().UTC().Format("20060102-150405.000"), s.fileName(), strings.ToLower(rand.Text()), logExtension)
-	return &logWriter{path: filepath.Join(f.dir, resultsFolder, name), heading: heading{Format, f.digest()}, noted: map[string]bool{}}
+	return &logWriter{path: filepath.Join(f.dir, resultsFolder, name), heading: heading{Format, f.digest()}}
 }
 
 func (w *logWriter) add(r result) (err error) {
@@ -66,10 +65,7 @@ func (w *logWriter) add(r result) (err error) {
 			return err
 		}
 	}
-	r.Inputs = slices.DeleteFunc(r.Inputs, func(input host.Read) bool { return w.noted[input.Path] })
-	for _, input := range r.Inputs {
-		w.noted[input.Path] = true
-	}
+	r.Inputs = slices.DeleteFunc(r.Inputs, func(input disk.Touch) bool { return !w.noted.Add(input) })
 	if err := json.NewEncoder(w.file).Encode(r); err != nil || time.Since(w.synced) < syncEvery {
 		return err
 	}
@@ -88,8 +84,8 @@ func (w *logWriter) close() error {
 type index struct {
 	points  []entry
 	logs    []string
-	inputs  map[string]string // the hash of each file that finished points read
-	damaged []string          // places of lines that could not be read
+	inputs  disk.Inputs // of the finished points
+	damaged []string    // places of lines that could not be read
 }
 
 // An entry with no length is a point that has not run.
@@ -104,7 +100,7 @@ func (e entry) missing() bool  { return e.length == 0 }
 func (e entry) finished() bool { return !e.missing() && e.failure == "" }
 
 func (f *folder) readIndex() (*index, error) {
-	x := &index{points: make([]entry, f.Grid.Size()), inputs: map[string]string{}}
+	x := &index{points: make([]entry, f.Grid.Size())}
 	files, err := os.ReadDir(filepath.Join(f.dir, resultsFolder))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -153,8 +149,9 @@ func (x *index) readLog(log int, digest string) error {
 			x.damaged = append(x.damaged, fmt.Sprintf("%s:%d", path, number))
 			continue
 		}
-		if changed := noteInputs(x.inputs, r.Inputs); changed != "" {
-			return fmt.Errorf("%s holds points made from two versions of the input file %s; run the sweep again in a new folder", filepath.Dir(filepath.Dir(path)), changed)
+		if changed, found := noteInputs(&x.inputs, r.Inputs); found {
+			return fmt.Errorf("%s holds points made from two versions of the input %s; run the sweep again in a new folder",
+				filepath.Dir(filepath.Dir(path)), changed.Path)
 		}
 		if columns := r.columns(); !slices.Equal(columns, lastColumns) {
 			lastColumns = columns // most points share theirs
@@ -174,14 +171,15 @@ func decode(line []byte, points int) (result, bool) {
 	return r, ok
 }
 
-// noteInputs adds reads to known, or returns the path of one that disagrees with it.
-func noteInputs(known map[string]string, reads []host.Read) (changed string) {
-	for _, read := range reads {
-		if known[read.Path] = cmp.Or(known[read.Path], read.Hash); known[read.Path] != read.Hash {
-			return read.Path
+// noteInputs adds inputs to known, or returns one that disagrees with it.
+func noteInputs(known *disk.Inputs, inputs []disk.Touch) (changed disk.Touch, found bool) {
+	for _, t := range inputs {
+		if known.Contradicts(t) {
+			return t, true
 		}
+		known.Add(t)
 	}
-	return ""
+	return disk.Touch{}, false
 }
 
 func (r result) columns() (columns []string) {

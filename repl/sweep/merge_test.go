@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
 	"cogpad/stdlib/record"
 )
 
@@ -90,7 +90,7 @@ func TestALogCutAnywhereLosesOnlyItsLastPoint(t *testing.T) {
 
 func TestMergeRefusesMixedFolders(t *testing.T) {
 	read := func(point int, hash string) result {
-		return result{Point: point, Inputs: []host.Read{{Path: "rt.csv", Hash: hash}}}
+		return result{Point: point, Inputs: []disk.Touch{{Kind: disk.Read, Path: "rt.csv", Hash: hash}}}
 	}
 	edit := func(from, to string) func(string) {
 		return func(dir string) {
@@ -99,10 +99,10 @@ func TestMergeRefusesMixedFolders(t *testing.T) {
 		}
 	}
 	for want, spoil := range map[string]func(dir string){
-		"two versions of the input file rt.csv": func(dir string) { logged(t, dir, read(1, "b")) },
-		"of format 2":                           edit(`"Format": 1`, `"Format": 2`),
-		"does not belong to the sweep":          edit(`"-1"`, `"5"`),
-		"is damaged":                            edit(`{`, ``),
+		"two versions of the input rt.csv": func(dir string) { logged(t, dir, read(1, "b")) },
+		"of format 3":                      edit(`"Format": 2`, `"Format": 3`),
+		"does not belong to the sweep":     edit(`"-1"`, `"5"`),
+		"is damaged":                       edit(`{`, ``),
 	} {
 		dir := t.TempDir()
 		logged(t, dir, read(0, "a"))

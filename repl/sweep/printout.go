@@ -5,26 +5,20 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 )
 
 // A printout is the file of what a point prints, made at its first word.
 type printout struct {
-	mu       sync.Mutex
-	path     string
-	file     *os.File
-	room     int
-	closed   bool
-	err      error
-	warnings []string
+	mu     sync.Mutex
+	path   string
+	file   *os.File
+	room   int
+	closed bool
+	err    error
 }
 
-const (
-	mostPrinted  = 16 << 20
-	mostWarnings = 10
-)
+const mostPrinted = 16 << 20
 
 func (p *printout) Write(text []byte) (int, error) {
 	p.mu.Lock()
@@ -44,25 +38,11 @@ func (p *printout) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (p *printout) close() ([]string, error) {
+func (p *printout) close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed = true; p.file != nil {
 		p.err = errors.Join(p.err, p.file.Close())
 	}
-	return slices.Clone(p.warnings), p.err
-}
-
-// warningsOf is a point's standard error. It keeps warnings for the supervisor, since few would look for them in the files.
-type warningsOf struct{ *printout }
-
-func (w warningsOf) Write(text []byte) (int, error) {
-	if warning, ok := strings.CutPrefix(string(text), "warning: "); ok {
-		w.mu.Lock()
-		if len(w.warnings) < mostWarnings {
-			w.warnings = append(w.warnings, strings.TrimSpace(warning))
-		}
-		w.mu.Unlock()
-	}
-	return w.printout.Write(text)
+	return p.err
 }

@@ -15,13 +15,15 @@ import (
 
 	"cogpad/repl"
 	"cogpad/repl/sandbox"
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 )
 
 const (
 	// roomyMemory is the least that a worker gets unless more workers are asked for.
 	roomyMemory = 4 * sandbox.LeastMemory
 	mostShown   = 10 // failures, as they happen
+	mostWarned  = 20
 )
 
 // Run runs those of a shard's points that the folder lacks. It returns
@@ -37,14 +39,15 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) error {
 		return err
 	}
 	r := &run{Sweep: s, tally: t, size: t.total(), log: s.folder.newLog(shard), warned: map[string]bool{}}
-	noteInputs(r.inputs, s.sources)
-	if r.out, err = host.RealFolder(s.folder.dir); err != nil {
+	noteInputs(&r.inputs, s.sources)
+	if r.out, err = disk.RealFolder(s.folder.dir); err != nil {
 		return err
 	}
-	if r.screen, err = host.New(host.Config{Dir: s.config.Dir, Stderr: s.config.Stderr, Display: s.config.Display}); err != nil {
-		return err
+	if len(t.pending) > 0 {
+		if err := s.folder.upgrade(); err != nil {
+			return err
+		}
 	}
-	defer r.screen.Close()
 	if t.finished+t.failed > 0 && len(t.pending) > 0 {
 		s.say("Resuming: %d of %s to run.", len(t.pending), counted(r.size, "point"))
 	}
@@ -55,7 +58,7 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) error {
 		slices.Sort(r.crowded)
 		err = r.share(ctx, r.crowded, 1, true)
 	}
-	r.screen.EndProgress()
+	s.tell(event.Ended, "")
 	if err := errors.Join(err, r.log.close()); err != nil {
 		return err
 	}
@@ -65,9 +68,8 @@ func (s *Sweep) Run(ctx context.Context, shard Shard) error {
 // A run is one process's work on a shard.
 type run struct {
 	*Sweep
-	out    string
-	size   int
-	screen *host.Host // for its progress bar and warnings
+	out  string
+	size int
 
 	mu sync.Mutex
 	tally
@@ -83,26 +85,21 @@ func (r *run) share(ctx context.Context, points []int, workers int, alone bool) 
 	group, ctx := errgroup.WithContext(ctx)
 	var next atomic.Int64
 	for range workers {
-		group.Go(func() (err error) {
-			var w *worker
-			defer func() { w.stop() }()
+		group.Go(func() error {
+			w := r.newRunner(ctx, workers)
+			defer w.stop()
 			for i := next.Add(1) - 1; i < int64(len(points)) && ctx.Err() == nil; i = next.Add(1) - 1 {
-				if w == nil {
-					if w, err = startWorker(ctx, r.setup(r.out, workers)); err != nil {
-						return err
-					}
-				}
-				point := points[i]
-				w.Send(task{r.folder.Grid.params(point), r.folder.Grid.fileName(point)}) // if this fails, so does answer
-				o, death := w.answer()
-				if death != nil || o.Spent || alone {
-					w.stop()
-					w = nil
-				}
-				if death != nil && ctx.Err() != nil {
+				o, err := w.point(points[i])
+				if o.failure != nil && ctx.Err() != nil {
 					return nil
 				}
-				if err := r.settle(point, o, death, alone); err != nil {
+				if alone {
+					w.stop()
+				}
+				if err == nil {
+					err = r.settle(points[i], o, alone)
+				}
+				if err != nil {
 					return err
 				}
 			}
@@ -112,37 +109,24 @@ func (r *run) share(ctx context.Context, points []int, workers int, alone bool) 
 	return group.Wait()
 }
 
-// blameless reports whether a death may be due to the other workers or to the
-// system. The point then runs again with all the memory, so that its fate does
-// not depend on the number of workers, and a kill of the whole job fails none.
-func blameless(death *sandbox.Death) bool {
-	return strings.HasPrefix(death.Reason, "out of memory") || strings.HasSuffix(death.Reason, "was killed")
-}
-
-func (r *run) settle(point int, o outcome, death *sandbox.Death, alone bool) error {
+func (r *run) settle(point int, o outcome, alone bool) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	ended := result{Point: point}
-	switch {
-	case o.Problem != "":
-		return errors.New(o.Problem)
-	case death != nil && blameless(death) && !alone:
+	ended := result{Point: point, Blocks: o.blocks, Inputs: o.inputs}
+	// A death may be due to the other workers or to the system. The point then runs again with all the memory, so
+	// that its fate does not depend on the number of workers, and a kill of the whole job fails none.
+	if death, ok := errors.AsType[*sandbox.Death](o.failure); ok && death.Starved && !alone {
 		r.crowded = append(r.crowded, point)
 		return nil
-	case death != nil:
-		ended.Failure = death.Error()
-	case o.Failure != nil:
-		ended.Failure = o.Failure.Report
-	default:
-		ended.Blocks, ended.Inputs = o.Blocks, o.Reads
 	}
-	// Checked for failed points too: one that an edit broke deserves another try.
-	for _, read := range o.Reads {
-		if known := r.inputs[read.Path]; known != "" && known != read.Hash {
-			return errChanged(read.Path)
+	if o.failure != nil {
+		ended = result{Point: point, Failure: o.failure.Error()}
+		// A point that an edit broke deserves another try.
+		if i := slices.IndexFunc(o.inputs, r.inputs.Contradicts); i >= 0 {
+			return errChanged(o.inputs[i])
 		}
 	}
-	if changed := noteInputs(r.inputs, ended.Inputs); changed != "" {
+	if changed, found := noteInputs(&r.inputs, ended.Inputs); found {
 		return errChanged(changed)
 	}
 	if err := r.log.add(ended); err != nil {
@@ -152,16 +136,17 @@ func (r *run) settle(point int, o outcome, death *sandbox.Death, alone bool) err
 	return nil
 }
 
-func errChanged(path string) error {
-	return fmt.Errorf("%s changed while the sweep was running, so it has stopped; put the file back to resume, or give --out a new folder", path)
+func errChanged(t disk.Touch) error {
+	return fmt.Errorf("%s changed while the sweep was running, so it has stopped; put it back to resume, "+
+		"or give --out a new folder", t.Path)
 }
 
 func (r *run) report(ended result, o outcome) {
 	if ended.Failure == "" {
 		r.finished++
-		for _, name := range o.Unused {
+		for _, name := range o.unused {
 			if !slices.ContainsFunc(r.Parameters, func(p repl.Parameter) bool { return p.Name == name }) {
-				o.Warnings = append(o.Warnings, fmt.Sprintf("the script never asked for the parameter %q, so its value had no effect", name))
+				o.warnings = append(o.warnings, fmt.Sprintf("the script never asked for the parameter %q, so its value had no effect", name))
 			}
 		}
 	} else if r.failed, r.shown = r.failed+1, r.shown+1; r.shown <= mostShown {
@@ -169,16 +154,15 @@ func (r *run) report(ended result, o outcome) {
 		if r.shown > 1 {
 			text, _, _ = strings.Cut(text, "\n")
 		}
-		r.screen.EraseProgress()
 		r.say("failed: %s: %s", r.folder.Grid.describe(ended.Point), text)
 	}
-	for _, warning := range o.Warnings {
-		if !r.warned[warning] {
+	for _, warning := range o.warnings {
+		if !r.warned[warning] && len(r.warned) < mostWarned {
 			r.warned[warning] = true
-			r.screen.Listener().Warn(fmt.Sprintf("first at %s: %s", r.folder.Grid.describe(ended.Point), warning))
+			r.tell(event.Warning, "first at %s: %s", r.folder.Grid.describe(ended.Point), warning)
 		}
 	}
-	r.screen.Listener().Progress("sweep", r.finished+r.failed, r.size)
+	r.config.Front.Take(event.Event{Kind: event.Progress, Text: "sweep", Done: r.finished + r.failed, Total: r.size})
 }
 
 func (r *run) conclude(shard Shard, took time.Duration) error {
@@ -199,39 +183,4 @@ func (r *run) conclude(shard Shard, took time.Duration) error {
 		return nil
 	}
 	return ErrIncomplete
-}
-
-// A worker is the supervisor's end of a worker process.
-type worker struct {
-	*sandbox.Process
-	unwatch func() bool
-	ended   bool
-}
-
-func startWorker(ctx context.Context, s setup) (*worker, error) {
-	p, err := sandbox.Start(s.Memory, WorkerCommand)
-	if err != nil {
-		return nil, err
-	}
-	w := &worker{Process: p, unwatch: context.AfterFunc(ctx, p.Kill)}
-	w.Send(s) // if this fails, so does answer
-	return w, nil
-}
-
-func (w *worker) answer() (o outcome, death *sandbox.Death) {
-	if w.Receive(&o) != nil {
-		w.ended = true
-		return outcome{}, w.Wait()
-	}
-	return o, nil
-}
-
-func (w *worker) stop() {
-	if w == nil {
-		return
-	}
-	if w.unwatch(); !w.ended {
-		w.ended = true
-		w.Wait()
-	}
 }

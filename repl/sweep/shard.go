@@ -49,10 +49,12 @@ func (f *folder) claim(s Shard) (release func(), err error) {
 		return nil, err
 	}
 	busy := fmt.Errorf("another cogpad is working on these points in %s; wait for it or stop it", f.dir)
-	own := flock.New(filepath.Join(dir, s.fileName()), flock.SetPermissions(0o666))
+	// NFS gives an exclusive lock only on a file that is open for writing, so colleagues must be able to write it too.
+	own := flock.New(filepath.Join(dir, s.fileName()), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	if locked, err := own.TryLock(); err == nil && !locked {
 		return nil, busy
 	}
+	os.Chmod(own.Path(), 0o666)
 	files, err := os.ReadDir(dir)
 	for _, file := range files {
 		if other, err := parseShard(file.Name(), "-of-"); err != nil || other == s || !s.overlaps(other) {

@@ -1,12 +1,15 @@
 package sweep
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,14 +22,17 @@ type Array struct {
 	Options []string // for sbatch
 }
 
+// ownOption matches --array and --wrap as sbatch reads them: cut short as far as no other option starts alike, or as
+// -a, which may follow the short options that take no value.
+var ownOption = regexp.MustCompile(`^(?:--(?:ar|arr|arra|array|wr|wra|wrap)(?:=|$)|-[HOQWhsuvV]*a)`)
+
 // Check refuses what sbatch could not do, before any folder is made.
 func (a Array) Check() error {
 	if a.Shards < 1 || a.Shards > MostPoints {
 		return fmt.Errorf("--slurm takes the number of jobs, from 1 to %d, but was given %d", MostPoints, a.Shards)
 	}
 	for _, option := range a.Options {
-		name, _, _ := strings.Cut(option, "=")
-		if name == "--array" || name == "--wrap" || strings.HasPrefix(option, "-a") {
+		if ownOption.MatchString(option) {
 			return fmt.Errorf("sbatch's option %s is set by cogpad: --slurm N makes an array of N jobs", option)
 		}
 	}
@@ -38,7 +44,7 @@ func (a Array) Check() error {
 
 // Submit hands the sweep to sbatch, whose answer goes to stdout. The jobs must
 // see this program, the current folder and the sweep's folder at the same paths.
-func (s *Sweep) Submit(a Array, stdout io.Writer) error {
+func (s *Sweep) Submit(a Array, stdout, stderr io.Writer) error {
 	t, err := s.tally(Whole)
 	if err != nil {
 		return err
@@ -46,6 +52,12 @@ func (s *Sweep) Submit(a Array, stdout io.Writer) error {
 	if len(t.pending) == 0 {
 		return (&run{Sweep: s, tally: t, size: t.total()}).conclude(Whole, 0)
 	}
+	if most := min(t.total(), largestArray()); a.Shards > most {
+		if a.Shards = most; most < t.total() {
+			s.say("This cluster allows at most %s in an array, so the points are shared among those.", counted(most, "job"))
+		}
+	}
+	tasks := tasksWithWork(t.pending, a.Shards)
 	dir, err := filepath.Abs(filepath.Join(s.folder.dir, slurmFolder))
 	if err != nil {
 		return err
@@ -59,16 +71,60 @@ func (s *Sweep) Submit(a Array, stdout io.Writer) error {
 	}
 	// The user's options come later, and so win.
 	logPattern := filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%A_%a.log")
-	args := []string{"--job-name=cogpad-sweep", "--output=" + logPattern, fmt.Sprintf("--array=0-%d", a.Shards-1)}
+	args := []string{"--job-name=cogpad-sweep", "--output=" + logPattern, "--array=" + ranges(tasks)}
 	sbatch := exec.Command("sbatch", append(append(args, a.Options...), job)...)
-	sbatch.Stdout, sbatch.Stderr = stdout, s.config.Stderr
+	sbatch.Stdout, sbatch.Stderr = stdout, stderr
+	// Jobs inherit the environment, and must not take the allocation of a job that submits them for their own.
+	sbatch.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "SLURM_MEM_PER_") || strings.HasPrefix(variable, "SLURM_CPUS_")
+	})
 	logs := filepath.Join(s.folder.dir, slurmFolder)
 	if err := sbatch.Run(); err != nil {
 		return fmt.Errorf("sbatch did not succeed (%w); if jobs ran, their messages are in %s", err, logs)
 	}
 	s.say("%s in %s, whose messages go to %s. When they have ended, %s prints the rows.",
-		counted(len(t.pending), "point"), counted(a.Shards, "job"), logs, s.mergeCommand())
+		counted(len(t.pending), "point"), counted(len(tasks), "job"), logs, s.mergeCommand())
 	return nil
+}
+
+var arrayLimit = regexp.MustCompile(`(?i)\b(?:MaxArraySize|max_array_tasks) *= *(\d+)`)
+
+// largestArray is how many jobs the cluster lets an array have. If it will not say, that is Slurm's default.
+func largestArray() int {
+	const usual = 1001
+	config, _ := exec.Command("scontrol", "show", "config").Output()
+	most := 0
+	for _, match := range arrayLimit.FindAllSubmatch(config, -1) {
+		if n, _ := strconv.Atoi(string(match[1])); n > 0 && (most == 0 || n < most) {
+			most = n
+		}
+	}
+	return cmp.Or(most, usual)
+}
+
+// tasksWithWork lists, in order, the shards that hold any of the points.
+func tasksWithWork(points []int, shards int) []int {
+	tasks := make([]int, len(points))
+	for i, point := range points {
+		tasks[i] = point % shards
+	}
+	slices.Sort(tasks)
+	return slices.Compact(tasks)
+}
+
+// ranges spells ascending numbers as sbatch takes them, as in 0-3,7.
+func ranges(numbers []int) string {
+	var parts []string
+	for i := 0; i < len(numbers); i++ {
+		first := numbers[i]
+		for i+1 < len(numbers) && numbers[i+1] == numbers[i]+1 {
+			i++
+		}
+		if parts = append(parts, strconv.Itoa(first)); numbers[i] > first {
+			parts[len(parts)-1] += "-" + strconv.Itoa(numbers[i])
+		}
+	}
+	return strings.Join(parts, ",")
 }
 
 func (a Array) script(home string) string {
@@ -90,21 +146,4 @@ func shellWord(text string) string {
 	}
 	// sbatch refuses a script with a carriage return just before a line feed.
 	return "'" + strings.NewReplacer("'", `'\''`, "\r", "\r''").Replace(text) + "'"
-}
-
-// Allocation is the cores and bytes that Slurm gave the job that this process
-// is in, or 0 for each that is unknown. The node itself may have far more.
-func Allocation(getenv func(string) string) (cores int, memory uint64) {
-	number := func(name string) int {
-		n, _ := strconv.Atoi(getenv(name))
-		return max(n, 0)
-	}
-	if cores = number("SLURM_CPUS_PER_TASK"); cores == 0 {
-		cores = number("SLURM_CPUS_ON_NODE")
-	}
-	mebibytes := number("SLURM_MEM_PER_NODE")
-	if mebibytes == 0 {
-		mebibytes = cores * number("SLURM_MEM_PER_CPU")
-	}
-	return cores, uint64(mebibytes) << 20
 }

@@ -7,30 +7,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"slices"
 	"strings"
-	"time"
 
-	"cogpad/internal/escape"
 	"cogpad/repl"
 	"cogpad/repl/batch"
-	"cogpad/stdlib/host"
+	"cogpad/repl/sandbox"
+	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 )
 
 // Config describes a sweep's surroundings.
 type Config struct {
-	Dir        string   // the process's current folder, as host.RealFolder gives it
-	Allow      []string // likewise, further folders that the script may read
-	Seed       int      // the same at every point
-	Memory     uint64   // for all workers together
-	Cores      int
-	Workers    int           // 0 is one for each core, as far as Memory allows
-	Timeout    time.Duration // for each entry; 0 is none
-	NoWarnings bool          // about likely mistakes in the script
-	Retry      bool          // whether to run failed points again
-	Version    string        // of cogpad, for the folder to note
-	Stderr     io.Writer
-	Display    host.Display
+	// Of these, Memory and Cores are for all workers together, and Front takes the sweep's own progress and messages.
+	sandbox.Config
+	Workers int    // 0 is one for each core, as far as Memory allows
+	Retry   bool   // whether to run failed points again
+	Version string // of cogpad, for the folder to note
 }
 
 // A Checked is a script that compiles.
@@ -38,48 +31,45 @@ type Checked struct {
 	Parameters []repl.Parameter
 	config     Config
 	script     batch.Script
-	sources    []host.Read
+	sources    []disk.Touch
 }
 
 // Check type-checks a script in a worker, without running any of it.
 func Check(ctx context.Context, s batch.Script, config Config) (*Checked, error) {
 	c := &Checked{config: config, script: s}
-	w, err := startWorker(ctx, c.setup("", 1))
+	settings := c.workerConfig(ctx, 1)
+	settings.Front = checker{config.Front, c}
+	session, err := sandbox.New(settings)
 	if err != nil {
 		return nil, err
 	}
-	o, death := w.answer()
-	w.stop()
-	switch {
-	case ctx.Err() != nil:
+	c.Parameters, err = s.Check(session, !config.NoWarnings)
+	if session.Close(); ctx.Err() != nil {
 		return nil, errors.New("interrupted before any point ran")
-	case death != nil:
-		return nil, death
-	case o.Problem != "":
-		return nil, errors.New(o.Problem)
-	case o.Failure != nil:
-		return nil, o.Failure
-	case !config.NoWarnings:
-		io.WriteString(config.Stderr, escape.Text(strings.Join(o.Warnings, "")))
 	}
-	c.Parameters, c.sources = o.Parameters, o.Reads
-	return c, nil
+	slices.SortStableFunc(c.sources, func(a, b disk.Touch) int { return strings.Compare(a.Path, b.Path) })
+	return c, err
 }
 
-// setup is what each of so many workers needs.
-func (c *Checked) setup(out string, workers int) setup {
-	s := setup{
-		Program: c.script.Program, Args: []string{c.script.Path}, Out: out,
-		Dir: c.config.Dir, Allow: c.config.Allow, Seed: c.config.Seed, Timeout: c.config.Timeout,
-		Memory: c.config.Memory / uint64(workers), Cores: max(c.config.Cores/workers, 1),
+// A checker is the front end of a check, and notes the source that it imports.
+type checker struct {
+	event.Front
+	checked *Checked
+}
+
+func (c checker) Take(e event.Event) {
+	if e.Kind == event.File {
+		c.checked.sources = append(c.checked.sources, *e.Touch)
 	}
-	if s.Program {
-		s.Steps = []step{{Entry: c.script.Whole()}}
-	}
-	for _, each := range c.script.Steps {
-		s.Steps = append(s.Steps, step{c.script.Entry(each), each.Result.Error != ""})
-	}
-	return s
+	c.Front.Take(e)
+}
+
+// workerConfig is for each of so many workers. They have had their warnings from the check.
+func (c *Checked) workerConfig(ctx context.Context, workers int) sandbox.Config {
+	config := c.config.Config
+	config.Memory, config.Cores = config.Memory/uint64(workers), max(config.Cores/workers, 1)
+	config.Interrupts, config.Abort, config.ReportFiles, config.NoWarnings = nil, ctx.Done(), true, true
+	return config
 }
 
 // A Sweep is a script and a grid, with the folder that takes their results.
@@ -91,13 +81,17 @@ type Sweep struct {
 // Open begins a sweep in the folder out, or refuses a folder that holds anything but this same sweep.
 func (c *Checked) Open(out string, grid Grid) (*Sweep, error) {
 	source := strings.ReplaceAll(c.script.Source, "\r\n", "\n")
-	f, err := useFolder(out, manifest{Format, c.config.Version, c.script.Path, identity{hashOf(source), c.sources, c.config.Seed, grid}})
+	id := identity{ScriptHash: hashOf(source), Seed: c.config.Seed, Grid: grid}
+	for _, t := range c.sources {
+		id.Sources = append(id.Sources, sourceFile{t.Path, t.Hash})
+	}
+	f, err := useFolder(out, manifest{Format, c.config.Version, c.script.Path, id})
 	if err != nil {
 		return nil, err
 	}
 	opened := &Sweep{c, f}
 	if f.Cogpad != c.config.Version && !c.config.NoWarnings {
-		opened.say("warning: %s was begun with cogpad %s, and this is %s; results may differ between versions", out, f.Cogpad, c.config.Version)
+		opened.tell(event.Warning, "%s was begun with cogpad %s, and this is %s; results may differ between versions", out, f.Cogpad, c.config.Version)
 	}
 	return opened, nil
 }
@@ -106,7 +100,7 @@ func (c *Checked) Open(out string, grid Grid) (*Sweep, error) {
 type tally struct {
 	pending          []int
 	finished, failed int
-	inputs           map[string]string
+	inputs           disk.Inputs
 }
 
 func (t tally) total() int { return len(t.pending) + t.finished + t.failed }
@@ -127,11 +121,29 @@ func (s *Sweep) tally(shard Shard) (tally, error) {
 			t.failed++
 		}
 	}
-	return t, s.folder.checkInputs(x.inputs)
+	return t, s.checkInputs(x.inputs.All())
 }
 
-func (s *Sweep) say(format string, args ...any) {
-	fmt.Fprintln(s.config.Stderr, escape.Text(fmt.Sprintf(format, args...)))
+// checkInputs refuses to go on unless the files are still as the finished points found them.
+func (s *Sweep) checkInputs(inputs []disk.Touch) error {
+	files, err := disk.Open(disk.Config{Dir: s.config.Dir, Allow: s.config.Allow, Sources: s.config.Sources})
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	for _, t := range inputs {
+		if !files.Holds(t) {
+			return fmt.Errorf("%s since the points in %s were made, or cannot be reached from here, and results must not be "+
+				"mixed; put it back, or give --out a new folder", t.Change(), s.folder.dir)
+		}
+	}
+	return nil
 }
+
+func (s *Sweep) tell(kind event.Kind, format string, args ...any) {
+	s.config.Front.Take(event.Event{Kind: kind, Text: fmt.Sprintf(format, args...)})
+}
+
+func (s *Sweep) say(format string, args ...any) { s.tell(event.Message, format, args...) }
 
 func (s *Sweep) mergeCommand() string { return "cogpad merge " + shellWord(s.folder.dir) }

@@ -1,7 +1,10 @@
 package lab
 
 import (
+	"bytes"
 	"errors"
+	"image/png"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +12,7 @@ import (
 	"testing"
 
 	"cogpad/stdlib/chart"
+	"cogpad/stdlib/event"
 	"cogpad/stdlib/host"
 )
 
@@ -34,7 +38,7 @@ func failure(f func()) (message string) {
 var data = map[string][]float64{"x": {1, 2}, "y": {0.1, 1.0 / 3}}
 
 func TestParam(t *testing.T) {
-	h := newHost(t, host.Config{Lab: host.Lab{Params: map[string]string{"n": "3", "rate": "1e-2", "on": "TRUE", "word": "a b", "spare": ""}}})
+	h := newHost(t, host.Config{Params: map[string]string{"n": "3", "rate": "1e-2", "on": "TRUE", "word": "a b", "spare": ""}})
 	if Param(h, "n", 1) != 3 || Param(h, "rate", 1.0) != 0.01 || !Param(h, "on", false) || Param(h, "word", "") != "a b" || Param(h, "other", 7) != 7 {
 		t.Error("a parameter has the wrong value")
 	}
@@ -45,13 +49,13 @@ func TestParam(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	dir := t.TempDir()
-	h := newHost(t, host.Config{Dir: dir, Lab: host.Lab{Params: map[string]string{"n": "0.5"}, Record: func(any) error { return errors.New("no") }}})
+	h := newHost(t, host.Config{Dir: dir, Params: map[string]string{"n": "0.5"}, Front: &front{wants: event.Wants{Rows: true}}})
 	Save(h, "kept.csv", data)
 	for want, f := range map[string]func(){
-		"check failed: it holds":                       func() { Check(h, true, "fine"); Check(h, false, "it holds") },
-		`parameter "n" is an int, but was given "0.5"`: func() { Param(h, "n", 1) },
-		"cannot record: no":                            func() { Record(h, 1) },
-		"oops":                                         func() { Must(Must(1, nil), errors.New("oops")) },
+		"check failed: it holds":                             func() { Check(h, true, "fine"); Check(h, false, "it holds") },
+		`parameter "n" is an int, but was given "0.5"`:       func() { Param(h, "n", 1) },
+		"cannot record: a chart":                             func() { Record(h, chart.Line(data, "x", "y")) },
+		"oops":                                               func() { Must(Must(1, nil), errors.New("oops")) },
 		`cannot save "kept.csv": a chart is saved as png`:    func() { Save(h, "kept.csv", chart.Line(data, "x", "y")) },
 		`cannot draw the chart: no column "rt"; the table h`: func() { Show(h, chart.Line(data, "x", "rt")) },
 	} {
@@ -64,17 +68,54 @@ func TestFailures(t *testing.T) {
 	}
 }
 
-func TestShowKeepsScreenAndTranscriptApart(t *testing.T) {
-	var stdout, screen, transcript strings.Builder
-	h := newHost(t, host.Config{Stdout: &stdout})
-	Record(h, 0.5)
-	h.SetDisplay(host.Display{Width: 40, Color: true, Screen: &screen, Transcript: &transcript})
-	Show(h, "slope", 2.5, map[string]int{"a": 1, "b": 2}, chart.Line(data, "x", "y"), "end")
-	lines := strings.Split(transcript.String(), "\n")
-	if !slices.Equal(lines[:4], []string{"slope 2.5", "a  1", "b  2", "line chart of y by x"}) || lines[5] != "end" {
-		t.Errorf("the transcript is %q", lines)
+// A front keeps the events that it is given.
+type front struct {
+	wants  event.Wants
+	events []event.Event
+}
+
+func (f *front) Wants() event.Wants { return f.wants }
+func (f *front) Take(e event.Event) { f.events = append(f.events, e) }
+
+func TestValuesComeInTheWantedForms(t *testing.T) {
+	plain := &front{}
+	rich := &front{wants: event.Wants{Width: 40, Styled: true, HTML: true, SVG: true, PNG: 8, Canonical: true}}
+	for _, f := range []*front{plain, rich} {
+		Show(newHost(t, host.Config{Front: f}), "<b>", map[string]int{"a": 1}, chart.Line(data, "x", "y"), "end")
+		if len(f.events) != 3 || !strings.Contains(f.events[1].Value.Text, "┤") {
+			t.Fatalf("got %+v", f.events)
+		}
 	}
-	if stdout.String() != "0.5\n" || !strings.Contains(screen.String(), "\x1b[") || !strings.Contains(screen.String(), "┤") {
-		t.Errorf("stdout is %q and the screen %q", &stdout, &screen)
+	if text, picture := plain.events[0].Value, plain.events[1].Value; text.HTML+text.Canonical != "" || picture.PNG != nil {
+		t.Errorf("forms were made that nobody wanted: %+v, %+v", text, picture)
+	}
+	text, picture := rich.events[0].Value, rich.events[1].Value
+	if text.Canonical != "<b> a  1\n" || !strings.Contains(text.HTML, "&lt;b&gt;") {
+		t.Errorf("the text is %+v", text)
+	}
+	pixels, err := png.DecodeConfig(bytes.NewReader(picture.PNG))
+	if err != nil || picture.Columns != 38 || pixels.Width > 38*8 || pixels.Width < 37*8 || !bytes.Contains(picture.SVG, []byte("<svg")) {
+		t.Errorf("the picture has %d columns and %+v: %v", picture.Columns, pixels, err)
+	}
+}
+
+func TestSavedDigestsIgnoreOnlyRoundingErrors(t *testing.T) {
+	digest := func(name string, y float64) string {
+		f := &front{}
+		var value any = map[string][]float64{"x": {1, 2}, "y": {0.1, y}}
+		switch filepath.Ext(name) {
+		case ".png", ".pdf":
+			value = chart.Line(value, "x", "y").DPI(50)
+		case ".npy":
+			value = []float64{0.1, y}
+		}
+		Save(newHost(t, host.Config{Dir: t.TempDir(), Front: f, ReportFiles: true}), name, value)
+		return f.events[len(f.events)-1].Touch.Hash
+	}
+	for _, name := range []string{"a.csv", "a.json", "a.xlsx", "a.npy", "a.md", "a.png", "a.pdf"} {
+		exact, near, other := digest(name, 0.3), digest(name, math.Nextafter(0.3, 1)), digest(name, 0.31)
+		if exact != near || exact == other {
+			t.Errorf("%s: got %s, %s and %s", name, exact, near, other)
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"cogpad/internal/mirror"
 	"cogpad/stdlib/chart"
+	"cogpad/stdlib/event"
 	"cogpad/stdlib/internal/save"
 	"cogpad/stdlib/table"
 )
@@ -17,33 +18,27 @@ import (
 // Missing is the cell of a value that is not there.
 const Missing = "NA"
 
-// A Block is the rows of one call of Record.
-type Block struct {
-	Columns []string
-	Rows    [][]string // quoted as a CSV file needs
-}
-
-// Of makes a block of anything that table.From takes. A map from names to
+// Of makes rows of anything that table.From takes. A map from names to
 // single values becomes one row, so that each name is a column.
-func Of(value any) (Block, error) {
+func Of(value any) (event.Rows, error) {
 	if _, ok := value.(chart.Chart); ok {
-		return Block{}, errors.New("a chart has no rows; Save it, which writes into the point's own folder")
+		return event.Rows{}, errors.New("a chart has no rows; Save it, which writes into the point's own folder")
 	}
 	if isNamedValues(mirror.Of(value)) {
 		value = []any{value}
 	}
 	t, err := table.From(value)
 	if err != nil || len(t.Columns()) == 0 {
-		return Block{}, err
+		return event.Rows{}, err
 	}
 	var csv strings.Builder
 	if err := save.Write(&csv, ".csv", t); err != nil {
-		return Block{}, err
+		return event.Rows{}, err
 	}
 	if !utf8.ValidString(csv.String()) {
-		return Block{}, errors.New("it holds text that is not UTF-8")
+		return event.Rows{}, errors.New("it holds text that is not UTF-8")
 	}
-	return Block{t.Columns(), split(csv.String())[1:]}, nil
+	return event.Rows{Columns: t.Columns(), Rows: split(csv.String())[1:]}, nil
 }
 
 // Cell spells one number, string or bool, as it would stand beside another.

@@ -67,11 +67,7 @@ func (p *Program) importsOf(files []*ast.File, dir string, loading []string) map
 // load returns the package in dir, which is the same one as before unless it,
 // or one that it imports, has been edited.
 func (p *Program) load(dir string, pos token.Pos, loading []string) *types.Package {
-	sources := p.readFolder(dir, pos)
-	real, err := p.host.RealPath(dir)
-	if err != nil {
-		reject(pos, "%v", err)
-	}
+	real, sources := p.readFolder(dir, pos)
 	if slices.Contains(loading, real) {
 		reject(pos, "import cycle: %s imports itself, directly or through another folder", dir)
 	}
@@ -92,9 +88,9 @@ func (p *Program) load(dir string, pos token.Pos, loading []string) *types.Packa
 	return pkg
 }
 
-// readFolder returns the files that the go command would build.
-func (p *Program) readFolder(dir string, pos token.Pos) (sources []Source) {
-	entries, err := p.host.ReadDir(dir)
+// readFolder returns a folder's real path, and the files that the go command would build.
+func (p *Program) readFolder(dir string, pos token.Pos) (real string, sources []Source) {
+	real, entries, err := p.host.ListSource(dir)
 	if err != nil {
 		reject(pos, "cannot import %s: %v", dir, err)
 	}
@@ -116,11 +112,11 @@ func (p *Program) readFolder(dir string, pos token.Pos) (sources []Source) {
 	if len(sources) == 0 {
 		reject(pos, "cannot import %s: it has no .go files", dir)
 	}
-	return sources
+	return real, sources
 }
 
 func (p *Program) readFile(name string, pos token.Pos) string {
-	f, err := p.host.Open(name)
+	f, err := p.host.OpenSource(name)
 	if err != nil {
 		reject(pos, "%v", err)
 	}

@@ -71,7 +71,7 @@ func (p *Program) checkStart(source Source, first word) {
 	switch {
 	case first.token == token.ELSE:
 		p.rejectAt(source, first.offset, "an entry cannot start with else; to continue the line above, write } else { on one line")
-	case first.token == token.ADD, first.token == token.SUB && source.File != "":
+	case first.token == token.ADD, first.token == token.SUB && source.File != "" && !source.Alone:
 		sign := first.token.String()
 		p.rejectAt(source, first.offset, "an entry cannot start with "+sign+"; to continue the line above, end that line with the "+sign)
 	case first.token == token.PACKAGE:

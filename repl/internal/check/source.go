@@ -17,6 +17,8 @@ type Source struct {
 	Text string
 	File string // "" at the prompt
 	Line int    // of its first line; 0 counts as 1
+
+	Alone bool // whether it is known not to continue the line above it
 }
 
 // A text is a Source that was parsed behind a prefix of our own.

@@ -3,10 +3,8 @@
 package filepath
 
 import (
-	"errors"
 	"io/fs"
 	"path/filepath"
-	"strings"
 
 	"cogpad/stdlib/host"
 )
@@ -30,61 +28,7 @@ func EvalSymlinks(h *host.Host, path string) (string, error) {
 
 // Glob returns the names that match pattern, such as "data/*.csv", in order.
 // A folder that the sandbox refuses is an error, so that it cannot pass for an empty one.
-func Glob(h *host.Host, pattern string) ([]string, error) {
-	matches, err := glob(h, pattern)
-	if err == nil && hasWildcard(pattern) {
-		h.NoteMatches(pattern, matches)
-	}
-	return matches, err
-}
-
-func glob(h *host.Host, pattern string) ([]string, error) {
-	if _, err := filepath.Match(pattern, ""); err != nil {
-		return nil, err
-	}
-	if !hasWildcard(pattern) {
-		if _, err := h.Lstat(pattern); err != nil {
-			return nil, refusal(err)
-		}
-		return []string{pattern}, nil
-	}
-	folder, name := filepath.Split(pattern)
-	folders := []string{filepath.Clean(folder)}
-	if hasWildcard(folders[0]) {
-		var err error
-		if folders, err = glob(h, folders[0]); err != nil {
-			return nil, err
-		}
-	}
-	var matches []string
-	for _, folder := range folders {
-		entries, err := h.ReadDir(folder)
-		if err := refusal(err); err != nil {
-			return nil, err
-		}
-		for _, entry := range entries {
-			matched, err := filepath.Match(name, entry.Name())
-			if err != nil {
-				return nil, err
-			}
-			if matched {
-				matches = append(matches, filepath.Join(folder, entry.Name()))
-			}
-		}
-	}
-	return matches, nil
-}
-
-func hasWildcard(pattern string) bool {
-	return strings.ContainsAny(pattern, "*?[") || filepath.Separator != '\\' && strings.Contains(pattern, `\`)
-}
-
-func refusal(err error) error {
-	if errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	return nil
-}
+func Glob(h *host.Host, pattern string) ([]string, error) { return h.Glob(pattern) }
 
 // WalkDir calls fn for root and everything under it, in order of name. It does not follow symbolic links.
 func WalkDir(h *host.Host, root string, fn fs.WalkDirFunc) error {

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 
+	"cogpad/stdlib/disk"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/osfile"
 )
@@ -34,7 +34,7 @@ func OpenFile(h *host.Host, name string, flag int, perm FileMode) (*File, error)
 func (f *File) state() *osfile.File { return (*osfile.File)(f) }
 
 // onDisk runs an operation that only a real file has, and words its error with the script's name for the file.
-func onDisk[T any](f *File, op string, do func(*os.File) (T, error)) (result T, err error) {
+func onDisk[T any](f *File, op string, do func(*disk.Handle) (T, error)) (result T, err error) {
 	if f == nil {
 		return result, ErrInvalid
 	}
@@ -57,7 +57,7 @@ func (f *File) Read(b []byte) (int, error) {
 	if f != nil && f.state().Reader() != nil {
 		return f.state().Reader().Read(b)
 	}
-	return onDisk(f, "read", func(file *os.File) (int, error) { return file.Read(b) })
+	return onDisk(f, "read", func(file *disk.Handle) (int, error) { return file.File().Read(b) })
 }
 
 // Write writes all of b, or returns an error.
@@ -65,7 +65,7 @@ func (f *File) Write(b []byte) (int, error) {
 	if f != nil && f.state().Writer() != nil {
 		return f.state().Writer().Write(b)
 	}
-	return onDisk(f, "write", func(file *os.File) (int, error) { return file.Write(b) })
+	return onDisk(f, "write", func(file *disk.Handle) (int, error) { return file.Write(b) })
 }
 
 // WriteString writes all of s, or returns an error.
@@ -73,39 +73,43 @@ func (f *File) WriteString(s string) (int, error) { return f.Write([]byte(s)) }
 
 // ReadAt reads len(b) bytes, starting off bytes into the file.
 func (f *File) ReadAt(b []byte, off int64) (int, error) {
-	return onDisk(f, "read", func(file *os.File) (int, error) { return file.ReadAt(b, off) })
+	return onDisk(f, "read", func(file *disk.Handle) (int, error) { return file.File().ReadAt(b, off) })
 }
 
 // WriteAt writes b, starting off bytes into the file.
 func (f *File) WriteAt(b []byte, off int64) (int, error) {
-	return onDisk(f, "write", func(file *os.File) (int, error) { return file.WriteAt(b, off) })
+	return onDisk(f, "write", func(file *disk.Handle) (int, error) { return file.WriteAt(b, off) })
 }
 
 // Seek moves to offset, counted from io.SeekStart, io.SeekCurrent or io.SeekEnd.
 func (f *File) Seek(offset int64, whence int) (int64, error) {
-	return onDisk(f, "seek", func(file *os.File) (int64, error) { return file.Seek(offset, whence) })
+	return onDisk(f, "seek", func(file *disk.Handle) (int64, error) { return file.File().Seek(offset, whence) })
 }
 
 // Stat describes the file.
-func (f *File) Stat() (FileInfo, error) { return onDisk(f, "stat", (*os.File).Stat) }
+func (f *File) Stat() (FileInfo, error) {
+	return onDisk(f, "stat", func(file *disk.Handle) (FileInfo, error) { return file.File().Stat() })
+}
 
 // Truncate cuts or extends the file to size bytes.
 func (f *File) Truncate(size int64) error {
-	_, err := onDisk(f, "truncate", func(file *os.File) (int64, error) { return size, file.Truncate(size) })
+	_, err := onDisk(f, "truncate", func(file *disk.Handle) (int64, error) { return size, file.Truncate(size) })
 	return err
 }
 
 // Sync waits until what was written is on the disk.
-func (f *File) Sync() error { return f.finish("sync", (*os.File).Sync) }
+func (f *File) Sync() error {
+	return f.finish("sync", func(file *disk.Handle) error { return file.File().Sync() })
+}
 
 // Close releases the file. The standard streams stay open.
-func (f *File) Close() error { return f.finish("close", (*os.File).Close) }
+func (f *File) Close() error { return f.finish("close", (*disk.Handle).Close) }
 
-func (f *File) finish(op string, do func(*os.File) error) error {
+func (f *File) finish(op string, do func(*disk.Handle) error) error {
 	if f != nil && f.state().Disk() == nil {
 		return nil
 	}
-	_, err := onDisk(f, op, func(file *os.File) (struct{}, error) { return struct{}{}, do(file) })
+	_, err := onDisk(f, op, func(file *disk.Handle) (struct{}, error) { return struct{}{}, do(file) })
 	return err
 }
 

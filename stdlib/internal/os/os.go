@@ -112,15 +112,7 @@ func ReadFile(h *host.Host, name string) ([]byte, error) {
 
 // WriteFile makes data the content of a file. A new file gets the permissions perm, such as 0o644.
 func WriteFile(h *host.Host, name string, data []byte, perm FileMode) error {
-	file, err := OpenFile(h, name, O_WRONLY|O_CREATE|O_TRUNC, perm)
-	if err != nil {
-		return err
-	}
-	if _, err := file.Write(data); err != nil {
-		file.Close()
-		return err
-	}
-	return file.Close()
+	return h.WriteFile(name, data, perm)
 }
 
 // ReadDir lists a folder, sorted by name.

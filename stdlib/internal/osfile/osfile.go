@@ -4,21 +4,20 @@ package osfile
 
 import (
 	"io"
-	"os"
 
-	"cogpad/stdlib/host"
+	"cogpad/stdlib/disk"
 )
 
 // A File is a file on disk or a stream.
 type File struct {
 	name   string
-	handle *host.Handle
+	handle *disk.Handle
 	reader io.Reader
 	writer io.Writer
 }
 
 // OnDisk returns an open file.
-func OnDisk(name string, handle *host.Handle) *File { return &File{name: name, handle: handle} }
+func OnDisk(name string, handle *disk.Handle) *File { return &File{name: name, handle: handle} }
 
 // Stream returns a file that reads from r or writes to w.
 func Stream(name string, r io.Reader, w io.Writer) *File {
@@ -35,9 +34,4 @@ func (f *File) Reader() io.Reader { return f.reader }
 func (f *File) Writer() io.Writer { return f.writer }
 
 // Disk is nil for a stream.
-func (f *File) Disk() *os.File {
-	if f.handle == nil {
-		return nil
-	}
-	return f.handle.File()
-}
+func (f *File) Disk() *disk.Handle { return f.handle }

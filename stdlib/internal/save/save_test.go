@@ -45,7 +45,7 @@ func newHost(t *testing.T) *host.Host {
 }
 
 func store(h *host.Host, name string, value any) string {
-	return must(name, h.Replace(name, func(w io.Writer) error { return Write(w, name, value) }))
+	return must(name, h.Replace(name, func(w io.Writer) error { return Write(w, name, value) }, nil))
 }
 
 type row struct {

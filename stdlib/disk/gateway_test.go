@@ -1,4 +1,4 @@
-package host
+package disk
 
 import (
 	"errors"
@@ -14,6 +14,8 @@ import (
 	"testing/fstest"
 
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 // folders makes work, allowed and secret side by side, and returns their parent.
@@ -33,15 +35,15 @@ func folders(t *testing.T) string {
 	return top
 }
 
-func hostIn(t *testing.T, top string, config Config) *Host {
+func gatewayIn(t *testing.T, top string, config Config) *Gateway {
 	t.Helper()
 	config.Dir, config.Allow = filepath.Join(top, "work"), []string{filepath.Join(top, "allowed")}
-	h, err := New(config)
+	g, err := Open(config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { h.Close() })
-	return h
+	t.Cleanup(func() { g.Close() })
+	return g
 }
 
 func link(t *testing.T, top, name, target string) {
@@ -61,8 +63,8 @@ func snapshot(top string) map[string]string {
 	return files
 }
 
-func contentOf(h *Host, name string) (string, error) {
-	file, err := h.Open(name)
+func contentOf(g *Gateway, name string) (string, error) {
+	file, err := g.Open(name)
 	if err != nil {
 		return "", err
 	}
@@ -71,17 +73,17 @@ func contentOf(h *Host, name string) (string, error) {
 	return string(content), err
 }
 
-func replaceWith(h *Host, name, text string) error {
-	return h.Replace(name, func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
+func replaceWith(g *Gateway, name, text string) error {
+	return g.Replace(name, func(w io.Writer) error { _, err := io.WriteString(w, text); return err }, nil)
 }
 
-func appendTo(h *Host, name, text string) error {
-	handle, err := h.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
+func appendTo(g *Gateway, name, text string) error {
+	handle, err := g.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return err
 	}
-	handle.File().WriteString(text)
-	return handle.File().Close()
+	handle.Write([]byte(text))
+	return handle.Close()
 }
 
 func TestNothingOutsideIsReached(t *testing.T) {
@@ -91,14 +93,14 @@ func TestNothingOutsideIsReached(t *testing.T) {
 	link(t, top, "side", "../allowed")
 	before := snapshot(top)
 	for _, config := range []Config{{}, {WriteTo: t.TempDir()}} {
-		h := hostIn(t, top, config)
+		g := gatewayIn(t, top, config)
 		for _, name := range []string{"../secret/key", "../secret/new", "d/../../secret/key", "../work2/key", "up/key", "abs/key", "abs/new", "side/../secret/key", filepath.Join(top, "secret", "key")} {
-			_, openErr := h.Open(name)
-			_, listErr := h.ReadDir(name)
-			_, statErr := h.Stat(name)
+			_, openErr := g.Open(name)
+			_, listErr := g.ReadDir(name)
+			_, statErr := g.Stat(name)
 			for i, err := range []error{
-				openErr, listErr, statErr, replaceWith(h, name, "x"), appendTo(h, name, "x"), h.Mkdir(name, 0o777),
-				h.MkdirAll(name, 0o777), h.Remove(name), h.RemoveAll(name), h.Rename(name, "mine"), h.Rename("a", name),
+				openErr, listErr, statErr, replaceWith(g, name, "x"), appendTo(g, name, "x"), g.Mkdir(name, 0o777),
+				g.MkdirAll(name, 0o777), g.Remove(name), g.RemoveAll(name), g.Rename(name, "mine"), g.Rename("a", name),
 			} {
 				if !errors.Is(err, fs.ErrPermission) || !strings.Contains(err.Error(), "--allow") {
 					t.Errorf("%s, operation %d: %v", name, i, err)
@@ -115,13 +117,13 @@ func TestLinksToAllowedFoldersWork(t *testing.T) {
 	top := folders(t)
 	link(t, top, "side", filepath.Join(top, "allowed"))
 	link(t, top, "loop", "loop/loop")
-	h := hostIn(t, top, Config{})
+	g := gatewayIn(t, top, Config{})
 	for _, name := range []string{"side/c", "../allowed/c", filepath.Join(top, "allowed", "c")} {
-		if got, err := contentOf(h, name); got != "allowed/c" {
+		if got, err := contentOf(g, name); got != "allowed/c" {
 			t.Errorf("%s: %q, %v", name, got, err)
 		}
 	}
-	if _, err := h.Open("loop"); err == nil {
+	if _, err := g.Open("loop"); err == nil {
 		t.Error("a loop of links opened")
 	}
 }
@@ -130,24 +132,24 @@ func TestGitIsReadOnly(t *testing.T) {
 	top := folders(t)
 	link(t, top, "hook", "repo/.git/new")
 	link(t, top, "inner", "repo/.git")
-	h, before := hostIn(t, top, Config{}), snapshot(top)
+	g, before := gatewayIn(t, top, Config{}), snapshot(top)
 	for i, err := range []error{
-		replaceWith(h, "repo/.git/config", "x"), appendTo(h, "hook", "x"), appendTo(h, "inner/config", "x"), h.MkdirAll(".GIT/hooks", 0o777),
-		h.RemoveAll("repo"), h.Rename("repo", "other"), h.Rename("d", ".git"), h.RemoveAll("."),
+		replaceWith(g, "repo/.git/config", "x"), appendTo(g, "hook", "x"), appendTo(g, "inner/config", "x"), g.MkdirAll(".GIT/hooks", 0o777),
+		g.RemoveAll("repo"), g.Rename("repo", "other"), g.Rename("d", ".git"), g.RemoveAll("."),
 	} {
 		if !errors.Is(err, fs.ErrPermission) {
 			t.Errorf("operation %d: %v", i, err)
 		}
 	}
-	if _, err := contentOf(h, "repo/.git/config"); err != nil || !maps.Equal(before, snapshot(top)) {
+	if _, err := contentOf(g, "repo/.git/config"); err != nil || !maps.Equal(before, snapshot(top)) {
 		t.Errorf("files changed, or cannot be read: %v", err)
 	}
 }
 
 func TestFailedReplaceLeavesNoTrace(t *testing.T) {
 	top := folders(t)
-	h, before := hostIn(t, top, Config{}), snapshot(top)
-	err := h.Replace("a", func(w io.Writer) error { w.Write(make([]byte, 1<<20)); return io.ErrShortWrite })
+	g, before := gatewayIn(t, top, Config{}), snapshot(top)
+	err := g.Replace("a", func(w io.Writer) error { w.Write(make([]byte, 1<<20)); return io.ErrShortWrite }, nil)
 	if err != io.ErrShortWrite || !maps.Equal(before, snapshot(top)) {
 		t.Errorf("got %v and files %q", err, slices.Sorted(maps.Keys(snapshot(top))))
 	}
@@ -159,20 +161,20 @@ func TestRedirectedWritesLookReal(t *testing.T) {
 	before := snapshot(untouched)
 	files := rapid.SampledFrom([]string{"a", "n", "d/b", "d/n", "e/n", "../allowed/c", "../allowed/n"})
 	rapid.Check(t, func(r *rapid.T) {
-		direct, redirected := hostIn(t, folders(t), Config{}), hostIn(t, untouched, Config{WriteTo: filepath.Join(t.TempDir(), "out")})
+		direct, redirected := gatewayIn(t, folders(t), Config{}), gatewayIn(t, untouched, Config{WriteTo: filepath.Join(t.TempDir(), "out")})
 		for step := range 12 {
 			file, other, folder := files.Draw(r, "file"), files.Draw(r, "other"), rapid.SampledFrom([]string{"d", "e"}).Draw(r, "folder")
-			operations := []func(h *Host) (string, error){
-				func(h *Host) (string, error) { return contentOf(h, file) },
-				func(h *Host) (string, error) { return "", replaceWith(h, file, fmt.Sprint(step)) },
-				func(h *Host) (string, error) { return "", appendTo(h, file, fmt.Sprint(step)) },
-				func(h *Host) (string, error) { return "", h.Remove(file) },
-				func(h *Host) (string, error) { return "", h.Rename(file, other) },
-				func(h *Host) (string, error) { return "", h.MkdirAll(folder, 0o777) },
-				func(h *Host) (string, error) { return "", h.Remove(folder) },
-				func(h *Host) (string, error) { return "", h.RemoveAll(folder) },
-				func(h *Host) (string, error) {
-					entries, err := h.ReadDir(filepath.Dir(file))
+			operations := []func(g *Gateway) (string, error){
+				func(g *Gateway) (string, error) { return contentOf(g, file) },
+				func(g *Gateway) (string, error) { return "", replaceWith(g, file, fmt.Sprint(step)) },
+				func(g *Gateway) (string, error) { return "", appendTo(g, file, fmt.Sprint(step)) },
+				func(g *Gateway) (string, error) { return "", g.Remove(file) },
+				func(g *Gateway) (string, error) { return "", g.Rename(file, other) },
+				func(g *Gateway) (string, error) { return "", g.MkdirAll(folder, 0o777) },
+				func(g *Gateway) (string, error) { return "", g.Remove(folder) },
+				func(g *Gateway) (string, error) { return "", g.RemoveAll(folder) },
+				func(g *Gateway) (string, error) {
+					entries, err := g.ReadDir(filepath.Dir(file))
 					return fmt.Sprint(entries), err
 				},
 			}
@@ -185,38 +187,5 @@ func TestRedirectedWritesLookReal(t *testing.T) {
 	})
 	if !maps.Equal(before, snapshot(untouched)) {
 		t.Error("real files changed")
-	}
-}
-
-func TestRehearsedFileCarriesOnInTheRealOne(t *testing.T) {
-	h := hostIn(t, folders(t), Config{})
-	replaceWith(h, "log", "first\n")
-	finish := h.Rehearse(t.TempDir())
-	handle, err := h.OpenFile("log", os.O_RDWR|os.O_CREATE|os.O_TRUNC, 0o666)
-	if err != nil {
-		t.Fatal(err)
-	}
-	handle.File().WriteString("FIRST\n")
-	if err := finish(); err != nil {
-		t.Fatal(err)
-	}
-	handle.File().WriteString("second\n")
-	handle.File().Close()
-	if got, _ := contentOf(h, "log"); got != "first\nsecond\n" {
-		t.Errorf("got %q", got)
-	}
-}
-
-func TestReadsAreHashed(t *testing.T) {
-	h := hostIn(t, folders(t), Config{HashReads: true})
-	replaceWith(h, "d/b", "abc")
-	for range 2 {
-		if got, _ := contentOf(h, "./d/b"); got != "abc" {
-			t.Errorf("got %q", got)
-		}
-	}
-	want := []Read{{"d/b", "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad"}}
-	if got := h.TakeReads(); !slices.Equal(got, want) || h.TakeReads() != nil {
-		t.Errorf("got %v", got)
 	}
 }

@@ -1,8 +1,7 @@
-package host
+package disk
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -26,64 +25,11 @@ type overlay struct {
 	mu      sync.Mutex
 	root    *os.Root        // nil until the first write
 	removed map[string]bool // real paths that the session no longer sees
-	open    []openFile
-}
-
-type openFile struct {
-	handle *Handle
-	real   place
-	flag   int
+	unmade  map[string]bool // those of them that only wait for the session to make them again
 }
 
 func newOverlay(dir string, home *os.Root) *overlay {
-	return &overlay{dir: dir, home: home, removed: map[string]bool{}}
-}
-
-// Rehearse sends writes to the folder scratch until finish is called. Files
-// still open for writing then carry on in the real folders, where they had
-// got to. This lets entries run again without repeating what they wrote.
-func (h *Host) Rehearse(scratch string) (finish func() error) {
-	o := newOverlay(scratch, h.files.roots[0])
-	previous := h.files.overlay.Swap(o)
-	return func() error {
-		h.files.overlay.Store(previous)
-		o.mu.Lock()
-		open := o.open
-		o.mu.Unlock()
-		var err error
-		for _, file := range open {
-			err = errors.Join(err, file.moveToRealFolder())
-		}
-		return errors.Join(err, o.close())
-	}
-}
-
-func (f openFile) moveToRealFolder() error {
-	rehearsed := f.handle.File()
-	offset, err := rehearsed.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil // the script has closed it
-	}
-	defer rehearsed.Close() // if the real one cannot be opened, later writes must fail, not vanish
-	file, err := f.real.root.OpenFile(f.real.rel, f.flag&^(os.O_TRUNC|os.O_EXCL|os.O_CREATE), 0)
-	if err != nil {
-		return fmt.Errorf("a file that was open for writing is now closed: %w", pathError("open", f.real.rel, err))
-	}
-	f.handle.file.Store(file)
-	_, err = file.Seek(offset, io.SeekStart)
-	return err
-}
-
-func (o *overlay) remember(file openFile) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if len(o.open) == cap(o.open) {
-		o.open = slices.DeleteFunc(o.open, func(f openFile) bool {
-			_, err := f.handle.File().Stat()
-			return err != nil
-		})
-	}
-	o.open = append(o.open, file)
+	return &overlay{dir: dir, home: home, removed: map[string]bool{}, unmade: map[string]bool{}}
 }
 
 func (o *overlay) close() error {
@@ -160,18 +106,19 @@ func (o *overlay) list(real place) ([]fs.DirEntry, error) {
 			return nil, err
 		}
 		for _, entry := range entries {
-			child := place{real.root, filepath.Join(real.rel, entry.Name())}
+			child := real.child(entry.Name())
 			if _, err := o.current(child); err == nil && o.relative(child) != elsewhere {
 				byName[entry.Name()] = entry
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }), nil
+	inOrder := func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) }
+	return slices.SortedFunc(maps.Values(byName), inOrder), nil
 }
 
 // prepare returns where to write real, whose folder must exist as the session sees it.
 func (o *overlay) prepare(real place) (place, error) {
-	if _, err := o.current(place{real.root, filepath.Dir(real.rel)}); err != nil {
+	if _, err := o.current(real.parent()); err != nil {
 		return place{}, err
 	}
 	p, err := o.shadow(real)
@@ -205,18 +152,19 @@ func (o *overlay) copyIn(real place) (place, error) {
 		return place{}, err
 	}
 	if !info.IsDir() {
-		return to, copyFile(from, to)
+		return to, copyFile(from, to, info.Size())
 	}
 	entries, err := o.list(real)
 	err = errors.Join(err, to.root.MkdirAll(to.rel, 0o777))
 	for _, entry := range entries {
-		_, childErr := o.copyIn(place{real.root, filepath.Join(real.rel, entry.Name())})
+		_, childErr := o.copyIn(real.child(entry.Name()))
 		err = errors.Join(err, childErr)
 	}
 	return to, err
 }
 
-func copyFile(from, to place) error {
+// copyFile copies the first size bytes.
+func copyFile(from, to place, size int64) error {
 	if from == to {
 		return nil
 	}
@@ -229,7 +177,7 @@ func copyFile(from, to place) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(copied, source)
+	_, err = io.Copy(copied, io.LimitReader(source, size))
 	return errors.Join(err, copied.Close())
 }
 
@@ -252,6 +200,23 @@ func (o *overlay) hide(real place) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.removed[real.path()] = true
+	delete(o.unmade, real.path())
+}
+
+// unmake hides real until the session makes it again. A folder then shows what others have put in it.
+func (o *overlay) unmake(real place) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.removed[real.path()], o.unmade[real.path()] = true, true
+}
+
+// reveal undoes unmake.
+func (o *overlay) reveal(real place) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.unmade[real.path()] {
+		delete(o.removed, real.path())
+	}
 }
 
 func (o *overlay) rename(realFrom, realTo place) error {

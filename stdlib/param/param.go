@@ -1,4 +1,5 @@
-package host
+// Package param holds the name=value pairs of a command line, which scripts ask for with Param.
+package param
 
 import (
 	"fmt"
@@ -10,45 +11,40 @@ import (
 	"sync"
 )
 
-// Lab holds what Param and Record need.
-type Lab struct {
-	Params map[string]string // name=value pairs from the command line
-	// Record, if set, takes what a script records, which is otherwise shown.
-	Record func(value any) error `json:"-"`
+// A Set is the values that were given, and the names that have been asked for. It is safe for concurrent use.
+type Set struct {
+	given    map[string]string
+	askedFor sync.Map
 }
 
-type labState struct {
-	askedFor sync.Map // of parameters' names
-}
+// NewSet returns a set of the given values, by name.
+func NewSet(given map[string]string) *Set { return &Set{given: given} }
 
-// Param stores the command line's value for name, if it gives one, in value:
+// Param stores the value given for name, if there is one, in value:
 // an *int, *float64, *string or *bool that holds the fallback.
-func (h *Host) Param(name string, value any) error {
+func (s *Set) Param(name string, value any) error {
 	if name == "" || strings.Contains(name, "=") || strings.HasPrefix(name, "-") {
 		return fmt.Errorf(`%q cannot name a parameter: a name is not empty, holds no "=" and does not start with "-"`, name)
 	}
-	h.askedFor.Store(name, true)
-	text, given := h.config.Lab.Params[name]
+	s.askedFor.Store(name, true)
+	text, given := s.given[name]
 	if !given {
 		return nil
 	}
-	return ParseParam(name, text, value)
+	return parse(name, text, value)
 }
 
-// UnusedParams lists the parameters that were given, but that no call of Param has asked for.
-func (h *Host) UnusedParams() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.config.Lab.Params)), func(name string) bool {
-		_, asked := h.askedFor.Load(name)
+// UnusedParams lists the names that were given, but never asked for.
+func (s *Set) UnusedParams() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.given)), func(name string) bool {
+		_, asked := s.askedFor.Load(name)
 		return asked
 	})
 }
 
-// Recorder takes what a script records. It is nil outside a sweep.
-func (h *Host) Recorder() func(value any) error { return h.config.Lab.Record }
-
-// ParseParam reads the text given for a parameter into value: an *int,
+// parse reads the text given for a parameter into value: an *int,
 // *float64, *string or *bool. It leaves value alone if the text does not fit.
-func ParseParam(name, text string, value any) error {
+func parse(name, text string, value any) error {
 	switch value := value.(type) {
 	case *string:
 		*value = text
@@ -80,24 +76,24 @@ func ParseParam(name, text string, value any) error {
 	return nil
 }
 
-// CheckParam reports whether text fits a parameter whose type is "int",
+// Check reports whether text fits a parameter whose type is "int",
 // "float64", "string" or "bool", and returns the value's usual spelling.
-func CheckParam(name, text, kind string) (string, error) {
+func Check(name, text, kind string) (string, error) {
 	switch kind {
 	case "int":
 		var n int
-		err := ParseParam(name, text, &n)
+		err := parse(name, text, &n)
 		return strconv.Itoa(n), err
 	case "float64":
 		var x float64
-		err := ParseParam(name, text, &x)
+		err := parse(name, text, &x)
 		if size := math.Abs(x); size != 0 && (size < 1e-6 || size >= 1e21) {
 			return strconv.FormatFloat(x, 'e', -1, 64), err
 		}
 		return strconv.FormatFloat(x, 'f', -1, 64), err
 	case "bool":
 		var b bool
-		err := ParseParam(name, text, &b)
+		err := parse(name, text, &b)
 		return strconv.FormatBool(b), err
 	}
 	return text, nil
