@@ -89,9 +89,7 @@ func checkRoom(columns, rows int) error {
 
 // covers reports whether the intercept or one of the first few terms includes all of margin.
 func (t Terms) covers(few int, margin Term) bool {
-	return len(margin) == 0 || slices.ContainsFunc(t.List[:few], func(term Term) bool {
-		return len(term.times(margin)) == len(term)
-	})
+	return len(margin) == 0 || slices.ContainsFunc(t.List[:few], func(term Term) bool { return term.Includes(margin) })
 }
 
 // indicators has a column for each level. Contrasts leave out the first, or with sum coding give the last -1.

@@ -31,24 +31,28 @@ func (t Term) key() string {
 	return strings.Join(names, "\x00")
 }
 
-// Has reports whether a variable is part of the term.
-func (t Term) Has(v Variable) bool {
+// Includes reports whether the term has every variable of another.
+func (t Term) Includes(other Term) bool { return len(t.times(other)) == len(t) }
+
+func (t Term) has(v Variable) bool {
 	return slices.ContainsFunc(t, func(other Variable) bool { return other.Name() == v.Name() })
 }
 
 func (t Term) times(other Term) Term {
 	product := slices.Clone(t)
 	for _, v := range other {
-		if !product.Has(v) {
+		if !product.has(v) {
 			product = append(product, v)
 		}
 	}
 	return product
 }
 
+func (s sum) has(key string) bool { return slices.Contains(s.keys, key) }
+
 func (s *sum) add(terms ...Term) error {
 	for _, term := range terms {
-		if key := term.key(); !slices.Contains(s.keys, key) {
+		if key := term.key(); !s.has(key) {
 			s.terms, s.keys = append(s.terms, term), append(s.keys, key)
 		}
 		if len(s.terms) > MostTerms {
@@ -132,10 +136,14 @@ func combine(n *node, left, right sum) (s sum, err error) {
 		}
 		err = s.add(right.terms...)
 	case "-":
+		// R passes over this, so that after - before would silently be after.
+		if len(right.keys) > 0 && !slices.ContainsFunc(right.keys, left.has) {
+			return s, fmt.Errorf("- removes terms, and found none to remove; for a difference, write I(%v)", n)
+		}
 		if s.terms, s.keys = nil, nil; right.intercept != 0 {
 			s.intercept = -right.intercept
 		}
-		err = s.add(slices.DeleteFunc(left.terms, func(t Term) bool { return slices.Contains(right.keys, t.key()) })...)
+		err = s.add(slices.DeleteFunc(left.terms, func(t Term) bool { return right.has(t.key()) })...)
 	case ":":
 		s = sum{}
 		err = s.addProducts(left.terms, right.terms)

@@ -99,6 +99,7 @@ func TestRefusals(t *testing.T) {
 		"x + 1 | b":               "go in brackets",
 		"x * (1 | b)":             "beside random effects",
 		"y ~ x ~ b":               "second ~",
+		"x - b":                   "write I(x - b)",
 		"2*x":                     "inside I()",
 		"lgo(x)":                  "no function",
 		"log(x, 2)":               "expected log(x)",
@@ -124,4 +125,12 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAnyNameCanBeQuoted(t *testing.T) {
+	for _, name := range []string{"rt", "a b", "a`b", `a\`, "1st", ".5x", "a:b"} {
+		if f, err := Parse(Quote(name)); err != nil || f.Columns()[0] != name {
+			t.Errorf("%s gave %v, %v", name, f, err)
+		}
+	}
 }

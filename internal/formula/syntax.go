@@ -44,10 +44,12 @@ const (
 )
 
 var (
+	escape   = strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace
+	unescape = strings.NewReplacer(`\\`, `\`, "\\`", "`").Replace
 	isName   = regexp.MustCompile(`^` + namePattern + `$`).MatchString
 	isNumber = regexp.MustCompile(`^` + numberPattern + `$`).MatchString
 	tokens   = regexp.MustCompile(numberPattern + `|` + namePattern +
-		"|`[^`]+`" + `|"[^"]*"|'[^']*'|%in%|%%|\|\||[=!<>]=|[^\s\pZ]`)
+		"|`(?:[^`\\\\]|\\\\.)+`" + `|"[^"]*"|'[^']*'|%in%|%%|\|\||[=!<>]=|[^\s\pZ]`)
 )
 
 type parser struct{ tokens []string }
@@ -128,7 +130,7 @@ func (p *parser) operand() (*node, error) {
 		return &node{kind: nameNode, text: token}, nil
 	case len(token) > 1 && token[0] == '`':
 		p.accept(token)
-		return &node{kind: nameNode, text: token[1 : len(token)-1]}, nil
+		return &node{kind: nameNode, text: unescape(token[1 : len(token)-1])}, nil
 	case len(token) > 1 && (token[0] == '"' || token[0] == '\''):
 		p.accept(token)
 		return &node{kind: textNode, text: token[1 : len(token)-1]}, nil
@@ -212,5 +214,5 @@ func Quote(name string) string {
 	if isName(name) && tokens.FindString(name) == name {
 		return name
 	}
-	return "`" + name + "`"
+	return "`" + escape(name) + "`"
 }

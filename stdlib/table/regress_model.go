@@ -1,0 +1,186 @@
+package table
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"cogpad/internal/formula"
+	"cogpad/stdlib/internal/stats/classical"
+	"cogpad/stdlib/internal/stats/linear"
+	"cogpad/stdlib/internal/stats/mixed"
+	"cogpad/stdlib/internal/stats/tail"
+)
+
+// A Model is what linear and logistic regressions both say of themselves.
+type Model struct {
+	// Formula is what was fitted, with any random effects that were added for the participants.
+	Formula string
+	// Factors test each category or interaction of several Terms as a whole, unless it is part of a larger one.
+	Factors []JointTest
+	// Random are the SDs and correlations of the random effects, if there are any.
+	Random []Variation
+	// AIC is Akaike's criterion. A linear mixed model's compares only models with the same Terms.
+	AIC float64
+	// Singular says that some random effects have an SD of 0 or are perfectly correlated.
+	Singular bool
+	// Converged says that the estimates are at a maximum of the likelihood.
+	Converged bool
+	Sample
+}
+
+// A Term is one coefficient of a regression.
+type Term struct {
+	// Name is "Intercept", a column's name, or "column=level" for a category.
+	Name string
+	// Estimate is the coefficient, and SE its standard error.
+	Estimate, SE float64
+	// Low and High are its 95% interval.
+	Low, High float64
+	// T tests it against 0, and P is two-sided.
+	T, P float64
+	// DF is T's degrees of freedom. In a logistic model it is infinite, and T is Wald's z.
+	DF float64
+
+	ownDF bool // whether DF differs from term to term
+}
+
+// A JointTest asks whether several Terms are all 0.
+type JointTest struct {
+	Name string
+	// F has DF and ErrorDF degrees of freedom. In a logistic model ErrorDF is infinite, and F times DF is Wald's χ².
+	F, DF, ErrorDF, P float64
+}
+
+// A Variation is the SD of a random effect, or the correlation of two.
+type Variation struct {
+	// Group is such as "participant", or "Residual".
+	Group string
+	// Name is the effect, and With is the other one in a correlation.
+	Name, With string
+	// One of SD and Correlation is NaN.
+	SD, Correlation float64
+}
+
+// Columns names the figures that suit the term's model.
+func (t Term) Columns(yield func(name string, value any) bool) {
+	names, values := []string{"Estimate", "SE", "Low", "High"}, []float64{t.Estimate, t.SE, t.Low, t.High}
+	switch {
+	case math.IsInf(t.DF, 1):
+		names, values = append(names, "Z", "P", "OddsRatio"), append(values, t.T, t.P, math.Exp(t.Estimate))
+	case t.ownDF:
+		names, values = append(names, "T", "DF", "P"), append(values, t.T, t.DF, t.P)
+	default:
+		names, values = append(names, "T", "P"), append(values, t.T, t.P)
+	}
+	for i, more := 0, yield("Name", t.Name); more && i < len(names); i++ {
+		more = yield(names[i], values[i])
+	}
+}
+
+// Report is a line for a paper.
+func (t Term) Report() string {
+	decimals := apaDecimals(t.SE)
+	return fmt.Sprintf("b = %s, 95%% CI [%s, %s], %s", apaFixed(t.Estimate, decimals), apaFixed(t.Low, decimals),
+		apaFixed(t.High, decimals), apaT(t.T, t.DF, t.P))
+}
+
+// Report is a line for a paper.
+func (j JointTest) Report() string { return apaF(j.F, j.DF, j.ErrorDF, j.P) }
+
+func findCoefficient(terms []Term, name string) (Term, error) {
+	return findTerm("term", name, "regression", terms, func(t Term) string { return t.Name })
+}
+
+func (d *design) terms(c linear.Coefficients) []Term {
+	terms := make([]Term, len(d.fixed.Names))
+	for j, name := range d.fixed.Names {
+		t := classical.Student(c.Estimates[j], c.SE(j), c.DF(j))
+		terms[j] = Term{name, t.Estimate, t.SE, t.Low, t.High, t.T, t.P, t.DF, len(d.random) > 0}
+	}
+	return terms
+}
+
+// factors leaves out a term that is part of an interaction, since its test would depend on the coding.
+func (d *design) factors(c linear.Coefficients) (tests []JointTest) {
+	list := d.formula.Fixed.List
+	for i, term := range list {
+		from, to := slices.Index(d.fixed.Terms, i), slices.Index(d.fixed.Terms, i+1)
+		if to < 0 {
+			to = len(d.fixed.Terms)
+		}
+		if to-from > 1 && !slices.ContainsFunc(list[i+1:], func(larger formula.Term) bool { return larger.Includes(term) }) {
+			f, df := c.Joint(from, to)
+			tests = append(tests, JointTest{term.Name(), f, float64(to - from), df, tail.F(f, float64(to-from), df)})
+		}
+	}
+	return tests
+}
+
+// describe records a mixed model's random effects, and names its troubles.
+func (m *Model) describe(d *design, fit mixed.Fit) {
+	m.AIC, m.Converged = fit.Deviance+2*float64(fit.Parameters), fit.Converged
+	for i, e := range d.random {
+		covariance := fit.Covariances[i]
+		sd := func(j int) float64 { return math.Sqrt(covariance.At(j, j)) }
+		for j, name := range e.Names {
+			m.Random = append(m.Random, Variation{e.Group, name, "", sd(j), math.NaN()})
+		}
+		for j, name := range e.Names {
+			for k := j + 1; k < len(e.Names) && !e.Independent; k++ {
+				r := max(-1, min(1, covariance.At(j, k)/sd(j)/sd(k)))
+				m.Random = append(m.Random, Variation{e.Group, name, e.Names[k], math.NaN(), r})
+			}
+		}
+		if fit.Singular[i] {
+			m.Singular = true
+			m.warn("The fit is singular: in %v, an SD is 0 or the effects are perfectly correlated.", d.formula.Random[i])
+		}
+	}
+	if !fit.Converged {
+		m.warn("The fit did not converge, so do not report it; try fewer random effects.")
+	} else if fit.Flat && !m.Singular {
+		m.warn("The data cannot tell the random effects apart: other SDs and correlations fit as well.")
+	}
+}
+
+func (m Model) summary(method string, terms []Term, rows, missing int) (tables []any, lines []string) {
+	if tables = []any{terms}; len(m.Random) > 0 {
+		tables = append(tables, m.spreads())
+	}
+	for _, term := range terms {
+		if term.Name != formula.Intercept || len(terms) == 1 {
+			lines = append(lines, term.Name+": "+term.Report())
+		}
+	}
+	for _, test := range m.Factors {
+		lines = append(lines, test.Name+": "+test.Report())
+	}
+	return tables, m.lines(method+": "+m.Formula, rows, missing, lines...)
+}
+
+// A spread is a row of the table of random effects.
+type spread struct {
+	Group, Effect string
+	SD            float64
+	Correlations  string // with the effects above it
+}
+
+func (m Model) spreads() (rows []spread) {
+	for _, v := range m.Random {
+		if v.With == "" {
+			rows = append(rows, spread{v.Group, v.Name, v.SD, ""})
+			continue
+		}
+		for i, row := range slices.Backward(rows) {
+			if row.Effect == v.With {
+				if row.Correlations != "" {
+					rows[i].Correlations += ", "
+				}
+				rows[i].Correlations += apaShare(v.Correlation, 2)
+				break
+			}
+		}
+	}
+	return rows
+}
