@@ -18,7 +18,7 @@ type ANOVA struct {
 	// Method names the outcome, and the factors within and between people.
 	Method string
 	// Effects are the main effects and then the interactions.
-	Effects []Effect `table:",rows"`
+	Effects []Effect
 	// N counts the rows used, and Missing those left out for a missing value.
 	N, Missing int
 	Sample

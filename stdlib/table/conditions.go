@@ -85,7 +85,7 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 		}
 	}
 	kept, err := c.average(people, y)
-	if who != "" {
+	if c.People = len(kept); who != "" {
 		c.exclude(columns[0], kept)
 	}
 	return c, err

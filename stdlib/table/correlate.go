@@ -25,8 +25,8 @@ type Correlation struct {
 	// N counts the rows used, and Missing those left out for a missing value.
 	N, Missing int
 	// Within says that it is the correlation within people.
-	Within bool `table:"-"`
-	Sample `table:"-"`
+	Within bool `recorded:"-"`
+	Sample `recorded:"-"`
 
 	x, y   string
 	ranked bool

@@ -16,7 +16,7 @@ import (
 // A LogisticRegression is a model of the log odds of an outcome, as R's glm or lme4's glmer gives it.
 type LogisticRegression struct {
 	// Terms are the intercept and then the predictors, in log odds, with Wald's tests.
-	Terms []Term `table:",rows"`
+	Terms []Term
 	// Deviance is −2 times the log likelihood. NullDeviance is that of one chance for every row.
 	Deviance, NullDeviance float64
 	// N counts the rows used, and Missing those left out for a missing value.

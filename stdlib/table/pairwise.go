@@ -13,7 +13,7 @@ type Comparisons struct {
 	// Method says which tests they are.
 	Method string
 	// Pairs have Holm's correction in P. Their intervals are not corrected.
-	Pairs []Comparison `table:",rows"`
+	Pairs []Comparison
 	// N counts the rows used, and Missing those left out for a missing value.
 	N, Missing int
 	Sample
@@ -82,5 +82,6 @@ func (c Comparisons) Pair(name string) (Comparison, error) {
 // Summary is how the result is shown.
 func (c Comparisons) Summary() (tables []any, lines []string) {
 	reports := Map(c.Pairs, func(pair Comparison) string { return pair.Name + ": " + pair.Report() })
-	return []any{c.Pairs}, c.lines(c.Method, c.N, c.Missing, reports...)
+	differences := Map(c.Pairs, func(pair Comparison) Difference { return pair.Difference })
+	return []any{differences}, c.lines(c.Method, c.N, c.Missing, reports...)
 }

@@ -13,7 +13,7 @@ import (
 // A Regression is a least-squares fit, as R's lm gives it, or a linear mixed model, as lmerTest gives it.
 type Regression struct {
 	// Terms are the intercept and then the predictors.
-	Terms []Term `table:",rows"`
+	Terms []Term
 	// R2 is the share of variance that the Terms explain. AdjustedR2 allows for their number, and is NaN for a
 	// mixed model.
 	R2, AdjustedR2 float64
@@ -28,8 +28,8 @@ type Regression struct {
 	// N counts the rows used, and Missing those left out for a missing value.
 	N, Missing int
 	// REML is a mixed model's restricted deviance, and otherwise NaN.
-	REML  float64 `table:"-"`
-	Model `table:"-"`
+	REML  float64 `recorded:"-"`
+	Model `recorded:"-"`
 }
 
 // Regress fits a linear model to the rows that have every value: t.Regress("rt", "distance", "size").

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"cogpad/internal/formula"
 	"cogpad/stdlib/internal/stats/classical"
@@ -161,26 +162,26 @@ func (m Model) summary(method string, terms []Term, rows, missing int) (tables [
 
 // A spread is a row of the table of random effects.
 type spread struct {
-	Group, Effect string
-	SD            float64
-	Correlations  string // with the effects above it
+	Variation
+	correlations []string // with the effects above it
+}
+
+func (s spread) Columns(yield func(name string, value any) bool) {
+	_ = yield("Group", s.Group) && (s.Name == "" || yield("Effect", s.Name)) && yield("SD", s.SD) &&
+		(s.correlations == nil || yield("Correlations", strings.Join(s.correlations, ", ")))
 }
 
 func (m Model) spreads() (rows []spread) {
 	for _, v := range m.Random {
 		if v.With == "" {
-			rows = append(rows, spread{v.Group, v.Name, v.SD, ""})
+			rows = append(rows, spread{Variation: v})
 			continue
 		}
-		for i, row := range slices.Backward(rows) {
-			if row.Effect == v.With {
-				if row.Correlations != "" {
-					rows[i].Correlations += ", "
-				}
-				rows[i].Correlations += apaShare(v.Correlation, 2)
-				break
-			}
+		i := len(rows) - 1
+		for rows[i].Name != v.With {
+			i--
 		}
+		rows[i].correlations = append(rows[i].correlations, apaShare(v.Correlation, 2))
 	}
 	return rows
 }

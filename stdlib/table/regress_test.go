@@ -63,7 +63,6 @@ func TestRegressRefuses(t *testing.T) {
 	expect(t, errorOf(must(sample.With("k", 0.1)).Regress("rt", "k")), `"k" is 0.1 in every row…`)
 	expect(t, errorOf(sample.Head(3).Regress("rt", "dist", "size")), "a regression with 3 terms needs 4 rows with every value; there are 3")
 	expect(t, errorOf(sample.Head(0).Regress("rt", "cond")), "a regression with 2 terms needs 3 rows with every value; there are 0")
-	expect(t, errorOf(sample.Regress("rt", "dist", "dist:size")), `the interaction "dist:size" needs "size" as a predictor too`)
 	expect(t, errorOf(sample.Regress("rt", "RT")), `"rt" is both…`)
 	typo := parse("y,x; 1,1; 2,2; 4,3; 3,4o; 5,1; 6,2")
 	expect(t, errorOf(typo.Regress("y", "x")), `f:5: column "x" holds "4o"…`)

@@ -13,7 +13,7 @@ import (
 
 // A Sample says whom a test is about, and whom it left out.
 type Sample struct {
-	// People counts the participants used. It is 0 if no column names them.
+	// People counts the participants used. In a regression or correlation it is 0 if no column names them.
 	People int
 	// Excluded names the participants left out, who lack a condition or have no row with every value.
 	Excluded []string
@@ -71,7 +71,7 @@ func (s Sample) lines(method string, rows, missing int, reports ...string) []str
 
 func (s Sample) counts(rows, missing int) []string {
 	used := "Used " + column.Counted(rows, "row")
-	if s.People > 0 {
+	if s.unit != "" {
 		used += " from " + s.counted(s.People)
 	}
 	var out []string

@@ -32,9 +32,9 @@ func Logit(eta float64) (chance, variance, normaliser float64) {
 }
 
 // Logistic fits the log odds that y is 1 and not 0, by Newton's method. It refuses separated data.
+// It starts and stops as R's glm does with epsilon = 1e-13, so that even the smallest p values agree with R's.
 func Logistic(ctx context.Context, b Basis, y []float64) (Odds, error) {
 	n, p := len(y), len(b.Columns)
-	along, trial := make([]float64, p), make([]float64, p)
 	eta, misses, weights, scratch := make([]float64, n), make([]float64, n), make([]float64, n), make([]float64, n)
 	devianceAt := func(along []float64) (deviance float64) {
 		b.Predict(eta, along)
@@ -45,7 +45,11 @@ func Logistic(ctx context.Context, b Basis, y []float64) (Odds, error) {
 		}
 		return deviance
 	}
-	deviance := devianceAt(along)
+	for i := range y { // one step from the chances ¼ and ¾
+		scratch[i] = (2*y[i] - 1) * (math.Log(3) + 4.0/3)
+	}
+	_, along := b.Project(scratch)
+	deviance, trial := devianceAt(along), make([]float64, p)
 	score, information, step := make([]float64, p), mat.NewSymDense(p, nil), make([]float64, p)
 	for range 200 {
 		for j, q := range b.Columns {
@@ -66,11 +70,11 @@ func Logistic(ctx context.Context, b Basis, y []float64) (Odds, error) {
 		step = times(&covariance, score)
 		b.Predict(scratch, step)
 		// Near a maximum the steps shrink with the gain. Under separation they stay about 1 while the gain vanishes.
-		switch move := floats.Norm(scratch, math.Inf(1)); {
-		case move < 1e-9*(1+floats.Norm(eta, math.Inf(1))):
+		switch move, gain := floats.Norm(scratch, math.Inf(1)), floats.Dot(score, step); {
+		case move < 1e-4 && gain < 1e-13*(deviance+0.1):
 			floats.Add(along, step)
 			return Odds{b.Coefficients(along, &covariance, Asymptotic), along, deviance}, nil
-		case move > 0.5 && floats.Dot(score, step) < 1e-9:
+		case move > 0.5 && gain < 1e-9:
 			return Odds{}, b.separation(step)
 		}
 		for size, before := 1.0, deviance; size > 1e-9; size /= 2 {
