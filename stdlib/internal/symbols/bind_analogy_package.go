@@ -27,6 +27,13 @@ func analogyPackage() binding.Package {
 	return binding.Package{
 		Name: "analogy", Path: "cogpad/models/analogy", Compiled: "cogpad/models/analogy",
 		Export: analogyExport, Generic: analogyGeneric, Docs: analogyDocs, Symbols: analogySymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Direction":     int64(analogy0.Direction),
+				"Distance":      int64(analogy0.Distance),
+				"Parallelogram": int64(analogy0.Parallelogram),
+			}
+		},
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	relation0 "cogpad/models/relation"
 	"cogpad/stdlib/binding"
+	context1 "context"
 )
 
 var (
@@ -50,18 +51,38 @@ func relationSymbols() binding.Symbols {
 			"Answer":      reflect.TypeFor[relation0.Answer](),
 			"Damage":      reflect.TypeFor[relation0.Damage](),
 			"Fact":        reflect.TypeFor[relation0.Fact](),
+			"Laws":        reflect.TypeFor[relation0.Laws](),
 			"Memory":      reflect.TypeFor[relation0.Memory](),
 			"Options":     reflect.TypeFor[relation0.Options](),
 			"Pattern":     reflect.TypeFor[relation0.Pattern](),
+			"Reasoner":    reflect.TypeFor[relation0.Reasoner](),
 			"Retriever":   reflect.TypeFor[relation0.Retriever](),
 			"Separation":  reflect.TypeFor[relation0.Separation](),
 			"SyntaxError": reflect.TypeFor[relation0.SyntaxError](),
 			"Term":        reflect.TypeFor[relation0.Term](),
 		},
 		Adapters: map[string]func(binding.Adapter) any{
+			"Reasoner":  func(a binding.Adapter) any { return relationReasonerAdapter{a} },
 			"Retriever": func(a binding.Adapter) any { return relationRetrieverAdapter{a} },
 		},
 	}
+}
+
+type relationReasonerAdapter struct{ binding.Adapter }
+
+func (a relationReasonerAdapter) Damaged(p0 context1.Context, p1 relation0.Damage) (r0 relation0.Reasoner, r1 error) {
+	a.Script.Call("Damaged", &p0, &p1, &r0, &r1)
+	return
+}
+
+func (a relationReasonerAdapter) Rate(p0 string, p1 string, p2 string, p3 []string) (r0 []float64, r1 error) {
+	a.Script.Call("Rate", &p0, &p1, &p2, &p3, &r0, &r1)
+	return
+}
+
+func (a relationReasonerAdapter) Symbols() (r0 []string) {
+	a.Script.Call("Symbols", &r0)
+	return
 }
 
 type relationRetrieverAdapter struct{ binding.Adapter }

@@ -25,6 +25,13 @@ func tablePackage() binding.Package {
 	return binding.Package{
 		Name: "table", Path: "cogpad/stdlib/table", Compiled: "cogpad/stdlib/table",
 		Export: tableExport, Generic: tableGeneric, Docs: tableDocs, Symbols: tableSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Bool":   int64(table0.Bool),
+				"Number": int64(table0.Number),
+				"Text":   int64(table0.Text),
+			}
+		},
 	}
 }
 
