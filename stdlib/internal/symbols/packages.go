@@ -22,6 +22,7 @@ func Packages() []binding.Package {
 		comparePackage(),
 		contextPackage(),
 		csvPackage(),
+		decisionPackage(),
 		distuvPackage(),
 		errorsPackage(),
 		filepathPackage(),

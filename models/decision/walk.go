@@ -1,0 +1,162 @@
+package decision
+
+import (
+	"math"
+
+	"cogpad/models/internal/portable"
+)
+
+// A walk is Brownian motion of unit variance between 0 and 1, with a drift that is normal between trials. Its methods
+// concern reaching 0 first, at the time u.
+type walk struct{ start, drift, driftSD float64 }
+
+// mirrored is the walk for which 0 is this one's 1.
+func (w walk) mirrored() walk { return walk{1 - w.start, -w.drift, w.driftSD} }
+
+// settled is a time by which all but 1e-12 of any walks have ended.
+const settled = 6
+
+// driftless returns the density of a walk with no drift, as exp(exponent)·factor, which does not underflow.
+// Early on it is a sum over mirror images of the start w, and later over the interval's decaying modes:
+//
+//	Σ (w+2k)·exp(−(w+2k)²/2u) / √(2πu³)   over all whole k
+//	π·Σ k·exp(−k²π²u/2)·sin(kπw)           over k from 1
+//
+// On its side of u = 0.3, each is within 1e-13 after these few terms.
+func driftless(w, u float64) (exponent, factor float64) {
+	if u < 0.3 {
+		below, above := portable.Exp(-2*(1-w)/u), portable.Exp(-2*(1+w)/u)
+		second := float64((w-4)*below*below) + float64((w+4)*above*above)
+		sum := w + float64((w-2)*below) + float64((w+2)*above) + float64(below*above*second)
+		return -w * w / (2 * u), sum / u / math.Sqrt(2*math.Pi*u)
+	}
+	exponent = float64(-math.Pi * math.Pi / 2 * u)
+	q := portable.Exp(exponent)
+	sin1, cos := portable.SinCosPi(w)
+	sin2 := float64(2 * cos * sin1)
+	sin3 := float64(2*cos*sin2) - sin1
+	sin4 := float64(2*cos*sin3) - sin2
+	q2, q3 := q*q, q*q*q
+	late := float64(3*sin3) + float64(q3*q2*q2*4*sin4)
+	return exponent, float64(math.Pi * (sin1 + float64(q3*(float64(2*sin2)+float64(q3*q2*late)))))
+}
+
+// terms is driftless for this walk. A drift v multiplies the density by exp(−vw − v²u/2), and the mean of that over a
+// normal drift with standard deviation s is exp((s²w² − 2vw − v²u)/(2 + 2s²u)) / √(1 + s²u).
+func (w walk) terms(u float64) (exponent, factor float64) {
+	exponent, factor = driftless(w.start, u)
+	variance := w.driftSD * w.driftSD
+	spread := 1 + float64(variance*u)
+	pull := float64(w.drift * (w.start + w.start + float64(w.drift*u)))
+	exponent += (float64(variance*w.start*w.start) - pull) / (2 * spread)
+	return exponent, max(0, factor) / math.Sqrt(spread)
+}
+
+func (w walk) density(u float64) float64 {
+	exponent, factor := w.terms(u)
+	return float64(portable.Exp(exponent) * factor)
+}
+
+// cdf integrates the sum over images term by term. The image at a distance r gives, for e = 1 and −1 and c = e·r − w,
+//
+//	exp(cv + c²s²/2)·Φ(−(r + e·u·(v + cs²))/σ)   where σ² = u·(1 + s²u)
+func (w walk) cdf(u float64) float64 {
+	if u >= settled && w.driftSD == 0 {
+		return w.probability()
+	}
+	u = min(u, settled)
+	variance := w.driftSD * w.driftSD
+	scale := math.Sqrt(2 * u * (1 + float64(variance*u)))
+	direct := (w.start + float64(w.drift*u)) / scale
+	sum, sign := 0.0, 1.0
+	for k := 0.0; ; k++ {
+		r := k + w.start
+		if sign < 0 {
+			r = k + 1 - w.start
+		}
+		// This is exp(cv + c²s²/2 − x²) for both e, without their overflow.
+		bell := portable.Exp(float64(-direct*direct) - (r-w.start)*(r+w.start)/(2*u))
+		term := 0.0
+		for _, e := range [2]float64{1, -1} {
+			c := float64(e*r) - w.start
+			x := (r + float64(e*u*(w.drift+float64(c*variance)))) / scale
+			tail := float64(bell * portable.Erfcx(math.Abs(x)) / 2)
+			if x < 0 {
+				tail = portable.Exp(c*(w.drift+float64(c*variance/2))) - tail
+			}
+			term += tail
+		}
+		sum, sign = sum+float64(sign*term), -sign
+		if !(term > 1e-14*sum && term > 0) {
+			return min(max(sum, 0), 1)
+		}
+	}
+}
+
+// probability is that of ending at 0, for a drift that does not vary: (e^(−2vw) − e^(−2v))/(1 − e^(−2v)).
+func (w walk) probability() float64 {
+	v, rest := math.Abs(w.drift), 1-w.start
+	if v < 1e-5 {
+		return float64(rest * (1 - float64(w.drift*w.start)))
+	}
+	p := (1 - portable.Exp(-2*v*rest)) / (1 - portable.Exp(-2*v))
+	if w.drift > 0 {
+		p = float64(p * portable.Exp(-2*v*w.start))
+	}
+	return p
+}
+
+// quantile inverts cdf, by Newton's method within a shrinking bracket. It is smooth in the walk's parameters, so that
+// the same random numbers give a smooth fit.
+func (w walk) quantile(p float64) float64 {
+	lo, hi := 0.0, float64(settled)
+	u := w.start / (2 + math.Abs(w.drift))
+	for range 200 {
+		excess := w.cdf(u) - p
+		if excess > 0 {
+			hi = u
+		} else {
+			lo = u
+		}
+		next := u - excess/w.density(u)
+		if math.Abs(next-u) < 1e-6*u {
+			return next
+		}
+		if !(next > max(lo, u/4) && next < min(hi, 4*u)) {
+			next = min(float64((lo+hi)/2), 2*u)
+		}
+		u = next
+	}
+	return u
+}
+
+// densityOverStarts is the mean density over starts within half of the walk's own. As a function of the start it is
+// close to a normal curve, so only the part within reach of that curve's highest point is summed.
+func (w walk) densityOverStarts(half, u float64) float64 {
+	if half == 0 {
+		return w.density(u)
+	}
+	mean, sd := float64(-w.drift*u), math.Sqrt(u*(1+float64(w.driftSD*w.driftSD*u)))
+	lo, hi := w.start-half, w.start+half
+	nearest := (min(max(mean, lo), hi) - mean) / sd
+	reach := float64(math.Sqrt(float64(nearest*nearest)+40) * sd)
+	lo, hi = max(lo, mean-reach), min(hi, mean+reach)
+	steepest := (max(mean-lo, hi-mean)/sd + 2) / sd
+	if 1-hi < 5*u { // near the other bound, its image matters, and changes as exp(2·start/u)
+		steepest += 1.5 / u
+	}
+	return integrate(func(start float64) float64 {
+		return walk{start, w.drift, w.driftSD}.density(u)
+	}, lo, hi, steepest*(hi-lo)/5) / (2 * half)
+}
+
+// cdfOverStarts is the mean of cdf over starts within half of the walk's own.
+func (w walk) cdfOverStarts(half, u float64) float64 {
+	if half == 0 {
+		return w.cdf(u)
+	}
+	panels := min(half*(1/math.Sqrt(u)+math.Abs(w.drift)+w.driftSD), 30)
+	return integrate(func(start float64) float64 {
+		return walk{start, w.drift, w.driftSD}.cdf(u)
+	}, w.start-half, w.start+half, panels) / (2 * half)
+}
