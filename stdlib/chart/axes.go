@@ -105,7 +105,7 @@ func (b *builder) axes() (err error) {
 	if up.low > up.high {
 		return fmt.Errorf("no point lies within XRange(%v, %v)", b.x.from, b.x.to)
 	}
-	xLabel := b.labelOf(b.x, func(l layer) string { return l.x })
+	xLabel := b.labelOf(b.x, func(l layer) string { return cmp.Or(l.xLabel, l.x) })
 	switch {
 	case b.categorical && (b.x.log || b.x.fixed):
 		return errors.New("LogX and XRange need numbers along x, but bars and text make it an axis of categories")
@@ -119,11 +119,13 @@ func (b *builder) axes() (err error) {
 			b.out.X.Values = designLevels(values, b.x)
 		}
 	}
-	if b.out.Y, err = up.axis(b.labelOf(b.y, func(l layer) string { return cmp.Or(l.y, "Count") }), grounded); err != nil {
+	yLabel := b.labelOf(b.y, func(l layer) string { return cmp.Or(l.yLabel, l.y, "Count") })
+	if b.out.Y, err = up.axis(yLabel, grounded); err != nil {
 		return err
 	}
 	b.eachPoint(func(mark figure.Mark, p figure.Point) {
-		if mark != figure.Curve && !math.IsNaN(p.Y) && (mark != figure.Bins || p.Y > 0) && !(b.out.Y.Holds(p.Y) && (mark == figure.Bins || b.out.X.Holds(p.X))) {
+		visible := b.out.Y.Holds(p.Y) && (mark == figure.Bins || b.out.X.Holds(p.X))
+		if !visible && mark != figure.Curve && !math.IsNaN(p.Y) && (mark != figure.Bins || p.Y > 0) {
 			b.outside++
 		}
 	})

@@ -11,6 +11,7 @@ import (
 
 	"cogpad/internal/suggest"
 	"cogpad/stdlib/internal/figure"
+	"cogpad/stdlib/internal/within"
 	"cogpad/stdlib/table"
 )
 
@@ -37,15 +38,25 @@ func (c Chart) build(ctx context.Context) (f figure.Figure, warnings []string, e
 		f.Columns = columnsFor(len(parts), c.across)
 	}
 	ordered, order := map[string]bool{}, c.order
+	builders, criticals := make([]*builder, len(parts)), within.Criticals{}
+	inPanel := func(i int, err error) error {
+		if c.parts == nil {
+			return err
+		}
+		return fmt.Errorf("panel %c: %w", 'A'+i, err)
+	}
 	for i, part := range parts {
 		order, part.order = slices.Concat(order, part.order), slices.Concat(part.order, c.order)
 		part.notes = slices.Concat(part.notes, c.notes)
-		b := builder{Chart: part, ctx: ctx, grey: f.Grey, ordered: ordered, criticals: map[int]float64{}}
+		builders[i] = &builder{Chart: part, ctx: ctx, grey: f.Grey, ordered: ordered, criticals: criticals}
+		if err := builders[i].findLevels(); err != nil {
+			return f, nil, inPanel(i, err)
+		}
+	}
+	sharePalettes(builders)
+	for i, b := range builders {
 		if err := b.plot(); err != nil {
-			if c.parts != nil {
-				err = fmt.Errorf("panel %c: %w", 'A'+i, err)
-			}
-			return f, nil, err
+			return f, nil, inPanel(i, err)
 		}
 		if len(parts) > 1 {
 			b.out.Letter = string(rune('A' + i))
@@ -82,7 +93,8 @@ type builder struct {
 	categories, groups, panels factor
 	categorical                bool
 	points, outside            int // drawn, and beyond a range that was asked for
-	criticals                  map[int]float64
+	criticals                  within.Criticals
+	palette                    palette
 	out                        figure.Plot
 	warnings                   []string
 }
@@ -99,7 +111,8 @@ func (b *builder) note(text string) {
 	}
 }
 
-func (b *builder) plot() (err error) {
+// findLevels settles the layers, and finds their panels, categories and groups.
+func (b *builder) findLevels() (err error) {
 	b.out = figure.Plot{Title: words(b.title), Rules: b.rules, Columns: 1, Diagram: b.diagram}
 	for _, note := range b.notes {
 		b.note(note)
@@ -110,17 +123,30 @@ func (b *builder) plot() (err error) {
 	case len(b.layers) == 0:
 		return errEmpty
 	}
-	if err := b.findPanels(); err != nil {
-		return err
+	b.layers = slices.Clone(b.layers)
+	for i, l := range b.layers {
+		if b.layers[i] = l.findParticipants(); slices.Contains(ofDistributions, l.kind) {
+			if b.layers[i], err = b.sumUp(l); err != nil {
+				return err
+			}
+		}
 	}
-	if b.layers[0].kind == heat {
-		return b.heatMap()
+	if err := b.findPanels(); err != nil || b.layers[0].kind == heat {
+		return err
 	}
 	if err := b.findCategories(); err != nil {
 		return err
 	}
-	if b.groups, err = b.factor("groups", mostGroups, func(l layer) string { return l.by }); err != nil {
-		return err
+	b.groups, err = b.factor("groups", mostGroups, func(l layer) string { return l.by })
+	return err
+}
+
+func (b *builder) plot() (err error) {
+	switch {
+	case b.diagram != nil:
+		return nil
+	case b.layers[0].kind == heat:
+		return b.heatMap()
 	}
 	samples := make([][]sample, len(b.layers))
 	for i := range b.layers {
@@ -134,19 +160,20 @@ func (b *builder) plot() (err error) {
 	}
 	looks := b.looks()
 	for i, l := range b.layers {
-		for _, s := range samples[i] {
-			all, err := b.series(l, s, edges)
-			if err = cmp.Or(b.ctx.Err(), err); err != nil {
-				return err
-			}
-			looks.dress(i, s.group, all)
+		drawn, err := b.series(l, samples[i], edges)
+		if err != nil {
+			return err
+		}
+		for j, s := range samples[i] {
+			looks.dress(i, s.group, drawn[j])
 			for p := range b.out.Panels {
 				if panel := &b.out.Panels[p]; s.panel == p || !l.splits(b.split) {
-					panel.Series = append(panel.Series, all...)
+					panel.Series = append(panel.Series, drawn[j]...)
 				}
 			}
 		}
 	}
+	looks.stagger()
 	looks.legend()
 	return b.axes()
 }

@@ -6,8 +6,9 @@
 //	Save("figure.pdf", c.Labels("Distance", "Response time (ms)"))
 //
 // Line, Points and Bar show the mean of the rows at each x, with its 95%
-// confidence interval; Scatter shows every row. Data can be anything that
-// table.From takes, such as map[string][]float64{"x": xs, "y": ys}.
+// confidence interval; Scatter shows every row. Where a column plainly names
+// participants, means are over them and intervals are within-subject. Data can
+// be anything that table.From takes, such as map[string][]float64{"x": xs, "y": ys}.
 //
 // Each method returns a changed copy. A mistake, such as an unknown column,
 // fails the entry that shows or saves the chart.
@@ -75,20 +76,28 @@ const (
 	histogram kind = "histogram"
 	heat      kind = "heat map"
 	curve     kind = "curve"
+
+	quantiles           kind = "quantile plot"
+	delta               kind = "delta plot"
+	conditionalAccuracy kind = "conditional accuracy plot"
 )
 
 // A layer is one table drawn in one way.
 type layer struct {
-	kind        kind
-	data        *table.Table
-	x, y, value string
-	name        string
-	by, per     string
-	spread      Spread
-	low, high   string // columns of an interval's ends, or of its half-width in low alone
-	trend       bool
-	binWidth    float64
-	downward    bool // whether a heat map's first row is at the top
+	kind           kind
+	data           *table.Table
+	x, y, value    string
+	name           string
+	by, per        string
+	counting       counting
+	individuals    bool
+	cuts           table.Distribution
+	xLabel, yLabel string // in place of the columns' names
+	spread         Spread
+	low, high      string // columns of an interval's ends, or of its half-width in low alone
+	trend          bool
+	binWidth       float64
+	downward       bool // whether a heat map's first row is at the top
 }
 
 func newChart(data any, l layer) Chart {
@@ -108,7 +117,7 @@ func newChart(data any, l layer) Chart {
 
 func (k kind) columns() int {
 	switch k {
-	case histogram:
+	case histogram, quantiles:
 		return 1
 	case heat:
 		return 3

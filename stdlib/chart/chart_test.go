@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"flag"
 	"math"
 	"slices"
 	"strings"
@@ -12,8 +11,6 @@ import (
 
 	"cogpad/stdlib/internal/figure"
 )
-
-func init() { flag.Set("rapid.seed", "1") }
 
 type trial struct {
 	Who   int
@@ -41,7 +38,7 @@ func near(a, b float64) bool { return math.Abs(a-b) < 1e-3 || math.IsNaN(a) && m
 
 func TestMeansAndErrorBars(t *testing.T) {
 	// The squared deviations at size 1 sum to 140000, and t is 3.182446 on 3 degrees of freedom and 12.706205 on 1.
-	c := Line(trials, "size", "rt")
+	c := Line(trials, "size", "rt").Per("")
 	for name, test := range map[string]struct {
 		chart      Chart
 		mean, half float64

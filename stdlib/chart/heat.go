@@ -5,9 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"cogpad/stdlib/internal/figure"
+	"cogpad/stdlib/internal/within"
 )
 
 func tooManyCells(rows, columns int) error {
@@ -60,8 +59,12 @@ func (b *builder) heatMap() error {
 		}
 		mean := cell[0].y
 		if len(cell) > 1 {
-			mean = stat.Mean(observations(cell, l.per != ""), nil)
-			b.note(l.caption())
+			scores := rowScores(cell, new(int))
+			if l.per != "" {
+				scores = unitScores(cell)
+			}
+			mean = within.Ordinary([][]within.Score{scores})[0].Mean
+			b.note(l.caption(within.Between))
 		}
 		panel := &b.out.Panels[at/(rows*columns)]
 		panel.Cells = append(panel.Cells, figure.Cell{X: at % columns, Y: at / columns % rows, Value: mean})

@@ -25,9 +25,10 @@ type wardrobe struct {
 }
 
 func (b *builder) looks() *wardrobe {
-	w := &wardrobe{builder: b, groupLabels: b.groups.labels(), hues: len(b.groups.levels), ranks: map[string]int{}}
+	w := &wardrobe{builder: b, groupLabels: b.groups.labels(), ranks: map[string]int{}}
+	w.hues = len(b.palette.groups) + max(len(b.palette.layers)-1, 0)
 	w.ofLayer, w.slots = make([]figure.Look, len(b.layers)), make([]int, len(b.layers))
-	neutral := false
+	keys := layerKeys(b.layers)
 	for i, l := range b.layers {
 		if l.kind == bar {
 			w.slots[i] = w.slotCount
@@ -36,19 +37,16 @@ func (b *builder) looks() *wardrobe {
 		if l.by != "" {
 			continue
 		}
-		if same := slices.IndexFunc(b.layers[:i], func(other layer) bool { return other.by == "" && l.name != "" && other.name == l.name }); same >= 0 {
-			w.ofLayer[i] = w.ofLayer[same]
-		} else if !neutral {
-			w.ofLayer[i].Neutral, neutral = true, true
-			if l.kind == line || l.kind == curve || l.kind == histogram || l.trend {
-				w.firstDash = 1
-			}
-			if l.kind != curve {
-				w.firstShape = 1
-			}
-		} else {
-			w.ofLayer[i].Index = w.hues
-			w.hues++
+		if place := slices.Index(b.palette.layers, keys[i]); place > 0 {
+			w.ofLayer[i].Index = len(b.palette.groups) + place - 1
+			continue
+		}
+		w.ofLayer[i].Neutral = true
+		if l.kind == line || l.kind == curve || l.kind == histogram || l.trend {
+			w.firstDash = 1
+		}
+		if l.kind != curve {
+			w.firstShape = 1
 		}
 	}
 	return w
@@ -75,7 +73,7 @@ func (w *wardrobe) dress(index, group int, all []figure.Series) {
 	l := w.layers[index]
 	look, label := w.ofLayer[index], words(l.name)
 	if l.by != "" {
-		look = figure.Look{Index: group}
+		look = figure.Look{Index: slices.Index(w.palette.groups, w.groups.levels[group])}
 		if label != "" {
 			label += ", "
 		}
@@ -93,42 +91,23 @@ func (w *wardrobe) dress(index, group int, all []figure.Series) {
 			earlier = w.count(grouped, points, scatter)
 		}
 	}
+	rank := index*mostGroups + group
 	for i := range all {
 		s := &all[i]
 		s.Look, s.Dash, s.Hollow = look, earlier, earlier%2 == 1
 		if w.grey && !look.Neutral {
 			s.Dash = earlier*w.hues + look.Index + w.firstDash
 		}
-		if s.Mark == figure.Joined && (len(s.Points) > mostSymbols || w.count(w.layers, points, scatter) > 0 || w.hues > figure.Distinct) {
+		crowded := len(s.Points) > figure.MostWhiskers || w.hues > figure.Distinct
+		if s.Mark == figure.Joined && (crowded || w.count(w.layers, points, scatter) > 0) {
 			s.Mark = figure.Curve
 		}
-		if w.categorical {
+		if s.Lane = rank; w.categorical { // stagger turns ranks into lanes
 			w.dodge(index, group, s)
+			s.Lane -= group
 		}
-		if label != "" {
-			w.addKey(label, index*mostGroups+group, s.Style)
-		}
-	}
-}
-
-// dodge moves a series aside within each category, so that groups do not hide each other.
-func (w *wardrobe) dodge(index, group int, s *figure.Series) {
-	l := w.layers[index]
-	slot, slots, room := w.slots[index]+group, w.slotCount, 0.76
-	if l.kind != bar && (slots == 0 || slots != w.groupsOf(l)) {
-		slots = w.groupsOf(l)
-		if l.kind != scatter && w.count(w.layers, scatter) == 0 {
-			room = min(0.07*float64(slots), 0.5)
-		}
-	}
-	width := room / float64(slots)
-	for i := range s.Points {
-		p := &s.Points[i]
-		p.X += (float64(slot)+0.5)*width - room/2
-		p.From, p.To = p.X-width/2, p.X+width/2
-		if l.kind == scatter {
-			// Steps of the golden ratio spread observations evenly, and alike on every run.
-			p.X += (float64(uint32(i)*0x9E3779B9+1<<31)/(1<<32) - 0.5) * min(0.6*width, 0.3)
+		if label != "" && s.Mark != figure.Faint {
+			w.addKey(label, rank, s.Style)
 		}
 	}
 }

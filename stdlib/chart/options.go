@@ -74,8 +74,10 @@ var (
 
 	ofMeans  = []kind{line, points, bar}
 	ofValues = []kind{line, points, bar, scatter}
-	ofGroups = []kind{line, points, bar, scatter, histogram}
-	ofTables = []kind{line, points, bar, scatter, histogram, heat}
+	// ofAverages are the kinds that average over people.
+	ofAverages = slices.Concat(ofMeans, ofDistributions)
+	ofGroups   = slices.Concat(ofAverages, []kind{scatter, histogram})
+	ofTables   = slices.Concat(ofGroups, []kind{heat})
 )
 
 // By gives each value of a column its own colour and symbol, and a place in the
@@ -98,10 +100,28 @@ func (l layer) splits(column string) bool {
 	return column != "" && l.kind != curve && l.data.Has(column)
 }
 
+// Within names the participants' column, where its name does not say so. Means
+// are then over participants, and error bars are Cousineau and Morey's, which
+// suit comparisons within people. A table's Means gives the same numbers.
+func (c Chart) Within(column string) Chart {
+	return c.set("Within", ofAverages, []string{column}, func(l *layer) { l.counting, l.per = withinUnits, column })
+}
+
 // Per first averages the rows of each participant, or whatever else the column
-// names, so that means and error bars are over participants and not over trials.
+// names, and gives each mean its ordinary interval over them, which includes how
+// they differ overall. Per("") takes every row as independent. For Quantiles,
+// Delta and ConditionalAccuracy, Per is the same as Within.
 func (c Chart) Per(column string) Chart {
-	return c.set("Per", []kind{line, points, bar, heat}, []string{column}, func(l *layer) { l.per = column })
+	kinds := slices.Concat(ofMeans, []kind{heat})
+	if column == "" {
+		return c.set("Per", kinds, nil, func(l *layer) { l.counting, l.per = overRows, "" })
+	}
+	return c.set("Per", slices.Concat(kinds, ofDistributions), []string{column}, func(l *layer) { l.counting, l.per = overUnits, column })
+}
+
+// Individuals draws each participant's own means as a faint line behind those of the group.
+func (c Chart) Individuals() Chart {
+	return c.set("Individuals", ofMeans, nil, func(l *layer) { l.individuals = true })
 }
 
 // Errors chooses the error bars of means: chart.CI (the default), SE, SD or None.
@@ -109,7 +129,7 @@ func (c Chart) Errors(spread Spread) Chart {
 	if spread < CI || spread > None {
 		return c.fail(fmt.Errorf("Errors takes chart.CI, chart.SE, chart.SD or chart.None, not %d", int(spread)))
 	}
-	return c.set("Errors", ofMeans, nil, func(l *layer) { l.spread, l.low, l.high = spread, "", "" })
+	return c.set("Errors", ofAverages, nil, func(l *layer) { l.spread, l.low, l.high = spread, "", "" })
 }
 
 // PlusMinus takes error bars from a column that holds their length each way,

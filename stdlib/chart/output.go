@@ -29,8 +29,10 @@ func (c Chart) String() string {
 		switch l.kind {
 		case curve:
 			parts = append(parts, "curve")
-		case histogram:
-			parts = append(parts, "histogram of "+l.x)
+		case histogram, quantiles:
+			parts = append(parts, fmt.Sprintf("%s of %s", l.kind, l.x))
+		case delta:
+			parts = append(parts, fmt.Sprintf("%s of %s by %s", l.kind, l.x, l.y))
 		case heat:
 			parts = append(parts, fmt.Sprintf("heat map of %s by %s and %s", l.value, l.x, l.y))
 		default:

@@ -18,7 +18,7 @@ type sample struct {
 type row struct {
 	x, y      float64
 	low, high float64
-	unit      int // of Per
+	unit      int // the participant, or whatever else Per names
 }
 
 // samples reads a layer's columns, leaving out, with a warning, the rows that lack a value.
@@ -75,7 +75,7 @@ func (b *builder) samples(index int) ([]sample, error) {
 		case group == absent:
 			dropped.add(l.by)
 			continue
-		case r.unit == absent:
+		case r.unit == absent && l.counting != automatic:
 			dropped.add(l.per)
 			continue
 		case !finite(r.y):

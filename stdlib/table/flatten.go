@@ -1,10 +1,12 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 
 	"cogpad/internal/mirror"
+	"cogpad/internal/report"
 	"cogpad/stdlib/internal/column"
 	"cogpad/stdlib/internal/shape"
 )
@@ -53,11 +55,9 @@ func flatten(rowType mirror.Type, n int, at func(int) mirror.Value) (*Table, err
 		}
 		return t.Head(0), nil
 	}
+	ctx := report.Caller()
 	for row := range n {
-		if err := s.Add(row, at(row)); err != nil {
-			return nil, err
-		}
-		if err := checkSize(n, s.Parts()); err != nil {
+		if err := cmp.Or(s.Add(row, at(row)), checkSize(n, s.Parts()), ctx.Err()); err != nil {
 			return nil, err
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"cogpad/stdlib/internal/column"
+	"cogpad/stdlib/internal/within"
 )
 
 // groupRows gathers the rows that agree in every key, in the keys' order.
@@ -139,21 +140,26 @@ func (t *Table) summarize(name string, by, statistics []string, of func(values [
 //
 // The result has those columns and then N, Missing, Mean, SD, SE, Low, High,
 // Median, Min and Max. N counts the values used. SD divides by N − 1, and Low
-// and High are Student's 95% interval for the mean, which takes the rows as
-// independent: for an interval over people, summarise their means in turn.
+// and High are Student's 95% interval for the mean of the rows.
+//
+// Where a column plainly names participants, and their rows repeat within a
+// combination, SE, Low and High count people and not rows, and a last column,
+// People, says how many. To compare conditions within people, use Means.
 func (t *Table) Summarize(name string, by ...string) (*Table, error) {
-	critical := map[int]float64{} // by N; a quantile costs more than a small group
-	return t.summarize(name, by, []string{"Mean", "SD", "SE", "Low", "High", "Median", "Min", "Max"}, func(values []float64) []float64 {
+	criticals := within.Criticals{}
+	statistics := []string{"Mean", "SD", "SE", "Low", "High", "Median", "Min", "Max"}
+	summary, err := t.summarize(name, by, statistics, func(values []float64) []float64 {
 		slices.Sort(values)
 		n := len(values)
 		mean, sd := meanAndSD(values)
-		if _, known := critical[n]; !known {
-			critical[n] = criticalT(n - 1)
-		}
 		se := sd / math.Sqrt(float64(n))
-		margin := critical[n] * se
+		margin := criticals.Margin(se, n)
 		return []float64{mean, sd, se, mean - margin, mean + margin, median(values), values[0], values[n-1]}
 	})
+	if err != nil {
+		return nil, err
+	}
+	return t.countPeople(summary, name, by)
 }
 
 // Aggregate applies a function to a column's values for each combination of

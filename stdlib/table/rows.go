@@ -3,17 +3,12 @@ package table
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"cogpad/internal/mirror"
 	"cogpad/internal/report"
-	"cogpad/internal/suggest"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
-	"cogpad/stdlib/internal/shape"
 )
 
 // A Row is one row, as Filter and Derive show it to a function. Asking it for
@@ -139,86 +134,6 @@ func (t *Table) keep(rows []int32) *Table {
 		kept.columns[j] = c.Settle()
 	}
 	return kept
-}
-
-// Where keeps the rows in which a column has one of the given values:
-// t.Where("congruency", "congruent", "neutral"). It warns of a value that no
-// row has, and of rows that differ from one only in letter case.
-func (t *Table) Where(h *host.Host, name string, values ...any) (*Table, error) {
-	c, err := t.column(name)
-	if err != nil {
-		return nil, err
-	}
-	if len(values) == 0 {
-		return nil, fmt.Errorf("Where(%q) needs a value to look for", name)
-	}
-	wanted, err := wantedValues(c, values)
-	if err != nil {
-		return nil, err
-	}
-	found := map[string]bool{}
-	var rows []int32
-	for row := range c.Len() {
-		if key := keyAt(c, row); wanted[key] != "" {
-			rows, found[key] = append(rows, int32(row)), true
-		}
-	}
-	var levels []string
-	if c.Kind() == column.Text {
-		levels, _ = t.Levels(name)
-	}
-	for _, key := range sortedKeys(wanted) {
-		if !found[key] {
-			report.Warnf(h.Context(), "no row has %s in column %q%s", column.Quote(wanted[key]), c.Name, suggest.Clause(key, levels))
-		} else if i := slices.IndexFunc(levels, func(level string) bool { return wanted[level] == "" && strings.EqualFold(level, key) }); i >= 0 {
-			report.Warnf(h.Context(), "Where kept %s in column %q, but not %s", column.Quote(key), c.Name, column.Quote(levels[i]))
-		}
-	}
-	return t.keep(rows), nil
-}
-
-// keyAt spells equal cells alike: 1, 01, 1.0 and true, unless the column is text.
-func keyAt(c column.Column, row int) string {
-	if c.Kind() == column.Text || c.Missing(row) {
-		return c.Text(row)
-	}
-	x, _ := c.Number(row)
-	return numberKey(x)
-}
-
-func numberKey(x float64) string {
-	if x == 0 {
-		return "0" // also for -0
-	}
-	return column.Format(x)
-}
-
-// wantedValues maps the key that each value would have in c to its spelling.
-func wantedValues(c column.Column, values []any) (map[string]string, error) {
-	wanted := map[string]string{}
-	for _, value := range values {
-		var b column.Builder
-		if v := mirror.Of(value); !addCell(&b, v) {
-			list, err := listColumn(c.Name, shape.Indirect(v))
-			if err != nil {
-				return nil, fmt.Errorf("cannot look for %s in column %q; expected numbers, strings or bools", typeOf(v), c.Name)
-			}
-			for row := range list.Len() {
-				b.Text(list.Text(row))
-			}
-		}
-		for given, row := b.Column(c.Name), 0; row < given.Len(); row++ {
-			if given.Missing(row) {
-				return nil, errors.New("cannot look for a missing value with Where; use Filter and Row.Missing")
-			}
-			key := given.Text(row)
-			if x, ok := given.Number(row); ok && c.Kind() != column.Text {
-				key = numberKey(x)
-			}
-			wanted[key] = given.Text(row)
-		}
-	}
-	return wanted, nil
 }
 
 // Complete keeps the rows that have a value in each of the named columns, or,

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"sync"
 
 	"cogpad/internal/suggest"
 	"cogpad/stdlib/internal/column"
@@ -14,6 +15,7 @@ import (
 type Table struct {
 	columns []column.Column
 	index   map[string]int
+	lookups *sync.Map // of a column's name to its *lookup
 }
 
 // A Kind is what a column holds.
@@ -43,7 +45,7 @@ func (k Kind) String() string {
 
 // assemble checks that columns are equally long and differently named.
 func assemble(columns []column.Column) (*Table, error) {
-	t := &Table{columns, make(map[string]int, len(columns))}
+	t := &Table{columns, make(map[string]int, len(columns)), new(sync.Map)}
 	for j, c := range columns {
 		if _, taken := t.index[c.Name]; taken {
 			return nil, fmt.Errorf("two columns would be named %q; Rename one first", c.Name)
@@ -59,7 +61,9 @@ func assemble(columns []column.Column) (*Table, error) {
 	return t, nil
 }
 
-func (t *Table) take(rows []int32) *Table { return &Table{column.Take(t.columns, rows), t.index} }
+func (t *Table) take(rows []int32) *Table {
+	return &Table{column.Take(t.columns, rows), t.index, new(sync.Map)}
+}
 
 // Len is the number of rows.
 func (t *Table) Len() int {

@@ -2,7 +2,12 @@
 // Package picture draws a Figure for print, and package sketch in text.
 package figure
 
-import "cogpad/stdlib/internal/digest"
+import (
+	"math"
+	"slices"
+
+	"cogpad/stdlib/internal/digest"
+)
 
 // A Figure is one or more plots in a grid.
 type Figure struct {
@@ -40,6 +45,7 @@ type Mark int
 const (
 	Bins    Mark = iota // touching bars
 	Bars                // bars from zero
+	Faint               // a pale line for each person, with breaks between them
 	Cloud               // a small symbol for each observation
 	Curve               // a line
 	Joined              // a line through symbols
@@ -50,6 +56,48 @@ const (
 type Series struct {
 	Style
 	Points []Point
+	// Lane is its place, of Lanes, among series that are drawn a little apart so that
+	// their error bars show. It is no part of the data. Without Lanes it stays where it is.
+	Lane, Lanes int
+}
+
+// MostWhiskers is how many points a line can have before its intervals become a band.
+const MostWhiskers = 25
+
+// HasWhiskers reports whether s is means with separate error bars.
+func (s Series) HasWhiskers() bool {
+	return (s.Mark == Symbols || s.Mark == Joined && len(s.Points) <= MostWhiskers) &&
+		slices.ContainsFunc(s.Points, Point.HasInterval)
+}
+
+// Shift is how far s is drawn from its place, when lanes would best be step apart.
+// They stay within 40% of the gap between x values each way, and within room.
+func (s Series) Shift(step, gap, room float64) float64 {
+	if s.Lanes < 2 {
+		return 0
+	}
+	outermost := float64(s.Lanes-1) / 2
+	return (float64(s.Lane) - outermost) * min(step, 0.8*gap/float64(s.Lanes), room/outermost)
+}
+
+// Gap is the least distance between the x values of a panel's error bars, as a share of the axis.
+func (p Panel) Gap(x Axis) float64 {
+	var shares []float64
+	for _, s := range p.Series {
+		if s.Lanes > 1 && s.HasWhiskers() {
+			for _, at := range s.Points {
+				shares = append(shares, x.Share(at.X))
+			}
+		}
+	}
+	slices.Sort(shares)
+	gap := 1.0
+	for i := 1; i < len(shares); i++ {
+		if distance := shares[i] - shares[i-1]; distance > 1e-9 {
+			gap = min(gap, distance)
+		}
+	}
+	return gap
 }
 
 // A Style says how a series is drawn.
@@ -67,6 +115,9 @@ type Point struct {
 	Low, High float64
 	From, To  float64 // the edges of a bar or bin
 }
+
+// HasInterval reports whether p has an error bar.
+func (p Point) HasInterval() bool { return !math.IsNaN(p.Low) && !math.IsNaN(p.High) }
 
 // A Cell is a heat map's value at a level of each axis.
 type Cell struct {

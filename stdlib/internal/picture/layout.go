@@ -178,13 +178,13 @@ func (p *plot) draw() {
 	label{face: p.axis, x: inner.midX(), y: below, align: centred}.drawLines(p, p.xLabel)
 	label{face: p.axis, x: inner.left - p.yDepth() + p.axis.size/2, y: inner.midY(), align: centred, angle: math.Pi / 2}.drawLines(p, p.yLabel)
 	for i, content := range p.Panels {
-		area := panel{p.painter, p.panel(i), p.X, p.Y}
+		area := panel{painter: p.painter, box: p.panel(i), xAxis: p.X, yAxis: p.Y}
 		lines := p.small.wrap(content.Title, area.width())
 		label{face: p.small, x: area.midX(), y: area.top + 2 + (float64(len(lines))-0.5)*p.small.leading(), align: centred}.drawLines(p, lines)
 		if p.Shades != nil {
 			area.drawCells(content.Cells, *p.Shades, p.CellLabels())
 		}
-		area.drawSeries(content.Series)
+		area.drawSeries(content)
 		area.drawRules(p.Rules)
 		area.drawAxes(p.Shades != nil)
 		area.drawXTicks(p.xTicks, i+p.Columns >= len(p.Panels))

@@ -14,8 +14,7 @@ import (
 const (
 	symbolRadius = 2.1
 	lineWidth    = 1.1
-	// mostWhiskers is how many points a line can have before its intervals become a band.
-	mostWhiskers = 25
+	laneWidth    = 5 // between the error bars of groups
 )
 
 var (
@@ -28,13 +27,14 @@ type panel struct {
 	painter
 	box
 	xAxis, yAxis figure.Axis
+	shift        float64 // of the series that is being drawn
 }
 
 // farOutside keeps a wild value from overflowing the arithmetic of clipping.
 const farOutside = 1e9
 
 func (p panel) x(value float64) float64 {
-	return p.left + p.width()*min(max(p.xAxis.Share(value), -farOutside), farOutside)
+	return p.left + p.shift + p.width()*min(max(p.xAxis.Share(value), -farOutside), farOutside)
 }
 
 func (p panel) y(value float64) float64 {
@@ -57,21 +57,26 @@ func (p panel) drawRules(heights []float64) {
 	}
 }
 
-func (p panel) drawSeries(all []figure.Series) {
-	all = slices.Clone(all)
+func (p panel) drawSeries(content figure.Panel) {
+	all, gap := slices.Clone(content.Series), content.Gap(p.xAxis)*p.width()
 	slices.SortStableFunc(all, func(a, b figure.Series) int { return cmp.Compare(a.Mark, b.Mark) })
-	observations, histograms := 0, 0
+	observations, histograms, individuals := 0, 0, 0
 	for _, s := range all {
 		switch s.Mark {
 		case figure.Cloud:
 			observations += len(s.Points)
 		case figure.Bins:
 			histograms++
+		case figure.Faint:
+			individuals += len(runs(s.Points, hasHeight))
 		}
 	}
 	for _, s := range all {
 		ink := s.Look.Ink(p.grey)
+		p.shift = s.Shift(laneWidth, gap, 0.045*p.width())
 		switch s.Mark {
+		case figure.Faint:
+			p.drawIndividuals(s, min(max(1.4/math.Sqrt(float64(individuals)), 0.08), 0.35))
 		case figure.Bins:
 			p.drawBins(s, histograms > 1)
 		case figure.Bars:
@@ -85,7 +90,7 @@ func (p panel) drawSeries(all []figure.Series) {
 			}
 			p.drawSymbols(s, symbolRadius*(0.9-0.5*crowding), 0.85-0.6*crowding)
 		case figure.Curve, figure.Joined, figure.Symbols:
-			if s.Mark == figure.Curve || s.Mark == figure.Joined && len(s.Points) > mostWhiskers {
+			if s.Mark == figure.Curve || s.Mark == figure.Joined && len(s.Points) > figure.MostWhiskers {
 				p.drawBand(s)
 			} else {
 				p.drawWhiskers(s, pen{color: ink, width: 0.7})
@@ -118,26 +123,39 @@ func runs(points []figure.Point, wanted func(figure.Point) bool) (all [][]figure
 	return all
 }
 
+func hasHeight(at figure.Point) bool { return !math.IsNaN(at.Y) }
+
 func (p panel) drawLine(s figure.Series) {
-	for _, run := range runs(s.Points, func(at figure.Point) bool { return !math.IsNaN(at.Y) }) {
+	for _, run := range runs(s.Points, hasHeight) {
 		if len(run) == 1 && s.Mark == figure.Curve {
 			p.drawSymbols(figure.Series{Style: s.Style, Points: run}, lineWidth, 1)
 		}
-		line := make([]vg.Point, len(run))
-		for i, at := range run {
-			line[i] = point(p.x(at.X), p.y(at.Y))
-		}
-		for _, part := range p.clipper().ClipLinesXY(line) {
-			p.stroke(polyline(part...), p.linePen(s.Style))
-		}
+		p.join(run, p.linePen(s.Style))
 	}
 }
 
-func hasInterval(at figure.Point) bool { return !math.IsNaN(at.Low) && !math.IsNaN(at.High) }
+func (p panel) drawIndividuals(s figure.Series, opacity float64) {
+	for _, run := range runs(s.Points, hasHeight) {
+		if len(run) == 1 {
+			p.drawSymbols(figure.Series{Style: s.Style, Points: run}, lineWidth, 2*opacity)
+		}
+		p.join(run, pen{color: faded(s.Look.Ink(p.grey), opacity), width: 0.45})
+	}
+}
+
+func (p panel) join(points []figure.Point, with pen) {
+	line := make([]vg.Point, len(points))
+	for i, at := range points {
+		line[i] = point(p.x(at.X), p.y(at.Y))
+	}
+	for _, part := range p.clipper().ClipLinesXY(line) {
+		p.stroke(polyline(part...), with)
+	}
+}
 
 func (p panel) drawBand(s figure.Series) {
 	ink := s.Look.Ink(p.grey)
-	for _, run := range runs(s.Points, hasInterval) {
+	for _, run := range runs(s.Points, figure.Point.HasInterval) {
 		if len(run) == 1 {
 			p.drawWhiskers(figure.Series{Points: run}, pen{color: ink, width: 0.7})
 			continue
@@ -156,7 +174,7 @@ func (p panel) drawBand(s figure.Series) {
 func (p panel) drawWhiskers(s figure.Series, with pen) {
 	const half = 1.8
 	for _, at := range s.Points {
-		if !hasInterval(at) || !p.xAxis.Holds(at.X) {
+		if !at.HasInterval() || !p.xAxis.Holds(at.X) {
 			continue
 		}
 		x := p.x(at.X)

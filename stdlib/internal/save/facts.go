@@ -2,6 +2,7 @@ package save
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"reflect"
 
@@ -25,7 +26,7 @@ func factsOf(value any) ([]relation.Fact, bool) {
 	return nil, false
 }
 
-func writeFacts(w *bufio.Writer, value any) error {
+func writeFacts(_ context.Context, w *bufio.Writer, value any) error {
 	facts, ok := factsOf(value)
 	if !ok {
 		return fmt.Errorf("a .facts file holds a []relation.Fact or a memory's facts, not %s", typeName(value))

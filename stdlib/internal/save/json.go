@@ -3,6 +3,8 @@ package save
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -22,12 +24,13 @@ const deepestJSON = 64
 // see neither the names nor the lower-case fields of a script's types.
 type jsonWriter struct {
 	*bufio.Writer
+	ctx    context.Context
 	quoted bytes.Buffer
 	quoter *json.Encoder
 }
 
-func writeJSON(w *bufio.Writer, value any) error {
-	j := &jsonWriter{Writer: w}
+func writeJSON(ctx context.Context, w *bufio.Writer, value any) error {
+	j := &jsonWriter{Writer: w, ctx: ctx}
 	j.quoter = json.NewEncoder(&j.quoted)
 	j.quoter.SetEscapeHTML(false)
 	if facts, ok := factsOf(value); ok {
@@ -78,7 +81,7 @@ func (j *jsonWriter) list(brackets string, n, depth int, part func(i int) error)
 		} else if i > 0 {
 			j.WriteByte(' ')
 		}
-		if err := part(i); err != nil {
+		if err := cmp.Or(part(i), j.ctx.Err()); err != nil {
 			return err
 		}
 	}
@@ -98,7 +101,7 @@ func (j *jsonWriter) value(v mirror.Value, depth int) error {
 	}
 	if (v.Kind() == reflect.Pointer || v.Kind() == reflect.Struct) && v.Type.Declared == nil && v.Data.CanInterface() {
 		if t, ok := v.Interface().(*table.Table); ok {
-			return j.table(newSheet(t), depth)
+			return j.table(newSheet(j.ctx, t), depth)
 		}
 		if a, ok := shapedArray(v); ok {
 			return j.array(a, depth)

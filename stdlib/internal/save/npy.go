@@ -2,6 +2,7 @@ package save
 
 import (
 	"bufio"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -138,7 +139,7 @@ func (a *array) gather(v mirror.Value, axis int) error {
 }
 
 // writeNpy writes format 1.0 itself, since npyio cannot be given a shape apart from the data.
-func writeNpy(w *bufio.Writer, value any) error {
+func writeNpy(_ context.Context, w *bufio.Writer, value any) error {
 	a, err := arrayOf(value)
 	if err != nil {
 		return err

@@ -3,6 +3,8 @@ package save
 
 import (
 	"bufio"
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,12 +16,13 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"cogpad/internal/mirror"
+	"cogpad/internal/report"
 	"cogpad/internal/suggest"
 	"cogpad/stdlib/table"
 )
 
 // An encoder need not check its writes: a bufio.Writer keeps the first error.
-type encoder func(w *bufio.Writer, value any) error
+type encoder func(ctx context.Context, w *bufio.Writer, value any) error
 
 var encoders = map[string]encoder{
 	".csv":   tabular(delimited(',')),
@@ -35,7 +38,7 @@ var encoders = map[string]encoder{
 // Extensions lists what Write understands, such as ".csv", in order.
 func Extensions() []string { return slices.Sorted(maps.Keys(encoders)) }
 
-// Write encodes value in the format that name's extension stands for.
+// Write encodes value in the format that name's extension stands for. It stops when the entry does.
 func Write(w io.Writer, name string, value any) error {
 	extension := strings.ToLower(filepath.Ext(name))
 	encode, ok := encoders[extension]
@@ -45,9 +48,9 @@ func Write(w io.Writer, name string, value any) error {
 		return fmt.Errorf("the name must end in one of %s, or for a chart .png, .svg or .pdf%s",
 			strings.Join(Extensions(), ", "), suggest.Clause(extension, Extensions()))
 	}
-	buffered := bufio.NewWriter(w)
-	if err := encode(buffered, value); err != nil {
-		return err
+	ctx, buffered := report.Caller(), bufio.NewWriter(w)
+	if err := encode(ctx, buffered, value); cmp.Or(ctx.Err(), err) != nil {
+		return cmp.Or(ctx.Err(), err) // an encoder that was stopped may seem to have finished
 	}
 	return buffered.Flush()
 }
@@ -55,12 +58,13 @@ func Write(w io.Writer, name string, value any) error {
 // A sheet is a table laid out for writing.
 type sheet struct {
 	*table.Table
+	ctx   context.Context
 	names []string
 	kinds []table.Kind
 }
 
 func tabular(write func(*bufio.Writer, sheet) error) encoder {
-	return func(w *bufio.Writer, value any) error {
+	return func(ctx context.Context, w *bufio.Writer, value any) error {
 		t, err := tableOf(value)
 		if err != nil {
 			return err
@@ -68,7 +72,7 @@ func tabular(write func(*bufio.Writer, sheet) error) encoder {
 		if len(t.Columns()) == 0 {
 			return errors.New("the value has no columns, so there is nothing to save")
 		}
-		return write(w, newSheet(t))
+		return write(w, newSheet(ctx, t))
 	}
 }
 
@@ -88,8 +92,8 @@ func tableOf(value any) (*table.Table, error) {
 	return table.From(value)
 }
 
-func newSheet(t *table.Table) sheet {
-	s := sheet{Table: t, names: t.Columns()}
+func newSheet(ctx context.Context, t *table.Table) sheet {
+	s := sheet{Table: t, ctx: ctx, names: t.Columns()}
 	for _, name := range s.names {
 		kind, _ := t.Kind(name) // the name is the table's own
 		s.kinds = append(s.kinds, kind)
@@ -102,7 +106,7 @@ func newSheet(t *table.Table) sheet {
 func (s sheet) rows(yield func(int, []string) bool) {
 	const block = 1024
 	cells, columns := make([]string, len(s.names)), make([][]string, len(s.names))
-	for start := 0; start < s.Len(); start += block {
+	for start := 0; start < s.Len() && s.ctx.Err() == nil; start += block {
 		part := s.Slice(start, start+block)
 		for j, name := range s.names {
 			columns[j], _ = part.Strings(name)

@@ -27,6 +27,9 @@ func (s sheet) typeset(style style) [][]string {
 	const widestPadding = 40
 	lines := make([][]string, s.Len()+1)
 	for j, name := range s.names {
+		if s.ctx.Err() != nil {
+			return lines[:1]
+		}
 		cells, spell := s.cellsToPrint(j), style.text
 		if s.kinds[j] == table.Number {
 			spell = style.number

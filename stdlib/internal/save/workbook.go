@@ -37,6 +37,9 @@ func writeWorkbook(w *bufio.Writer, s sheet) error {
 			return err
 		}
 	}
+	if err := s.ctx.Err(); err != nil {
+		return err
+	}
 	return book.Write(w)
 }
 

@@ -20,6 +20,7 @@ const (
 type field struct {
 	x, y    figure.Axis
 	columns int
+	shift   float64 // of the series that is being drawn, in characters
 	glyphs  [fieldRows][]glyph
 }
 
@@ -32,7 +33,7 @@ type glyph struct {
 func place(a figure.Axis, value float64, n int) float64 { return a.Share(value)*float64(n-1) + 0.5 }
 
 func (f *field) column(x float64) int {
-	return int(min(max(place(f.x, x, f.columns), 0), float64(f.columns-1)))
+	return int(min(max(place(f.x, x, f.columns)+f.shift, 0), float64(f.columns-1)))
 }
 func (f *field) row(y float64) int { return int(min(max(place(f.y, y, fieldRows), 0), fieldRows-1)) }
 
@@ -55,12 +56,14 @@ func (s *sketcher) field(p figure.Plot, panel figure.Panel) {
 	all := slices.Clone(panel.Series)
 	slices.SortStableFunc(all, func(a, b figure.Series) int { return cmp.Compare(a.Mark, b.Mark) })
 	f.blocks(all)
-	for _, series := range all {
-		f.strokes(series)
+	gap := panel.Gap(p.X) * float64(f.columns)
+	for _, draw := range []func(figure.Series){f.strokes, func(series figure.Series) { f.symbols(series, s.colored) }} {
+		for _, series := range all {
+			f.shift = series.Shift(2, gap, 0.045*float64(f.columns))
+			draw(series)
+		}
 	}
-	for _, series := range all {
-		f.symbols(series, s.colored)
-	}
+	f.shift = 0
 	s.add(oneLine(p.Y.Label))
 	for row := fieldRows - 1; row >= 0; row-- {
 		line := padLeft(yLabels[row], margin) + " │"
@@ -135,20 +138,38 @@ func (f *field) dot(x, y float64, look figure.Look) {
 }
 
 func (f *field) position(at figure.Point) (x, y float64) {
-	return place(f.x, at.X, f.columns), place(f.y, at.Y, fieldRows)
+	return place(f.x, at.X, f.columns) + f.shift, place(f.y, at.Y, fieldRows)
+}
+
+// segment draws the part of a line that lies within the field's rows, unless it lies wholly to one side.
+func (f *field) segment(x0, y0, x1, y1 float64, look figure.Look) {
+	if max(x0, x1) < 0 || min(x0, x1) > float64(f.columns) {
+		return
+	}
+	steps := math.Ceil(min(max(2*math.Abs(x1-x0), 4*math.Abs(y1-y0)), 2000))
+	first, last := 0.0, steps
+	if y0 != y1 {
+		bottom, top := -y0/(y1-y0)*steps, (fieldRows-y0)/(y1-y0)*steps
+		first, last = max(math.Floor(min(bottom, top)), 0), min(max(bottom, top)+1, steps)
+	}
+	for k := first; k < last; k++ {
+		f.dot(x0+(x1-x0)*k/steps, y0+(y1-y0)*k/steps, look)
+	}
 }
 
 // strokes draws lines and error bars.
 func (f *field) strokes(s figure.Series) {
+	for _, at := range s.Points { // whole lines would bury the mean's
+		if s.Mark == figure.Faint && f.x.Holds(at.X) && f.y.Holds(at.Y) {
+			f.glyphs[f.row(at.Y)][f.column(at.X)] = glyph{'·', s.Look}
+		}
+	}
 	if s.Mark == figure.Curve || s.Mark == figure.Joined {
 		for i, at := range s.Points {
 			x0, y0 := f.position(s.Points[max(i-1, 0)])
 			x1, y1 := f.position(at)
 			f.dot(x1, y1, s.Look)
-			steps := math.Ceil(min(max(2*math.Abs(x1-x0), 4*math.Abs(y1-y0)), 2000))
-			for k := 0.0; k < steps; k++ {
-				f.dot(x0+(x1-x0)*k/steps, y0+(y1-y0)*k/steps, s.Look)
-			}
+			f.segment(x0, y0, x1, y1, s.Look)
 		}
 	}
 	for _, at := range s.Points {
@@ -165,7 +186,7 @@ func (f *field) symbols(s figure.Series, colored bool) {
 	const crowd = 150
 	points := s.Points
 	switch {
-	case s.Mark <= figure.Bars || s.Mark == figure.Curve && (colored || s.Look.Of == 1):
+	case s.Mark <= figure.Faint || s.Mark == figure.Curve && (colored || s.Look.Of == 1):
 		return
 	case s.Mark == figure.Curve: // without colour, only symbols tell lines apart
 		points = nil
