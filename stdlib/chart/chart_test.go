@@ -61,10 +61,10 @@ func TestMeansAndErrorBars(t *testing.T) {
 
 func TestGivenErrorBars(t *testing.T) {
 	data := map[string][]float64{"x": {1, 2}, "y": {10, 20}, "se": {1, 2}, "lo": {5, 6}, "hi": {11, 30}}
-	for want, c := range map[[2]float64]Chart{{18, 22}: Bar(data, "x", "y").PlusMinus("se"), {6, 30}: Scatter(data, "x", "y").Between("lo", "hi")} {
+	for expected, c := range map[[2]float64]Chart{{18, 22}: Bar(data, "x", "y").PlusMinus("se"), {6, 30}: Scatter(data, "x", "y").Between("lo", "hi")} {
 		plot, _ := built(t, c)
-		if p := plot.Panels[0].Series[0].Points[1]; [2]float64{p.Low, p.High} != want {
-			t.Errorf("got %+v, want %v", p, want)
+		if p := plot.Panels[0].Series[0].Points[1]; [2]float64{p.Low, p.High} != expected {
+			t.Errorf("got %+v, expected %v", p, expected)
 		}
 	}
 }
@@ -102,14 +102,14 @@ func TestMethodsLeaveTheOriginalAlone(t *testing.T) {
 func TestTrendFollowsTheAxes(t *testing.T) {
 	plot, _ := built(t, Scatter(map[string][]float64{"x": {1, 10, 100}, "y": {1, 4, 1}}, "x", "y").Trend().LogX())
 	if line := plot.Panels[0].Series[1].Points; !near(line[0].Y, 2) || !near(line[1].Y, 2) || !near(line[1].X, 100) {
-		t.Errorf("got %+v, want a level line at 2", line)
+		t.Errorf("got %+v, expected a level line at 2", line)
 	}
 }
 
 func TestHeatMaps(t *testing.T) {
 	plot, _ := built(t, Heat(trials, "Size", "Group", "RT"))
-	want := []figure.Cell{{X: 0, Y: 0, Value: 500}, {X: 1, Y: 0, Value: 450}, {X: 0, Y: 1, Value: 900}, {X: 1, Y: 1, Value: 850}}
-	if !slices.Equal(plot.Panels[0].Cells, want) {
+	expected := []figure.Cell{{X: 0, Y: 0, Value: 500}, {X: 1, Y: 0, Value: 450}, {X: 0, Y: 1, Value: 900}, {X: 1, Y: 1, Value: 850}}
+	if !slices.Equal(plot.Panels[0].Cells, expected) {
 		t.Errorf("got %v", plot.Panels[0].Cells)
 	}
 	plot, warnings := built(t, Matrix(mat.NewDense(2, 2, []float64{-1, 3, math.NaN(), 0})))
@@ -152,22 +152,22 @@ func TestHistogramsCountEveryValue(t *testing.T) {
 
 func TestNothingIsDroppedSilently(t *testing.T) {
 	gaps := map[string][]float64{"x": {1, 2, 3, math.NaN()}, "y": {1, math.Inf(1), 3, 4}}
-	for want, c := range map[string]Chart{
+	for expected, c := range map[string]Chart{
 		`leaves out 2 of 4 rows, in which "y" or "x"`: Line(gaps, "x", "y"),
 		"hide or cut off 2 of its values":             Scatter(trials, "Size", "RT").YRange(0, 800),
 		"hide or cut off 4 of its values":             Histogram(trials, "RT").XRange(800, 1000),
 		"outside ColorRange":                          Heat(trials, "Size", "Who", "RT").ColorRange(0, 500),
 		`spaces "x" evenly`:                           Line(map[string][]any{"x": {"1", "2", "3o"}, "y": {1, 2, 3}}, "x", "y"),
 	} {
-		if _, warnings := built(t, c); len(warnings) != 1 || !strings.Contains(warnings[0], want) {
-			t.Errorf("got %q, want %q", warnings, want)
+		if _, warnings := built(t, c); len(warnings) != 1 || !strings.Contains(warnings[0], expected) {
+			t.Errorf("got %q, expected %q", warnings, expected)
 		}
 	}
 }
 
 func TestMistakesAreNamed(t *testing.T) {
 	c := Line(trials, "Size", "RT")
-	for want, c := range map[string]Chart{
+	for expected, c := range map[string]Chart{
 		`no column "Sise"; did you mean "Size"?`:   Line(trials, "Sise", "RT").By("Group").Title("x"),
 		`By: no column "Gruop"; did you mean`:      c.By("Gruop"),
 		`holds "young", expected a number`:         Line(trials, "Size", "Group"),
@@ -184,8 +184,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`no font "Arial"`:                          c.Font("Arial"),
 		"the chart is empty":                       {},
 	} {
-		if err := c.Err(); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want %q", err, want)
+		if err := c.Err(); err == nil || !strings.Contains(err.Error(), expected) {
+			t.Errorf("got %v, expected %q", err, expected)
 		}
 	}
 }

@@ -56,6 +56,7 @@ func (b *builder) sumUp(l layer) (layer, error) {
 	for _, name := range []string{l.by, b.split} {
 		if l.splits(name) && !slices.ContainsFunc(by, func(other string) bool { return strings.EqualFold(name, other) }) {
 			by = append(by, name)
+			b.keepOrder(l.data, name)
 		}
 	}
 	if l.per == "" {
@@ -98,6 +99,18 @@ func (b *builder) sumUp(l layer) (layer, error) {
 	b.warnOfMissing(l, drawn.data)
 	drawn.data, _ = drawn.data.Complete(drawn.x)
 	return drawn, nil
+}
+
+// keepOrder keeps a column's words in the order in which they first appear, since a summary sorts them.
+func (b *builder) keepOrder(t *table.Table, name string) {
+	if texts, numeric, _ := levelTexts(t, name); !numeric {
+		b.order = slices.Clone(b.order)
+		for _, text := range texts {
+			if len(b.order) < mostGroups+mostPanels && !slices.Contains(b.order, text) {
+				b.order = append(b.order, text)
+			}
+		}
+	}
 }
 
 // warnOfMissing counts the rows that a summary could not use. It repeats a condition's count at each of its cuts.

@@ -49,7 +49,7 @@ func TestPNGHasItsSizeAndResolution(t *testing.T) {
 		t.Fatal(pixels.Bounds(), err)
 	}
 	if _, chunk, _ := bytes.Cut(file, []byte("pHYs")); binary.BigEndian.Uint32(chunk) != 3937 {
-		t.Errorf("%d pixels a metre, want 3937", binary.BigEndian.Uint32(chunk))
+		t.Errorf("%d pixels a metre, expected 3937", binary.BigEndian.Uint32(chunk))
 	}
 	for i := range 200 * 200 {
 		if r, g, b, _ := pixels.At(i%200, i/200).RGBA(); r != g || g != b {
@@ -143,8 +143,8 @@ func TestTranscriptFollowsTheDataAlone(t *testing.T) {
 
 func TestBarsInText(t *testing.T) {
 	screen, _ := shown(t, Bar(map[string][]any{"k": {"up", "down"}, "v": {3, -1}}, "k", "v"), show.Options{Width: 31})
-	if want := "v by k\nup   │     ██████████████    3\ndown │ ████                 −1\n"; screen != want {
-		t.Errorf("got\n%swant\n%s", screen, want)
+	if expected := "v by k\nup   │     ██████████████    3\ndown │ ████                 −1\n"; screen != expected {
+		t.Errorf("got\n%sexpected\n%s", screen, expected)
 	}
 }
 

@@ -2,7 +2,6 @@ package show
 
 import (
 	"errors"
-	"flag"
 	"math"
 	"math/big"
 	"slices"
@@ -16,10 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"cogpad/internal/escape"
+	_ "cogpad/internal/seeded"
 	"cogpad/stdlib/table"
 )
-
-func init() { flag.Set("rapid.seed", "1") }
 
 type Pair struct{ Left, Right int }
 
@@ -50,8 +48,8 @@ func TestLayouts(t *testing.T) {
 	loop[1] = loop
 	people, _ := table.New([]string{"id", "rt"}, []string{"NA", ""}, []float64{math.NaN(), 512.25})
 	for _, test := range []struct {
-		value any
-		want  string
+		value    any
+		expected string
 	}{
 		{nil, "nil"},
 		{"plain words", "plain words"},
@@ -96,28 +94,28 @@ b     3`},
 0  "NA"      NA
 1  NA    512.25`},
 	} {
-		if got, want := (Options{}).Text(test.value), strings.TrimPrefix(test.want, "\n")+"\n"; got != want {
-			t.Errorf("got\n%swant\n%s", got, want)
+		if got, expected := (Options{}).Text(test.value), strings.TrimPrefix(test.expected, "\n")+"\n"; got != expected {
+			t.Errorf("got\n%sexpected\n%s", got, expected)
 		}
 	}
 }
 
 func TestRoundingDoesNotMislead(t *testing.T) {
-	for x, want := range map[float64]string{
+	for x, expected := range map[float64]string{
 		math.Pi: "3.14159", 0.30000000000000004: "0.3", 0.9999999: "1.000000", 0.04999999: "0.0500000", 1234567.89: "1234567.9",
 		1e6 + 0.04: "1000000.0", 123456789012345: "123456789012345", 1.5e-7: "1.5e-07", 1e21: "1e+21", math.Inf(-1): "-Inf",
 	} {
-		if got := lone(x); got != want {
-			t.Errorf("%v is shown as %s, want %s", x, got, want)
+		if got := lone(x); got != expected {
+			t.Errorf("%v is shown as %s, expected %s", x, got, expected)
 		}
 	}
-	for want, xs := range map[string][]float64{
+	for expected, xs := range map[string][]float64{
 		"1.0000011 1.0000023": {1.00000111, 1.00000234},
 		"512.3 1.234e-05":     {512.3456789, 0.00001234},
 		"0.250 NaN 0.125":     {0.25, math.NaN(), 0.125},
 	} {
-		if got := strings.Join(new(printer).aligned(xs, false), " "); got != want {
-			t.Errorf("got %s, want %s", got, want)
+		if got := strings.Join(new(printer).aligned(xs, false), " "); got != expected {
+			t.Errorf("got %s, expected %s", got, expected)
 		}
 	}
 }
@@ -197,9 +195,9 @@ func TestDeepAndSharedValuesEnd(t *testing.T) {
 }
 
 func TestBrief(t *testing.T) {
-	for want, value := range map[string]any{"[1 1 1 1 … 96 more]": slices.Repeat([]int{1}, 100), "show.broken": broken{}, `"a\nb"`: "a\nb"} {
-		if got := Brief(value, 20); got != want {
-			t.Errorf("got %s, want %s", got, want)
+	for expected, value := range map[string]any{"[1 1 1 1 … 96 more]": slices.Repeat([]int{1}, 100), "show.broken": broken{}, `"a\nb"`: "a\nb"} {
+		if got := Brief(value, 20); got != expected {
+			t.Errorf("got %s, expected %s", got, expected)
 		}
 	}
 }

@@ -49,7 +49,7 @@ func (t *Table) Delta(name, participant, condition string, by ...string) (*Table
 // bins, at their own quantiles of time, and averages each bin's accuracy over participants.
 // t.ConditionalAccuracy("rt", "correct", "participant", "congruency") gives the columns
 // in by, Bin, Time (the mean), Accuracy, and then those of Means from SD on.
-// A time that equals an edge goes in the faster bin.
+// A time that equals an edge goes in the faster bin, and intervals stop at 0 and 1.
 func (t *Table) ConditionalAccuracy(name, correct, participant string, by ...string) (*Table, error) {
 	return Distribution{}.ConditionalAccuracy(t, name, correct, participant, by...)
 }
@@ -225,7 +225,7 @@ func (d Distribution) ConditionalAccuracy(t *Table, name, correct, participant s
 		}
 	}
 	meanAccuracy, meanTime := Map(accuracies, within.Means), Map(times, within.Means)
-	var result estimateTable
+	result := estimateTable{proportions: true}
 	var binColumn, timeColumn []float64
 	for i := range b.conditions {
 		for k := range bins {

@@ -39,8 +39,8 @@ func TestFrom(t *testing.T) {
 	loop := &link{}
 	loop.Next = loop
 	for _, test := range []struct {
-		value any
-		want  string
+		value    any
+		expected string
 	}{
 		{[]record{
 			{Pair: compare.Pair{Left: 1, Right: 2}, Side: 1, Split: estimate{0.123456789, math.NaN()}, Conditions: map[string]string{"load": "high"}, Age: &age, Seed: 1<<63 + 1},
@@ -65,7 +65,7 @@ func TestFrom(t *testing.T) {
 		{struct{ hidden int }{1}, "error: cannot make a table of struct { hidden int }: it has no fields…"},
 		{map[string][]int{"a": {1}, "b": {1, 2}}, `error: column "b" has 2 values, but "a" has 1`},
 	} {
-		expect(t, result(From(test.value)), test.want)
+		expect(t, result(From(test.value)), test.expected)
 	}
 	expect(t, result(New([]string{"b", "a"}, []int{1}, []string{"x"})), "b,a; 1,x")
 	expect(t, result(New([]string{"a"}, 3)), `error: column "a" must be a slice, not int`)
@@ -76,7 +76,7 @@ func TestIntoUndoesFrom(t *testing.T) {
 	s := newSession(t)
 	number := rapid.Float64Range(-1e9, 1e9)
 	rapid.Check(t, func(t *rapid.T) {
-		want := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) record {
+		expected := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) record {
 			return record{
 				Pair:       compare.Pair{Left: number.Draw(t, "left"), Right: number.Draw(t, "right")},
 				Side:       side(rapid.IntRange(0, 1).Draw(t, "side")),
@@ -89,7 +89,7 @@ func TestIntoUndoesFrom(t *testing.T) {
 			}
 		}), 1, 5).Draw(t, "records")
 		var got []record
-		if err := must(From(want)).Into(s.Host, &got); err != nil || !reflect.DeepEqual(got, want) {
+		if err := must(From(expected)).Into(s.Host, &got); err != nil || !reflect.DeepEqual(got, expected) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"cogpad/internal/report"
+	_ "cogpad/internal/seeded"
 	"cogpad/stdlib/host"
 	"cogpad/stdlib/internal/column"
 )

@@ -104,9 +104,10 @@ func (b breakdown) warnOfUnplaced(method string) {
 
 // An estimateTable gathers the rows of a table of means over people.
 type estimateTable struct {
-	conditions []int32 // of each row
-	estimates  []within.Estimate
-	missing    []float64
+	conditions  []int32 // of each row
+	estimates   []within.Estimate
+	missing     []float64
+	proportions bool // whether intervals stop at 0 and 1
 }
 
 func (e *estimateTable) add(condition int, estimate within.Estimate, missing int) {
@@ -119,6 +120,15 @@ func (e *estimateTable) table(keys []column.Column, name string, leading ...colu
 	criticals := within.Criticals{}
 	numbers := func(name string, of func(within.Estimate) float64) column.Column {
 		return column.OfNumbers(name, Map(e.estimates, of))
+	}
+	end := func(side float64) func(within.Estimate) float64 {
+		return func(estimate within.Estimate) float64 {
+			x := estimate.Mean + side*criticals.Margin(estimate.SE, estimate.N)
+			if e.proportions {
+				return min(max(x, 0), 1)
+			}
+			return x
+		}
 	}
 	var intervals column.Packer
 	for _, estimate := range e.estimates {
@@ -135,8 +145,8 @@ func (e *estimateTable) table(keys []column.Column, name string, leading ...colu
 		numbers(name, func(e within.Estimate) float64 { return e.Mean }),
 		numbers("SD", func(e within.Estimate) float64 { return e.SD }),
 		numbers("SE", func(e within.Estimate) float64 { return e.SE }),
-		numbers("Low", func(e within.Estimate) float64 { return e.Mean - criticals.Margin(e.SE, e.N) }),
-		numbers("High", func(e within.Estimate) float64 { return e.Mean + criticals.Margin(e.SE, e.N) }),
+		numbers("Low", end(-1)),
+		numbers("High", end(+1)),
 		column.OfTexts("Interval", intervals.Texts(), column.Source{}),
 		numbers("People", func(e within.Estimate) float64 { return float64(e.N) }),
 		numbers("Dropped", func(e within.Estimate) float64 { return float64(len(e.Dropped)) }),

@@ -86,8 +86,8 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 		got := must(must(must(From(rows)).Sort("A", "-B")).Ints("Index"))
 		// cmp.Compare puts NaN first, so both comparisons are turned round.
 		slices.SortStableFunc(rows, func(x, y row) int { return cmp.Or(cmp.Compare(-y.A, -x.A), cmp.Compare(y.B, x.B)) })
-		if want := Map(rows, func(r row) int { return r.Index }); !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
+		if expected := Map(rows, func(r row) int { return r.Index }); !slices.Equal(got, expected) {
+			t.Fatalf("got %v, expected %v", got, expected)
 		}
 	})
 }

@@ -1,18 +1,17 @@
 package figure
 
 import (
-	"flag"
 	"strconv"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
-func init() { flag.Set("rapid.seed", "1") }
-
 func TestTicks(t *testing.T) {
-	for want, a := range map[string]Axis{
+	for expected, a := range map[string]Axis{
 		"0.0 0.2 0.4 0.6 0.8 1.0": {Min: -0.05, Max: 1.05},
 		"−20 −10 0 10":            {Min: 12, Max: -25},
 		"1 2 3":                   {Min: 0.9, Max: 3.1, Whole: true},
@@ -26,8 +25,8 @@ func TestTicks(t *testing.T) {
 		for _, tick := range a.Ticks(6) {
 			labels = append(labels, tick.Label)
 		}
-		if got := strings.Join(labels, " "); got != want {
-			t.Errorf("got %s, want %s", got, want)
+		if got := strings.Join(labels, " "); got != expected {
+			t.Errorf("got %s, expected %s", got, expected)
 		}
 	}
 }

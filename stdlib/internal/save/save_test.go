@@ -2,7 +2,9 @@ package save
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -15,6 +17,8 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"cogpad/internal/report"
+	_ "cogpad/internal/seeded"
 	"cogpad/models/compare"
 	"cogpad/models/relation"
 	"cogpad/models/tensor"
@@ -61,9 +65,9 @@ func TestFormats(t *testing.T) {
 	loop := &link{}
 	loop.Next = loop
 	for _, test := range []struct {
-		name  string
-		value any
-		want  string
+		name     string
+		value    any
+		expected string
 	}{
 		{"a.CSV", rows, "Label,X,P,OK\n'=1+1,-612.34567,0.03456789,TRUE\n\"[a]_\"\"b\"\"|5%\",NA,1.23e-09,FALSE\n\"NA\",7,0.5,TRUE\n"},
 		{"a.tsv", mat.NewDense(1, 2, []float64{1, math.Inf(-1)}), "V1\tV2\n1\t-Inf\n"},
@@ -106,8 +110,8 @@ Label                   &        X &                    P & OK    \\
 		{"a.csv", []map[string]int{}, "error: the value has no columns, so there is nothing to save"},
 		{"a.xlsx", []string{strings.Repeat("x", 40_000)}, `error: column "Value" has a text of more than 32767 characters, which a workbook would cut short; save it as CSV`},
 	} {
-		if got := encoded(test.name, test.value); got != test.want {
-			t.Errorf("%s:\n got %q\nwant %q", test.name, got, test.want)
+		if got := encoded(test.name, test.value); got != test.expected {
+			t.Errorf("%s:\n got %q\nexpected %q", test.name, got, test.expected)
 		}
 	}
 }
@@ -140,13 +144,13 @@ func TestTablesComeBack(t *testing.T) {
 				columns[j] = slices.Insert(rapid.SliceOfN(rapid.OneOf(text, rapid.Just("")), n-1, n-1).Draw(t, "texts"), rapid.IntRange(0, n-1).Draw(t, "at"), "word")
 			}
 		}
-		want := must(table.New(names, columns...))
-		name := store(h, "a"+rapid.SampledFrom([]string{".csv", ".tsv", ".json", ".xlsx", ".csv", ".tsv"}).Draw(t, "format"), want)
+		expected := must(table.New(names, columns...))
+		name := store(h, "a"+rapid.SampledFrom([]string{".csv", ".tsv", ".json", ".xlsx", ".csv", ".tsv"}).Draw(t, "format"), expected)
 		got, err := read.Table(h, name)
-		if err != nil || spell(got) != spell(want) {
-			t.Fatalf("%s: error %v\n got %s\nwant %s", name, err, spell(got), spell(want))
+		if err != nil || spell(got) != spell(expected) {
+			t.Fatalf("%s: error %v\n got %s\nexpected %s", name, err, spell(got), spell(expected))
 		}
-		if name == "a.json" && !json.Valid([]byte(encoded(name, want))) {
+		if name == "a.json" && !json.Valid([]byte(encoded(name, expected))) {
 			t.Fatal("the JSON is not valid")
 		}
 	})
@@ -175,9 +179,9 @@ func TestArraysComeBack(t *testing.T) {
 			}
 		}
 	})
-	want := mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 0.1}).T()
+	expected := mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 0.1}).T()
 	for _, name := range []string{"a.npy", "a.csv", "a.json", "a.xlsx"} {
-		if got := must(read.Matrix(h, store(h, name, want))); !mat.Equal(got, want) {
+		if got := must(read.Matrix(h, store(h, name, expected))); !mat.Equal(got, expected) {
 			t.Errorf("%s: got %v", name, got)
 		}
 	}
@@ -193,6 +197,18 @@ func TestFactsComeBack(t *testing.T) {
 	for _, name := range []string{"a.csv", "a.tsv", "a.xlsx", "a.json"} {
 		if got := must(read.Triples(h, store(h, name, binary))); fmt.Sprint(got) != fmt.Sprint(binary) {
 			t.Errorf("%s: got %v", name, got)
+		}
+	}
+}
+
+func TestSavingStopsWithItsEntry(t *testing.T) {
+	data, _ := table.New([]string{"x"}, []int{1, 2})
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	defer report.Serve(ctx)()
+	for _, extension := range Extensions() {
+		if err := Write(io.Discard, extension, data); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s: got %v", extension, err)
 		}
 	}
 }

@@ -79,11 +79,11 @@ func Listed(v mirror.Value) (iter.Seq2[string, any], bool) {
 	}
 	list, ok := columnsMethod(v)
 	if ok && inner.Kind() == reflect.Struct {
-		for _, f := range Fields(inner.Type) {
+		for i, f := range inner.Type.Fields() {
 			if !f.Embedded {
 				continue
 			}
-			if _, borrowed := columnsMethod(inner.Field(f.Index)); borrowed || lists(f.Type) {
+			if _, borrowed := columnsMethod(inner.Field(i)); borrowed || lists(f.Type) {
 				return nil, false
 			}
 		}

@@ -105,7 +105,7 @@ func (s *Sheet[C]) put(n *node[C], v mirror.Value, depth int) error {
 		return nil
 	case v.Type == n.structType:
 		return s.putFields(n, v, depth)
-	case s.keepsWhole(v, depth):
+	case !(n.short && IsRecord(v)) && s.keepsWhole(v, depth):
 		s.cell(n, v)
 		return nil
 	}

@@ -25,29 +25,24 @@ func chartPackage() binding.Package {
 	return binding.Package{
 		Name: "chart", Path: "cogpad/stdlib/chart", Compiled: "cogpad/stdlib/chart",
 		Export: chartExport, Generic: chartGeneric, Docs: chartDocs, Symbols: chartSymbols,
-		Constants: func() map[string]any {
-			return map[string]any{
-				"CI":   int64(chart0.CI),
-				"None": int64(chart0.None),
-				"SD":   int64(chart0.SD),
-				"SE":   int64(chart0.SE),
-			}
-		},
 	}
 }
 
 func chartSymbols() binding.Symbols {
 	return binding.Symbols{
 		Values: map[string]any{
-			"Bar":       chart0.Bar,
-			"Curve":     chart0.Curve,
-			"Heat":      chart0.Heat,
-			"Histogram": chart0.Histogram,
-			"Line":      chart0.Line,
-			"Matrix":    chart0.Matrix,
-			"Panels":    chart0.Panels,
-			"Points":    chart0.Points,
-			"Scatter":   chart0.Scatter,
+			"Bar":                 chart0.Bar,
+			"ConditionalAccuracy": chart0.ConditionalAccuracy,
+			"Curve":               chart0.Curve,
+			"Delta":               chart0.Delta,
+			"Heat":                chart0.Heat,
+			"Histogram":           chart0.Histogram,
+			"Line":                chart0.Line,
+			"Matrix":              chart0.Matrix,
+			"Panels":              chart0.Panels,
+			"Points":              chart0.Points,
+			"Quantiles":           chart0.Quantiles,
+			"Scatter":             chart0.Scatter,
 		},
 		Types: map[string]reflect.Type{
 			"Chart":  reflect.TypeFor[chart0.Chart](),
