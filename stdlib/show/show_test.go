@@ -69,10 +69,10 @@ func TestLayouts(t *testing.T) {
 		{map[string]float64{"b": 10.5, "a": 2}, "a   2.0\nb  10.5"},
 		{mat.NewDense(2, 2, []float64{1, -0.5, 0, 10}), "      0     1\n0   1.0  -0.5\n1   0.0  10.0"},
 		{[]cell{{Pair{1, 2}, 612.3456}, {Pair{3, 4}, 80}}, `
-   Pair       RT
-   ──────  ─────
-0  1 vs 2  612.3
-1  3 vs 4   80.0`},
+   Left  Right     RT
+   ────  ─────  ─────
+0     1      2  612.3
+1     3      4   80.0`},
 		{struct {
 			N          int
 			Split, Sum line

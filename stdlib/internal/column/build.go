@@ -1,10 +1,8 @@
 package column
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"sort"
 	"strings"
 )
 
@@ -139,69 +137,4 @@ func (b *Builder) add(kind Kind, x float64) {
 // Column is the values so far.
 func (b *Builder) Column(name string) Column {
 	return Column{Name: name, cells: &cells{kind: b.kind, numbers: b.numbers, texts: b.texts.Texts()}}
-}
-
-// Concat joins columns end to end. Each cell remembers its file and line.
-func Concat(name string, parts []Column) Column {
-	joined := &cells{kind: parts[0].Kind()}
-	starts := make([]int, len(parts)+1)
-	filled, spelled, declared := false, false, false
-	for i, part := range parts {
-		starts[i+1] = starts[i] + part.Len()
-		if part.empty() {
-			continue
-		}
-		if filled && part.Kind() != joined.kind {
-			joined.kind = Text
-		} else {
-			joined.kind = part.Kind()
-		}
-		filled = true
-		spelled = spelled || part.cells.numbers == nil
-		declared = declared || part.Kind() == Text && !part.Guessed()
-		if notation := part.cells.source.Notation; notation == Unsure || notation == Comma && !part.Guessed() {
-			joined.source.Notation = Unsure
-		}
-	}
-	joined.stacked = joined.kind == Number && spelled
-	joined.guessed = joined.kind == Text && !declared
-	joined.source.Place = func(row int) string {
-		i := sort.SearchInts(starts, row+1) - 1
-		if parts[i].cells.source.Place == nil {
-			return fmt.Sprintf("row %d", row)
-		}
-		return parts[i].Place(row - starts[i])
-	}
-	var texts Packer
-	for _, part := range parts {
-		for row := range part.Len() {
-			if spelled || joined.kind == Text {
-				texts.Add(part.portable(row))
-			} else {
-				x, _ := part.Number(row)
-				joined.numbers = append(joined.numbers, x)
-			}
-		}
-	}
-	joined.texts = texts.Texts()
-	return Column{Name: name, cells: joined}
-}
-
-// portable is Text, with a number among a guessed column's words in Point notation.
-func (c Column) portable(row int) string {
-	if c.Guessed() {
-		if plain, _, ok := c.cells.source.Notation.respell(c.Text(row)); ok {
-			return plain
-		}
-	}
-	return c.Text(row)
-}
-
-func (c Column) empty() bool {
-	for row := range c.Len() {
-		if !c.Missing(row) {
-			return false
-		}
-	}
-	return true
 }

@@ -36,6 +36,9 @@ type cells struct {
 	guessed bool
 	// stacked marks numbers from several sources, which Settle has yet to check for 05 beside 5.
 	stacked bool
+	// pile and runs are set by Concat.
+	pile *pile
+	runs []run
 }
 
 // A Source says where text cells came from and how they spell numbers.
@@ -57,7 +60,7 @@ func OfBools(name string, values []float64) Column {
 // From is c with the source of its cells stated.
 func (c Column) From(source Source) Column {
 	stated := *c.cells
-	stated.source, c.cells = source, &stated
+	stated.source, stated.pile, stated.runs, c.cells = source, nil, nil, &stated
 	return c
 }
 
@@ -219,10 +222,16 @@ func (c Column) Place(row int) string {
 
 // Source is the source for a column that is made from this one, row by row.
 func (c Column) Source() Source {
-	if c.cells.source.Place == nil {
+	place, rows := c.cells.source.Place, c.rows // and not c, whose cells would then never be freed
+	if place == nil || rows == nil {
 		return c.cells.source
 	}
-	return Source{c.Place, c.cells.source.Notation}
+	return Source{func(row int) string {
+		if rows[row] < 0 {
+			return fmt.Sprintf("row %d", row)
+		}
+		return place(int(rows[row]))
+	}, c.cells.source.Notation}
 }
 
 // Quote quotes the start of a text for a message.

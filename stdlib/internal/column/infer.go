@@ -49,7 +49,7 @@ func (c Column) Settle() Column {
 	}
 	settled.texts = texts.Texts()
 	if c.rows != nil {
-		settled.source.Place = c.Place
+		settled.source.Place = c.Source().Place
 	}
 	return Column{Name: c.Name, cells: settled}
 }
