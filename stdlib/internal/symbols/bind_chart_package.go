@@ -25,6 +25,14 @@ func chartPackage() binding.Package {
 	return binding.Package{
 		Name: "chart", Path: "cogpad/stdlib/chart", Compiled: "cogpad/stdlib/chart",
 		Export: chartExport, Generic: chartGeneric, Docs: chartDocs, Symbols: chartSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"CI":   int64(chart0.CI),
+				"None": int64(chart0.None),
+				"SD":   int64(chart0.SD),
+				"SE":   int64(chart0.SE),
+			}
+		},
 	}
 }
 

@@ -25,6 +25,13 @@ func tablePackage() binding.Package {
 	return binding.Package{
 		Name: "table", Path: "cogpad/stdlib/table", Compiled: "cogpad/stdlib/table",
 		Export: tableExport, Generic: tableGeneric, Docs: tableDocs, Symbols: tableSymbols,
+		Constants: func() map[string]any {
+			return map[string]any{
+				"Bool":   int64(table0.Bool),
+				"Number": int64(table0.Number),
+				"Text":   int64(table0.Text),
+			}
+		},
 	}
 }
 
@@ -37,16 +44,28 @@ func tableSymbols() binding.Symbols {
 			"Stack": table0.Stack,
 		},
 		Types: map[string]reflect.Type{
-			"Correlation":  reflect.TypeFor[table0.Correlation](),
-			"Description":  reflect.TypeFor[table0.Description](),
-			"Distribution": reflect.TypeFor[table0.Distribution](),
-			"Group":        reflect.TypeFor[table0.Group](),
-			"Kind":         reflect.TypeFor[table0.Kind](),
-			"Regression":   reflect.TypeFor[table0.Regression](),
-			"Row":          reflect.TypeFor[table0.Row](),
-			"Table":        reflect.TypeFor[table0.Table](),
-			"Term":         reflect.TypeFor[table0.Term](),
-			"Trimming":     reflect.TypeFor[table0.Trimming](),
+			"ANOVA":              reflect.TypeFor[table0.ANOVA](),
+			"Comparison":         reflect.TypeFor[table0.Comparison](),
+			"Comparisons":        reflect.TypeFor[table0.Comparisons](),
+			"Correlation":        reflect.TypeFor[table0.Correlation](),
+			"Description":        reflect.TypeFor[table0.Description](),
+			"Difference":         reflect.TypeFor[table0.Difference](),
+			"Distribution":       reflect.TypeFor[table0.Distribution](),
+			"Effect":             reflect.TypeFor[table0.Effect](),
+			"Group":              reflect.TypeFor[table0.Group](),
+			"JointTest":          reflect.TypeFor[table0.JointTest](),
+			"Kind":               reflect.TypeFor[table0.Kind](),
+			"LogisticRegression": reflect.TypeFor[table0.LogisticRegression](),
+			"Model":              reflect.TypeFor[table0.Model](),
+			"RankTest":           reflect.TypeFor[table0.RankTest](),
+			"Regression":         reflect.TypeFor[table0.Regression](),
+			"Row":                reflect.TypeFor[table0.Row](),
+			"Sample":             reflect.TypeFor[table0.Sample](),
+			"TTest":              reflect.TypeFor[table0.TTest](),
+			"Table":              reflect.TypeFor[table0.Table](),
+			"Term":               reflect.TypeFor[table0.Term](),
+			"Trimming":           reflect.TypeFor[table0.Trimming](),
+			"Variation":          reflect.TypeFor[table0.Variation](),
 		},
 		Adapters: map[string]func(binding.Adapter) any{},
 	}
