@@ -1,14 +1,14 @@
 package analogy
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/floats"
@@ -33,9 +33,14 @@ type Library struct {
 	// With 0, every case passes that has anything in common with the probe.
 	Called, Chosen float64
 
-	names []string
-	cases [][]relation.Fact
+	cases []storedCase
 	users map[string][]use // of each relation
+}
+
+type storedCase struct {
+	name    string
+	facts   []relation.Fact
+	summary mapping.Summary
 }
 
 // A use is one relation's entry in one case's content vector.
@@ -64,28 +69,17 @@ func NewLibrary(ctx context.Context, cases map[string][]relation.Fact) (*Library
 		return nil, errors.New("there are no cases; expected a map from each case's name to its facts")
 	}
 	l := &Library{Matcher: Mapper{}, Called: 0.9, Chosen: 0.9, users: map[string][]use{}}
-	l.names = slices.Sorted(maps.Keys(cases))
-	for number, name := range l.names {
-		relations, amounts, err := content(ctx, cases[name])
+	for number, name := range slices.Sorted(maps.Keys(cases)) {
+		summary, err := mapping.Summarize(ctx, cases[name], mapping.Rules{})
 		if err != nil {
 			return nil, fmt.Errorf("in the case %q, %w", name, err)
 		}
-		for i, r := range relations {
-			l.users[r] = append(l.users[r], use{number, amounts[i]})
+		for i, amount := range direction(summary.Counts) {
+			l.users[summary.Relations[i]] = append(l.users[summary.Relations[i]], use{number, amount})
 		}
-		l.cases = append(l.cases, slices.Clone(cases[name]))
+		l.cases = append(l.cases, storedCase{name, slices.Clone(cases[name]), summary})
 	}
 	return l, nil
-}
-
-// content gives the entries of a content vector of length 1. Each distinct proposition counts once, nested or not.
-func content(ctx context.Context, facts []relation.Fact) (relations []string, amounts []float64, err error) {
-	o, err := mapping.NewOutline(ctx, facts)
-	amounts = make([]float64, len(o.Relations))
-	for _, p := range o.Propositions {
-		amounts[p.Relation] += p.Weight
-	}
-	return o.Relations, direction(amounts), err
 }
 
 // String counts the cases.
@@ -93,10 +87,10 @@ func (l *Library) String() string {
 	switch {
 	case l == nil:
 		return "no library"
-	case len(l.names) == 1:
+	case len(l.cases) == 1:
 		return "library of 1 case"
 	}
-	return fmt.Sprintf("library of %d cases", len(l.names))
+	return fmt.Sprintf("library of %d cases", len(l.cases))
 }
 
 // Retrieve gives the cases that pass both stages, the most similar first. A score of 0 passes neither.
@@ -107,129 +101,97 @@ func (l *Library) Retrieve(ctx context.Context, probe []relation.Fact) ([]Remind
 	if !(l.Called >= 0 && l.Called <= 1 && l.Chosen >= 0 && l.Chosen <= 1) {
 		return nil, fmt.Errorf("got Called %v and Chosen %v; expected shares from 0 to 1", l.Called, l.Chosen)
 	}
-	relations, amounts, err := content(ctx, probe)
+	summary, err := mapping.Summarize(ctx, probe, mapping.Rules{})
 	if err != nil {
 		return nil, fmt.Errorf("in the probe, %w", err)
 	}
 	contents := make([]float64, len(l.cases))
-	for i, r := range relations {
-		for _, u := range l.users[r] {
-			contents[u.number] += float64(amounts[i] * u.amount)
+	for i, amount := range direction(summary.Counts) {
+		for _, u := range l.users[summary.Relations[i]] {
+			contents[u.number] += float64(amount * u.amount)
 		}
 	}
-	var called []Reminding
-	var cases [][]relation.Fact
+	var called []candidate
 	least := l.Called * floats.Max(contents)
-	for number, c := range contents {
-		if reaches(c, least) {
-			called = append(called, Reminding{Name: l.names[number], Content: min(1, c)})
-			cases = append(cases, l.cases[number])
+	for number, content := range contents {
+		if c := &l.cases[number]; reaches(content, least) {
+			bound := normalised(c.summary.Bound(summary), c.summary.SelfScore+summary.SelfScore)
+			called = append(called, candidate{Reminding{Name: c.name, Content: min(1, content)}, c, bound})
 		}
 	}
-	if err := l.compare(ctx, called, cases, probe); err != nil || len(called) == 0 {
+	best, err := l.compare(ctx, called, probe)
+	if err != nil {
 		return nil, err
 	}
-	ranking.Sort(called, func(r *Reminding) (string, float64, *bool) { return r.Name, r.Similarity, &r.Tied })
-	least = l.Chosen * called[0].Similarity
-	return slices.DeleteFunc(called, func(r Reminding) bool { return !reaches(r.Similarity, least) }), nil
+	var chosen []Reminding
+	for _, c := range called {
+		if reaches(c.Similarity, l.Chosen*best) {
+			chosen = append(chosen, c.Reminding)
+		}
+	}
+	ranking.Sort(chosen, func(r *Reminding) (string, float64, *bool) { return r.Name, r.Similarity, &r.Tied })
+	return chosen, nil
 }
 
 func reaches(score, least float64) bool {
 	return score > 0 && (score >= least || ranking.Equal(score, least))
 }
 
-// compare fills in each case's score and similarity.
-func (l *Library) compare(ctx context.Context, called []Reminding, cases [][]relation.Fact, probe []relation.Fact) error {
+// A candidate is a case that passed the first stage.
+type candidate struct {
+	Reminding
+	stored *storedCase
+	bound  float64 // on its similarity under the usual Mapper
+}
+
+// compare fills in the score and similarity of each case that could be chosen, and returns the best similarity.
+func (l *Library) compare(ctx context.Context, called []candidate, probe []relation.Fact) (best float64, err error) {
 	probeScore, err := selfScore(ctx, l.Matcher, probe)
 	if err != nil {
-		return fmt.Errorf("in mapping the probe onto itself: %w", err)
+		return 0, fmt.Errorf("in mapping the probe onto itself: %w", err)
 	}
-	var done atomic.Int64
-	one := func(ctx context.Context, i int) (err error) {
-		if called[i].Score, called[i].Similarity, err = similarity(ctx, l.Matcher, cases[i], probe, probeScore); err != nil {
-			return fmt.Errorf("in mapping the case %q: %w", called[i].Name, err)
+	// The likeliest go first, so that most of the rest need not be mapped.
+	slices.SortStableFunc(called, func(a, b candidate) int { return cmp.Compare(b.bound, a.bound) })
+	var mutex sync.Mutex
+	work := func(ctx context.Context, first, step int) error {
+		least := 0.0
+		for i := first; i < len(called); i += step {
+			if err := l.rate(ctx, &called[i], probe, probeScore, least); err != nil {
+				return fmt.Errorf("in mapping the case %q: %w", called[i].Name, err)
+			}
+			mutex.Lock()
+			best = max(best, called[i].Similarity)
+			least = l.Chosen * best * (1 - 1e-6)
+			mutex.Unlock()
+			report.Progress(ctx, "cases", i+1, len(called))
 		}
-		report.Progress(ctx, "cases", int(done.Add(1)), len(called))
-		return ctx.Err()
+		return nil
 	}
 	switch l.Matcher.(type) {
 	case Mapper, ACME:
 		group, ctx := errgroup.WithContext(ctx)
 		workers := runtime.GOMAXPROCS(0)
 		for worker := range workers {
-			group.Go(func() (err error) {
-				for i := worker; i < len(called) && err == nil; i += workers {
-					err = one(ctx, i)
-				}
-				return err
-			})
+			group.Go(func() error { return work(ctx, worker, workers) })
 		}
-		return group.Wait()
+		err = group.Wait()
+	default: // it may call a script's functions, which need not be safe to run at once
+		err = work(ctx, 0, 1)
 	}
-	// Any other may call a script's functions, which need not be safe to run at once.
-	for i := 0; i < len(called) && err == nil; i++ {
-		err = one(ctx, i)
-	}
-	return err
+	return best, cmp.Or(ctx.Err(), err)
 }
 
-// Similarity puts a model's score for two analogs on a scale from 0, for nothing in common, to 1, for the same
-// structure, so that a long story has no advantage over a short one. With s the score of the best mapping, it is
-//
-//	2·s(base, target) / (s(base, base) + s(target, target))
-//
-// That can pass 1 where the base nests what the target leaves flat, and is then taken as 1.
-func Similarity(ctx context.Context, model Matcher, base, target []relation.Fact) (float64, error) {
-	targetScore, err := selfScore(ctx, model, target)
-	if err != nil {
-		return 0, fmt.Errorf("in mapping the target onto itself: %w", err)
+// rate may leave a case's similarity too low if that is below least.
+func (l *Library) rate(ctx context.Context, c *candidate, probe []relation.Fact, probeScore, least float64) (err error) {
+	ownScore := c.stored.summary.SelfScore
+	if m, ok := l.Matcher.(Mapper); !ok || !m.isUsual() {
+		ownScore, err = selfScore(ctx, l.Matcher, c.stored.facts)
+	} else if c.bound < least {
+		return nil
 	}
-	_, normalised, err := similarity(ctx, model, base, target, targetScore)
-	return normalised, err
-}
-
-func similarity(ctx context.Context, model Matcher, base, target []relation.Fact, targetScore float64,
-) (score, normalised float64, err error) {
-	if score, err = bestScore(ctx, model, base, target); err != nil || score == 0 {
-		return 0, 0, err
+	if err == nil {
+		c.Score, err = bestScore(ctx, l.Matcher, c.stored.facts, probe, least*(ownScore+probeScore)/2)
 	}
-	baseScore, err := selfScore(ctx, model, base)
-	return score, min(1, 2*score/(baseScore+targetScore)), err
-}
-
-// selfScore leaves out what a model was told about pairs, which names elements of two different analogs.
-func selfScore(ctx context.Context, model Matcher, facts []relation.Fact) (float64, error) {
-	switch m := model.(type) {
-	case Mapper:
-		return m.selfScore(ctx, facts)
-	case ACME:
-		m.Presume, m.Forbid, m.Important = nil, nil, nil
-		model = m
-	case PAM:
-		m.Presume, m.Forbid = nil, nil
-		model = m
-	}
-	return bestScore(ctx, model, facts, facts)
-}
-
-// bestScore is 0 if nothing matches.
-func bestScore(ctx context.Context, model Matcher, base, target []relation.Fact) (score float64, err error) {
-	switch m := model.(type) {
-	case nil:
-		return 0, errors.New("the model is nil; expected one such as analogy.Mapper{}")
-	case Mapper:
-		score, err = m.score(ctx, base, target)
-	default:
-		var mappings []Mapping
-		if mappings, err = m.Map(ctx, base, target); len(mappings) > 0 {
-			score = mappings[0].Score
-		}
-	}
-	if errors.Is(err, ErrNoMatch) {
-		return 0, nil
-	}
-	if err == nil && (!(score >= 0) || math.IsInf(score, 0)) {
-		err = fmt.Errorf("the model gave a score of %v; expected a finite number, 0 or more", score)
-	}
-	return score, err
+	c.Similarity = normalised(c.Score, ownScore+probeScore)
+	return cmp.Or(err, ctx.Err())
 }

@@ -89,7 +89,7 @@ func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mappin
 		}
 	}
 	room := max(wanted, min(maxMappings, 1+tieRoom/problem.Size()))
-	found, err := m.solve(ctx, problem, wanted, room)
+	found, err := m.solve(ctx, problem, mapping.Request{Wanted: wanted, Room: room})
 	if err != nil {
 		return nil, err
 	}
@@ -119,22 +119,26 @@ func (m Mapper) Map(ctx context.Context, base, target []relation.Fact) ([]Mappin
 	return mappings, nil
 }
 
-// score is that of Map's first mapping, found without looking for the others.
-func (m Mapper) score(ctx context.Context, base, target []relation.Fact) (float64, error) {
+// score is that of Map's first mapping, found without looking for the others. Below floor it may be too low.
+func (m Mapper) score(ctx context.Context, base, target []relation.Fact, floor float64) (float64, error) {
 	problem, err := m.problem(ctx, base, target)
 	if err != nil {
 		return 0, err
 	}
-	found, err := m.solve(ctx, problem, 1, 0)
+	if m.Capacity > 0 {
+		floor = 0 // the steps are judged against the true best
+	}
+	found, err := m.solve(ctx, problem, mapping.Request{Wanted: 1, Floor: floor})
 	if err != nil {
 		return 0, err
 	}
 	return problem.Score(found.Solutions[0].Value), nil
 }
 
-// selfScore is the score of mapping every proposition that the capacity admits onto itself.
-func (m Mapper) selfScore(ctx context.Context, facts []relation.Fact) (float64, error) {
-	return mapping.SelfScore(ctx, facts, mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative})
+// isUsual reports whether the options leave every score as the zero Mapper has it.
+func (m Mapper) isUsual() bool {
+	return m.Capacity == 0 && m.Commutative == nil && m.Functions == nil && !m.AnyRelation &&
+		len(m.Similar)+len(m.Presume) == 0
 }
 
 func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*mapping.Problem, error) {
@@ -161,9 +165,9 @@ func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*map
 	return mapping.NewProblem(ctx, base, target, rules)
 }
 
-func (m Mapper) solve(ctx context.Context, problem *mapping.Problem, wanted, room int) (mapping.Result, error) {
-	effort := cmp.Or(m.Effort, defaultEffort)
-	found, err := problem.Solve(ctx, mapping.Request{Wanted: wanted, Room: room, Effort: effort})
+func (m Mapper) solve(ctx context.Context, problem *mapping.Problem, r mapping.Request) (mapping.Result, error) {
+	r.Effort = cmp.Or(m.Effort, defaultEffort)
+	found, err := problem.Solve(ctx, r)
 	switch {
 	case err != nil:
 		return found, err
@@ -180,7 +184,7 @@ func (m Mapper) solve(ctx context.Context, problem *mapping.Problem, wanted, roo
 	}
 	if !found.Optimal && !found.Complete {
 		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; Mapper.Effort allows more",
-			effort)
+			r.Effort)
 	}
 	return found, nil
 }

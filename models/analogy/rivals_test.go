@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"pgregory.net/rapid"
 
 	"cogpad/internal/report"
 	"cogpad/models/relation"
@@ -154,6 +156,32 @@ func TestContentFollowsSurfaceAndSimilarityFollowsStructure(t *testing.T) {
 	wantText(t, must(library.Retrieve(t.Context(), probe))[0].Similarity, "1")
 }
 
+func TestRetrievalIsMappingEveryCase(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		story := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) relation.Fact {
+			return factOfDepth(2).Draw(t, "fact").Weighted(rapid.SampledFrom([]float64{1, 1, 0.5, 2}).Draw(t, "weight"))
+		}), 1, 6)
+		cases := rapid.MapOfN(rapid.StringMatching("[a-z]"), story, 1, 8).Draw(t, "cases")
+		probe, library := story.Draw(t, "probe"), must(NewLibrary(t.Context(), cases))
+		library.Called, library.Chosen = 0, rapid.SampledFrom([]float64{0.5, 0.9, 1}).Draw(t, "chosen")
+		score := func(base, target []relation.Fact) float64 {
+			mappings, _ := Map(t.Context(), base, target)
+			return append(scoresOf(mappings), 0)[0]
+		}
+		expected, best := map[string]float64{}, 0.0
+		for name, facts := range cases {
+			expected[name] = min(1, 2*score(facts, probe)/(score(facts, facts)+score(probe, probe)))
+			best = max(best, expected[name])
+		}
+		maps.DeleteFunc(expected, func(_ string, s float64) bool { return s == 0 || s < library.Chosen*best-1e-9 })
+		got := must(library.Retrieve(t.Context(), probe))
+		wrong := func(r Reminding) bool { return math.Abs(r.Similarity-expected[r.Name]) > 1e-6 }
+		if len(got) != len(expected) || slices.ContainsFunc(got, wrong) {
+			t.Fatalf("got %v, expected %v", got, expected)
+		}
+	})
+}
+
 // randomStory has 20 events among 6 characters, and 8 causes, out of the given number of relations.
 func randomStory(rng *rand.Rand, relations int) (story []relation.Fact) {
 	for range 20 {
@@ -165,7 +193,7 @@ func randomStory(rng *rand.Rand, relations int) (story []relation.Fact) {
 	return story
 }
 
-// With few relations the stories are all alike, so that nearly every one reaches the second stage.
+// No story is the probe's analog, so thousands pass the first stage: with 5 relations, three in four do.
 func BenchmarkRetrieve(b *testing.B) {
 	for _, relations := range []int{200, 30, 5} {
 		rng, cases := rand.New(rand.NewPCG(1, 1)), map[string][]relation.Fact{}
@@ -173,19 +201,11 @@ func BenchmarkRetrieve(b *testing.B) {
 			cases[fmt.Sprint(i)] = randomStory(rng, relations)
 		}
 		probe := randomStory(rng, relations)
-		var library *Library
-		b.Run(fmt.Sprint("store/relations=", relations), func(b *testing.B) {
-			for b.Loop() {
-				library = must(NewLibrary(b.Context(), cases))
-			}
-		})
-		b.Run(fmt.Sprint("retrieve/relations=", relations), func(b *testing.B) {
-			library = must(NewLibrary(b.Context(), cases))
+		library := must(NewLibrary(b.Context(), cases))
+		b.Run(fmt.Sprint("relations=", relations), func(b *testing.B) {
 			for b.Loop() {
 				must(library.Retrieve(b.Context(), probe))
 			}
-			library.Chosen = 0
-			b.ReportMetric(float64(len(must(library.Retrieve(b.Context(), probe)))), "mapped")
 		})
 	}
 }

@@ -140,6 +140,7 @@ func newAnalog(ctx context.Context, facts []relation.Fact, unordered func(string
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.text, b.text) })
 	a := &analog{symbolIDs: map[name]int{}, ids: map[string]int{}, holders: map[uint64][]int{}}
+	a.propositions, a.symbols = make([]proposition, 0, len(entries)), make([]symbol, 0, min(len(entries), maxEntities))
 	for _, e := range entries {
 		if err := ctx.Err(); err != nil {
 			return nil, err

@@ -1,11 +1,6 @@
 package mapping
 
-import (
-	"context"
-	"math"
-
-	"cogpad/models/relation"
-)
+import "math"
 
 // points is the value of a score of 1, at weights of 1. Values are whole numbers, which keeps ties exact
 // in any order of addition, and this one is round in decimal, as the weights that people type are.
@@ -52,22 +47,6 @@ func (a *analog) appraise() {
 			q.worth = 0.25
 		}
 	}
-}
-
-// SelfScore is the score of matching each of an analog's mappable propositions with itself, which needs no search.
-func SelfScore(ctx context.Context, facts []relation.Fact, rules Rules) (score float64, err error) {
-	a, err := newAnalog(ctx, facts, rules.unordered)
-	if err != nil {
-		return 0, err
-	}
-	a.classify(ctx, rules.Capacity, map[uint64]int{})
-	a.appraise()
-	for i := range a.propositions {
-		if q := &a.propositions[i]; q.mappable {
-			score += float64(q.worth * q.weight * q.weight)
-		}
-	}
-	return score, ctx.Err()
 }
 
 // scale is the least power of ten that no weight exceeds.

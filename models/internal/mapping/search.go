@@ -36,6 +36,8 @@ type Request struct {
 	Wanted, Room int
 	// Effort bounds the comparisons.
 	Effort int
+	// Floor, with a Room of 0, is a score below which the best need not be found exactly.
+	Floor float64
 }
 
 type search struct {
@@ -70,12 +72,18 @@ func (p *Problem) Solve(ctx context.Context, r Request) (Result, error) {
 func (s *search) solve() (result Result) {
 	s.descend()
 	start := s.work
+	floor := int64(min(s.Floor*s.pointsPerScore, math.MaxInt64/2)) - 1
+	best := func() int64 { return max(floor, s.bar(1)) }
+	// Most problems are so small that proving the best is quicker than improving a guess.
+	if s.limit = start + s.Effort/100; s.Room == 0 && s.explore(best) {
+		return Result{Solutions: s.solutions, Optimal: true}
+	}
 	s.limit = 2*start + s.Effort/4
 	s.restart()
 	s.limit = 2*start + s.Effort/2
 	s.repair()
 	s.limit = 2*start + s.Effort
-	result.Optimal = s.explore(func() int64 { return s.bar(1) })
+	result.Optimal = s.explore(best)
 	if s.Room == 0 {
 		result.Solutions = s.solutions
 		return result
