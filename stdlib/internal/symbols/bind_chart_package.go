@@ -46,11 +46,13 @@ func chartSymbols() binding.Symbols {
 			"Heat":                chart0.Heat,
 			"Histogram":           chart0.Histogram,
 			"Line":                chart0.Line,
+			"Mapping":             chart0.Mapping,
 			"Matrix":              chart0.Matrix,
 			"Panels":              chart0.Panels,
 			"Points":              chart0.Points,
 			"Quantiles":           chart0.Quantiles,
 			"Scatter":             chart0.Scatter,
+			"Settling":            chart0.Settling,
 		},
 		Types: map[string]reflect.Type{
 			"Chart":  reflect.TypeFor[chart0.Chart](),
