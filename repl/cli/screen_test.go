@@ -3,34 +3,26 @@
 package cli_test
 
 import (
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/charmbracelet/x/vt"
-	"github.com/creack/pty"
+
+	"cogpad/internal/pseudoterminal"
 )
 
-const (
-	ctrlC, ctrlD, ctrlR, ctrlU, up = "\x03", "\x04", "\x12", "\x15", "\x1b[A"
-	// giveUp only ends a test that has already failed; nothing is timed.
-	giveUp = 15 * time.Second
-)
+const ctrlC, ctrlD, ctrlR, ctrlU, up = "\x03", "\x04", "\x12", "\x15", "\x1b[A"
 
 // A screen is the real program in a pseudo-terminal, as its user sees it.
 type screen struct {
+	*pseudoterminal.Terminal
 	t        testing.TB
 	command  *exec.Cmd
-	keyboard *os.File
-
-	mu       sync.Mutex
 	emulator *vt.Emulator
-	raw      []byte
+	drawn    int // bytes that the emulator has had
 }
 
 // A home is a current folder, and the state kept for it.
@@ -58,33 +50,32 @@ func (h home) command(args ...string) *exec.Cmd {
 	return command
 }
 
-func (h home) start(t testing.TB, args ...string) *screen {
-	t.Helper()
-	s := &screen{t: t, command: h.command(args...), emulator: vt.NewEmulator(100, 100)}
-	var err error
-	if s.keyboard, err = pty.StartWithSize(s.command, &pty.Winsize{Cols: 100, Rows: 100}); err != nil {
+func (h home) open(t testing.TB, columns, rows int, args ...string) *pseudoterminal.Terminal {
+	terminal, err := pseudoterminal.Start(h.command(args...), columns, rows)
+	if err != nil {
 		t.Skip("no pseudo-terminal here:", err)
 	}
-	go io.Copy(s, s.keyboard)
-	t.Cleanup(func() {
-		s.command.Process.Kill()
-		s.command.Wait()
-		s.keyboard.Close()
-	})
+	t.Cleanup(terminal.Close)
+	return terminal
+}
+
+func (h home) start(t testing.TB, args ...string) *screen {
+	t.Helper()
+	return h.startSized(t, 100, 100, args...)
+}
+
+func (h home) startSized(t testing.TB, columns, rows int, args ...string) *screen {
+	t.Helper()
+	terminal := h.open(t, columns, rows, args...)
+	s := &screen{Terminal: terminal, t: t, command: terminal.Command, emulator: vt.NewEmulator(columns, rows)}
 	s.ready()
 	return s
 }
 
-func (s *screen) Write(p []byte) (int, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.raw = append(s.raw, p...)
-	return s.emulator.Write(p)
-}
-
 func (s *screen) text() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	written := s.Written()
+	s.emulator.Write(written[s.drawn:])
+	s.drawn = len(written)
 	lines := strings.Split(s.emulator.String(), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " ")
@@ -92,22 +83,16 @@ func (s *screen) text() string {
 	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }
 
-func (s *screen) bytes() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return string(s.raw)
-}
+func (s *screen) bytes() string { return string(s.Written()) }
 
 func (s *screen) until(what string, holds func(text string) bool) {
 	s.t.Helper()
-	for start := time.Now(); !holds(s.text()); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > giveUp {
-			s.t.Fatalf("waited in vain for %q; the screen shows:\n%s", what, s.text())
-		}
+	if err := s.Until(func([]byte) bool { return holds(s.text()) }); err != nil {
+		s.t.Fatalf("waited in vain for %q (%v); the screen shows:\n%s", what, err, s.text())
 	}
 }
 
-func (s *screen) press(keys string) { s.keyboard.WriteString(keys) }
+func (s *screen) press(keys string) { s.Press(keys) }
 
 // see waits until the screen holds want.
 func (s *screen) see(want string) {
@@ -132,5 +117,5 @@ func (s *screen) enter(line string, answer ...string) {
 
 // hangUp closes the terminal, as closing its window does.
 func (s *screen) hangUp() {
-	s.keyboard.Close() // this takes effect when the read in progress returns, which the entry's clock brings about
+	s.Device.Close() // this takes effect when the read in progress returns, which the entry's clock brings about
 }

@@ -3,45 +3,24 @@
 package cli_test
 
 import (
-	"bufio"
 	"fmt"
-	"os"
-	"strings"
 	"testing"
-	"time"
 
-	"github.com/creack/pty"
+	"cogpad/internal/pseudoterminal"
 )
 
 // A wire is the prompt with no emulator in the way, whose cost would be counted.
-type wire struct {
-	keyboard *os.File
-	screen   *bufio.Reader
-	stop     func()
-}
+type wire struct{ *pseudoterminal.Terminal }
 
 func startWire(b *testing.B, h home) wire {
-	command := h.command()
-	keyboard, err := pty.StartWithSize(command, &pty.Winsize{Cols: 100, Rows: 50})
-	if err != nil {
-		b.Skip(err)
-	}
-	w := wire{keyboard, bufio.NewReader(keyboard), func() {
-		command.Process.Kill()
-		command.Wait()
-		keyboard.Close()
-	}}
+	w := wire{h.open(b, 100, 50)}
 	w.exchange(b, "", "» ")
 	return w
 }
 
-func (w wire) exchange(b *testing.B, keys, want string) {
-	w.keyboard.WriteString(keys)
-	for seen := ""; !strings.HasSuffix(seen, want); {
-		more, err := w.screen.ReadString(want[len(want)-1])
-		if seen += more; err != nil {
-			b.Fatal(err, seen)
-		}
+func (w wire) exchange(b *testing.B, keys string, texts ...string) {
+	if err := w.Exchange(keys, texts...); err != nil {
+		b.Fatal(err)
 	}
 }
 
@@ -50,7 +29,7 @@ func BenchmarkStartToPrompt(b *testing.B) {
 	for b.Loop() {
 		w := startWire(b, h)
 		b.StopTimer()
-		w.stop()
+		w.Close()
 		b.StartTimer()
 	}
 }
@@ -67,7 +46,6 @@ func BenchmarkStartToFirstResult(b *testing.B) {
 // An entry's time runs from the keys to the shown result, with the history and journal written.
 func BenchmarkSimpleEntry(b *testing.B) {
 	w := startWire(b, newHome(b))
-	defer w.stop()
 	w.exchange(b, "x := 1; x\r", "1\r\n")
 	for i := 0; b.Loop(); i++ {
 		w.exchange(b, fmt.Sprintf("x + %d\r", i), fmt.Sprintf("%d\r\n\x1b[?2004h» ", i+1))
@@ -76,13 +54,12 @@ func BenchmarkSimpleEntry(b *testing.B) {
 
 func BenchmarkCompletion(b *testing.B) {
 	w := startWire(b, newHome(b))
-	defer w.stop()
 	for b.Loop() {
 		w.exchange(b, ctrlU+"compare.MatchG\t", "MatchGain")
 	}
 }
 
-// The first completion of a session also waits for the worker, and for its packages' types.
+// The first completion of a session also waits for its packages' types.
 func BenchmarkFirstCompletion(b *testing.B) { firstExchange(b, "compare.MatchG\t", "MatchGain") }
 
 func BenchmarkFirstEntry(b *testing.B) { firstExchange(b, "6 * 7\r", "42") }
@@ -92,11 +69,11 @@ func firstExchange(b *testing.B, keys, want string) {
 	for b.Loop() {
 		b.StopTimer()
 		w := startWire(b, h)
-		time.Sleep(200 * time.Millisecond) // a quick typist's first word
+		w.exchange(b, ":vars\r", "\n", "» ") // the worker is up, as it is by the end of a typist's first word
 		b.StartTimer()
 		w.exchange(b, keys, want)
 		b.StopTimer()
-		w.stop()
+		w.Close()
 		b.StartTimer()
 	}
 }
@@ -109,11 +86,9 @@ func BenchmarkInterrupt(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			w := startWire(b, newHome(b))
-			defer w.stop()
 			for b.Loop() {
 				b.StopTimer()
-				w.exchange(b, `fmt.Println("be" + "gun"); `+entry+"\r", "begun")
-				time.Sleep(100 * time.Millisecond)
+				w.exchange(b, `_ = time.AfterFunc(1e8, func() { fmt.Println("be" + "gun") }); `+entry+"\r", "begun")
 				b.StartTimer()
 				w.exchange(b, ctrlC, "» ")
 			}

@@ -11,7 +11,6 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/creack/pty"
 	"golang.org/x/term"
 )
 
@@ -199,7 +198,7 @@ func TestValuesFollowTheTerminalsWidth(t *testing.T) {
 	t.Parallel()
 	s := newHome(t).start(t)
 	for _, width := range []int{40, 90} {
-		pty.Setsize(s.keyboard, &pty.Winsize{Cols: uint16(width), Rows: 100})
+		s.Resize(width, 100)
 		s.press(fmt.Sprintf("mat.NewDense(1, %d, nil)\r", width))
 		s.see(fmt.Sprintf("%d columns", width))
 		s.ready()
@@ -255,15 +254,15 @@ func TestTerminalIsRestored(t *testing.T) {
 	} {
 		// A dumb terminal's modes are never changed, so it shows what they were.
 		h := newHome(t)
-		want, _ := term.GetState(int(newHome(t, "TERM=dumb").start(t).keyboard.Fd()))
+		want, _ := term.GetState(int(newHome(t, "TERM=dumb").start(t).Device.Fd()))
 		s := h.start(t)
 		s.enter("x := 1")
-		if during, _ := term.GetState(int(s.keyboard.Fd())); *during == *want {
+		if during, _ := term.GetState(int(s.Device.Fd())); *during == *want {
 			t.Fatal("the editor did not change the terminal's modes")
 		}
 		leave(s)
 		s.command.Wait()
-		if got, err := term.GetState(int(s.keyboard.Fd())); err == nil && *got != *want {
+		if got, err := term.GetState(int(s.Device.Fd())); err == nil && *got != *want {
 			t.Errorf("%s left the modes %+v, want %+v", name, got, want)
 		}
 		s.until("the end of bracketed paste", func(string) bool {

@@ -16,23 +16,26 @@ import (
 )
 
 const (
-	ctrlC     = 3
+	ctrlC, ctrlH, ctrlL, ctrlN, ctrlO, ctrlP, ctrlR = 3, 8, 12, 14, 15, 16, 18
+
 	backspace = "\x7f"
 )
 
 // A keyboard stands between the terminal and liner, which would take a pasted
 // tab as a request to complete, and so change the pasted code. It also indents
-// lines that are typed. It reads only while a line is being edited. A nil
+// lines that are typed, and translates keys that liner does not know. It reads only while a line is being edited. A nil
 // keyboard does nothing.
 type keyboard struct {
 	reading atomic.Bool
 	touched atomic.Bool // whether the line being edited has had a key
 	dropped atomic.Bool
-	resumed chan int // takes the indentation of each line that is asked for
+	several atomic.Bool // whether that line is one of several on the screen
+	resumed chan int    // takes the indentation of each line that is asked for
 
 	unread    []byte
 	bracketed bool // inside a paste that the terminal has marked
 	burst     bool // several lines came at once, as in an unmarked paste
+	searching bool // the line has had Ctrl-R, and so may hold several
 	previous  byte
 	indent    int // tabs that were put in the line, until its first key
 }
@@ -58,12 +61,13 @@ func newEditor() (*liner.State, *keyboard) {
 	return editor, k
 }
 
-func (k *keyboard) resume(indent int) {
+func (k *keyboard) resume(indent int, several, filled bool) {
 	if k == nil {
 		return
 	}
 	fmt.Print(ansi.SetModeBracketedPaste)
-	k.touched.Store(indent > 0)
+	k.touched.Store(indent > 0 || filled)
+	k.several.Store(several)
 	select {
 	case k.resumed <- indent:
 	default:
@@ -150,29 +154,64 @@ func (k *keyboard) next() (keys []byte, ended bool) {
 		k.indent = 0
 	}
 	for len(k.unread) > 0 && !ended {
-		if rest, ok := bytes.CutPrefix(k.unread, []byte(ansi.BracketedPasteStart)); ok {
-			k.unread, k.bracketed = rest, true
-			continue
+		translated, length := k.translate()
+		if length < 0 {
+			break
 		}
-		if rest, ok := bytes.CutPrefix(k.unread, []byte(ansi.BracketedPasteEnd)); ok {
-			k.unread, k.bracketed = rest, false
-			continue
-		}
-		if k.bracketed && bytes.HasPrefix([]byte(ansi.BracketedPasteEnd), k.unread) {
-			break // the rest of the mark is on its way
-		}
-		key := k.unread[0]
-		k.unread = k.unread[1:]
-		switch {
-		case key == '\n' && k.previous == '\r':
-		case key == '\t' && (k.bracketed || k.burst && len(k.unread) > 0):
-			keys = append(keys, tabText...)
-		default:
-			keys = append(keys, key)
-			ended = key == '\r' || key == '\n' || key == ctrlC
-			k.bracketed = k.bracketed && key != ctrlC
-		}
-		k.previous = key
+		k.previous, k.unread = k.unread[length-1], k.unread[length:]
+		keys = append(keys, translated...)
+		ended = translated != "" && strings.IndexByte("\r\n\x03", translated[len(translated)-1]) >= 0
 	}
+	k.searching = k.searching && !ended
 	return keys, ended
+}
+
+// translate returns what liner is to have for the first unread key, and that key's length, or -1 if it is incomplete.
+func (k *keyboard) translate() (keys string, length int) {
+	starts := func(prefix string) bool { return bytes.HasPrefix(k.unread, []byte(prefix)) }
+	several := k.several.Load()
+	switch {
+	case starts(ansi.BracketedPasteStart):
+		k.bracketed = true
+		return "", len(ansi.BracketedPasteStart)
+	case starts(ansi.BracketedPasteEnd):
+		if k.bracketed = false; several {
+			keys = moveRedraw.keys()
+		}
+		return keys, len(ansi.BracketedPasteEnd)
+	case k.bracketed && bytes.HasPrefix([]byte(ansi.BracketedPasteEnd), k.unread):
+		return "", -1
+	case starts("\x1b\r"): // Alt-Enter
+		return moveBreak.keys(), 2
+	}
+	if keys, length = readEscape(k.unread); length != 0 {
+		if k.bracketed {
+			keys = ""
+		} else if k.searching && !strings.HasSuffix(keys, "\r") {
+			keys += moveRedraw.keys()
+		}
+		return keys, length
+	}
+	key := k.unread[0]
+	if key >= ' ' && key != backspace[0] {
+		return string(k.unread[:1]), 1
+	}
+	moves := map[byte]move{ctrlP: moveUp, ctrlN: moveDown, ctrlO: moveBreak}
+	if several && !k.searching {
+		moves[ctrlL], moves[ctrlH], moves[backspace[0]] = moveClear, moveErase, moveErase
+	}
+	switch {
+	case key == '\n' && k.previous == '\r':
+		return "", 1
+	case key == '\t' && (k.bracketed || k.burst && len(k.unread) > 1):
+		return tabText, 1
+	case (key == '\r' || key == '\n') && k.bracketed && several:
+		return breakMark, 1
+	case moves[key] != 0 && !k.bracketed:
+		return moves[key].keys(), 1
+	case key == ansi.ESC && starts("\x1b"+backspace): // Alt-Backspace
+		return "\x1b" + backspace, 2
+	}
+	k.searching, k.bracketed = k.searching || key == ctrlR, k.bracketed && key != ctrlC
+	return string(k.unread[:1]), 1
 }

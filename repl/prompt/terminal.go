@@ -57,8 +57,6 @@ func openTerminal() *terminal {
 		t.editor, t.keys = newEditor()
 		t.editing, _ = term.GetState(int(os.Stdin.Fd()))
 		t.editor.SetCtrlCAborts(true)
-		t.editor.SetMultiLineMode(true)
-		t.editor.SetTabCompletionStyle(liner.TabPrints)
 	}
 	endings := make(chan os.Signal, 1)
 	signal.Notify(endings, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
@@ -122,10 +120,7 @@ func (t *terminal) readLine(label string, indent int) (line string, err error) {
 		}
 		t.reclaim()
 		t.label.Store(&label)
-		t.keys.resume(indent)
-		line, err = t.editor.Prompt(label)
-		t.keys.pause()
-		line = fromEditor.Replace(line)
+		line, err = t.editText(label, indent)
 	}
 	if err == io.EOF {
 		if !term.IsTerminal(int(os.Stdin.Fd())) {
