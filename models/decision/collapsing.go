@@ -116,5 +116,5 @@ func (m Collapsing) CDF(s trial.Stimulus, choice string, ms float64) float64 {
 	return min(1, overPassage(func(tau float64) float64 {
 		exponent, factor := w.closing(k, tau)
 		return float64(portable.Exp(exponent) * factor)
-	}, 0, tau, w.start, math.Abs(w.drift)+float64(0.5*k)))
+	}, 0, tau, w.start, w.drift, k))
 }

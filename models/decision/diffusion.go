@@ -141,5 +141,5 @@ func (d *Diffusion) overNonDecision(w walk, f func(half, u float64) float64, u, 
 		return f(half, u-float64(width/2))
 	}
 	at := func(u float64) float64 { return f(half, u) }
-	return overPassage(at, max(0, u-width), u, w.start-half, w.drift) / width
+	return overPassage(at, max(0, u-width), u, w.start-half, w.drift, 0) / width
 }

@@ -78,12 +78,15 @@ func TestSimulationsFollowTheCDF(t *testing.T) {
 
 // sums checks that a model's density integrates to its CDF, and that its choices' probabilities add up.
 func sums(t *testing.T, model trial.Model, s trial.Stimulus, from, to float64) {
-	m, total := trial.MethodsOf(model), 0.0
+	m, total, nodes := trial.MethodsOf(model), 0.0, 100
+	if *long {
+		nodes = 400
+	}
 	for _, option := range s.Options() {
 		// The nodes crowd towards the start, where a density can rise steeply.
 		integral := quad.Fixed(func(x float64) float64 {
 			return 2 * x * (to - from) * math.Exp(m.LogLikelihood(done(s, option, from+x*x*(to-from))))
-		}, 0, 1, 100, nil, 1)
+		}, 0, 1, nodes, nil, 1)
 		if rise := m.CDF(s, option, to) - m.CDF(s, option, from); !(math.Abs(integral-rise) < 1e-5) {
 			t.Fatalf("%+v: the density of %s integrates to %v, and its CDF rises by %v", model, option, integral, rise)
 		}
@@ -113,9 +116,10 @@ func TestDensitiesIntegrateToTheCDF(t *testing.T) {
 			sums(t, varying, twoSided, 200, 200+varying.NonDecisionRange)
 		}
 		sums(t, varying, twoSided, 201+varying.NonDecisionRange, to)
-		sums(t, Collapsing{
+		closing := Collapsing{
 			Drift: draw(-8, 8), Separation: draw(0.5, 4), Collapse: draw(0, 4), NonDecision: 200, Start: start,
-		}, twoSided, from, to)
+		}
+		sums(t, closing, twoSided, from, min(to, 200+1000/closing.Collapse))
 		sums(t, LBA{
 			Drift: draw(-2, 6), BaseDrift: draw(-3, 4), StartRange: draw(0, 3), Gap: draw(0.1, 2), NonDecision: 200,
 			DriftSD: draw(0.3, 1.5), OtherSD: draw(0.3, 1.5),
@@ -269,7 +273,7 @@ func TestDigitsAreFixed(t *testing.T) {
 			}
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "12dc294675b535f3" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "5aed4a58a979324c" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -33,8 +33,9 @@ func integrate(f func(float64) float64, lo, hi, panels float64) float64 {
 
 // overPassage integrates a function of the time at which a standard walk ends, from lo, which may be 0, up to hi.
 // Such a function rises as exp(−start²/2u) and falls as exp(−(drift² + π²)·u/2), so the panels are laid in ln u, from
-// the top down, as wide as those slopes allow, until what is left is negligible.
-func overPassage(f func(u float64) float64, lo, hi, start, drift float64) float64 {
+// the top down, as wide as those slopes allow, until what is left is negligible. Collapsing bounds
+// act as a further drift, on a clock that slows.
+func overPassage(f func(u float64) float64, lo, hi, start, drift, collapse float64) float64 {
 	inLog := func(x float64) float64 {
 		u := portable.Exp(x)
 		return float64(u * f(u))
@@ -43,7 +44,8 @@ func overPassage(f func(u float64) float64, lo, hi, start, drift float64) float6
 	bottom, top := portable.Log(lo), portable.Log(hi)
 	for panels := 0; top > bottom && panels < maxPanels; panels++ {
 		u := portable.Exp(top)
-		rise, fall := start*start/u, float64((float64(drift*drift)+math.Pi*math.Pi)*u/2)
+		speed := (math.Abs(drift) + float64(collapse/2)) / (1 + float64(collapse*u))
+		rise, fall := start*start/u, float64((float64(speed*speed)+math.Pi*math.Pi)*u/2)
 		next := max(bottom, top-max(0.02, 5/(4+rise+fall)))
 		part := integrate(inLog, next, top, 1)
 		sum += part
