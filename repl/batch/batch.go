@@ -2,6 +2,7 @@
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -20,13 +21,15 @@ import (
 	"cogpad/stdlib/param"
 )
 
-// A Script is a file of entries, or a package main program.
+// A Script is a file of entries, a notebook, or a package main program.
 type Script struct {
 	script.File        // empty for a program
 	Path        string // as messages name it
 	Source      string
 	Program     bool
 	Shipped     bool
+	Notebook    bool
+	cells       []cell
 }
 
 // Load reads the script in a file or, if there is no such file, the shipped script of that name.
@@ -34,6 +37,9 @@ func Load(name string) (Script, error) {
 	s := Script{Path: name}
 	var err error
 	if info, statErr := os.Stat(name); statErr == nil && !info.IsDir() {
+		if isNotebook(name) {
+			return loadNotebook(name)
+		}
 		s.Source, err = script.ReadSource(name)
 	} else if shipped, ok := scripts.Find(strings.TrimSuffix(name, ".cog")); ok {
 		s.Path, s.Source, s.Shipped = shipped.Name+".cog", shipped.Source, true
@@ -92,7 +98,8 @@ func (s Script) SourceFolder() (string, bool) {
 // job returns one of the script's steps as a session takes it.
 func (s Script) job(step script.Step) sandbox.Job {
 	// An entry with a recorded result has run by itself before.
-	entry := repl.Entry{Source: step.Source, File: s.Path, Line: step.Line, Alone: step.Result != script.Result{}}
+	entry := repl.Entry{Source: step.Source, File: cmp.Or(step.File, s.Path), Line: step.Line}
+	entry.Alone = step.Alone || step.Result != script.Result{}
 	return sandbox.Job{Entry: entry, Comments: step.Above}
 }
 

@@ -31,6 +31,8 @@ func (c Change) String() string {
 func (s Script) Replayable(update bool) error {
 	hasResult := func(step script.Step) bool { return step.Result != script.Result{} }
 	switch {
+	case s.Notebook:
+		return s.notebookReplayable(update)
 	case s.Program:
 		return fmt.Errorf("%s is a Go program, which holds no recorded results; use cogpad run", s.Path)
 	case s.Shipped && (update || !s.Saved()):
@@ -47,6 +49,9 @@ func (s Script) Rewind() (changes []disk.Touch) {
 	for _, step := range s.Steps {
 		changes = append(changes, parseFiles(step.Result.Files)...)
 	}
+	for _, c := range s.cells {
+		changes = append(changes, parseFiles(c.Files)...)
+	}
 	return changes
 }
 
@@ -60,7 +65,11 @@ func (s Script) change(step script.Step, record journal.Record) (Change, bool) {
 }
 
 // Replay runs the script up to its first change, which it returns, or to its end.
-func (s Script) Replay(session *sandbox.Session) (*Change, error) {
+// The transcript is the session's front end.
+func (s Script) Replay(session *sandbox.Session, transcript *Transcript) (*Change, error) {
+	if s.Notebook {
+		return s.replayCells(session, transcript)
+	}
 	for _, step := range s.Steps {
 		job := s.job(step)
 		job.Expected = parseFiles(step.Result.Files)

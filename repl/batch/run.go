@@ -31,7 +31,7 @@ func (s Script) Run(session *sandbox.Session) (unused []string, err error) {
 func (s Script) Load(session *sandbox.Session) error {
 	changes := 0
 	err := s.play(session, func(step script.Step, record journal.Record) {
-		if change, changed := s.change(step, record); changed && (s.Saved() || step.Result != script.Result{}) {
+		if change, changed := s.change(step, record); changed && (s.Saved() && !s.Notebook || step.Result != script.Result{}) {
 			if changes++; changes <= mostChanges {
 				session.Tell(event.Warning, "%v", change)
 			}

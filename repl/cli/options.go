@@ -15,6 +15,7 @@ import (
 
 	"cogpad/repl/batch"
 	"cogpad/repl/sandbox"
+	"cogpad/repl/script"
 	"cogpad/stdlib/disk"
 	"cogpad/stdlib/screen"
 )
@@ -30,7 +31,7 @@ type options struct {
 
 func (o *options) declare(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.IntVar(&o.seed, "seed", 1, "seed the rand functions with `N`; a saved file has its own")
+	flags.IntVar(&o.seed, "seed", script.UsualSeed, "seed the rand functions with `N`; a saved file has its own")
 	flags.StringArrayVar(&o.allow, "allow", nil, "let scripts read and write the folder `DIR` too")
 	flags.Var(&o.memory, "memory", "limit memory to `SIZE`, such as 2GB (default half the machine's, within any job's or container's)")
 	flags.Var(&o.timeout, "timeout", "stop an entry after `TIME`, such as 30s or 5m")
@@ -75,6 +76,25 @@ func (o *options) configFor(command *cobra.Command, s batch.Script) (sandbox.Con
 	}
 	config.Args = []string{s.Path}
 	return config, err
+}
+
+// commandLine is how another program must start this one with args, to get the same settings.
+func (o *options) commandLine(config sandbox.Config, args ...string) ([]string, error) {
+	self, err := os.Executable()
+	words := append(append([]string{self}, args...), fmt.Sprintf("--seed=%d", config.Seed))
+	for _, folder := range config.Allow {
+		words = append(words, "--allow="+folder)
+	}
+	if o.memory != 0 {
+		words = append(words, "--memory="+o.memory.String())
+	}
+	if o.timeout != 0 {
+		words = append(words, "--timeout="+o.timeout.String())
+	}
+	if o.noWarnings {
+		words = append(words, "--no-warnings")
+	}
+	return words, err
 }
 
 // A size is a flag's number of bytes.

@@ -15,7 +15,7 @@ func replayCommand(o *options) *cobra.Command {
 	var update bool
 	command := &cobra.Command{
 		Use:   "replay FILE",
-		Short: "Run a saved file, and check its recorded results",
+		Short: "Run a saved file or a notebook, and check its recorded results",
 		Long: `Replay runs FILE and compares what each entry shows, reads and writes with the
 comment below it.
 At the first difference it prints a diff and exits with status 1.
@@ -38,7 +38,8 @@ Files that the script writes go to a temporary folder.`,
 				return err
 			}
 			defer os.RemoveAll(config.Output)
-			config.WriteTo, config.Record, config.Front = config.Output, true, screen.New(nil, os.Stderr, plainDisplay)
+			transcript := &batch.Transcript{Front: screen.New(nil, os.Stderr, plainDisplay)}
+			config.WriteTo, config.Record, config.Front = config.Output, true, transcript
 			if !update {
 				config.Rewind = s.Rewind()
 			}
@@ -50,20 +51,24 @@ Files that the script writes go to a temporary folder.`,
 			if update {
 				return record(s, session)
 			}
-			return verify(s, session)
+			return verify(s, session, transcript)
 		},
 	}
 	command.Flags().BoolVar(&update, "update", false, "record the results afresh in FILE")
 	return command
 }
 
-func verify(s batch.Script, session *sandbox.Session) error {
-	switch change, err := s.Replay(session); {
+func verify(s batch.Script, session *sandbox.Session, transcript *batch.Transcript) error {
+	switch change, err := s.Replay(session, transcript); {
 	case err != nil:
 		return err
 	case change != nil:
 		fmt.Fprint(&stdout, change)
-		fmt.Fprintln(os.Stderr, "If the new result is right, record it with cogpad replay --update.")
+		if s.Notebook {
+			fmt.Fprintln(os.Stderr, "If the new result is right, restart the kernel and run all cells in Jupyter, and save the notebook.")
+		} else {
+			fmt.Fprintln(os.Stderr, "If the new result is right, record it with cogpad replay --update.")
+		}
 		return exitStatus(1)
 	}
 	fmt.Fprintf(&stdout, "%s: %s replayed, with the recorded results\n", s.Path, sandbox.Entries(len(s.Steps)))

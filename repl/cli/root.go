@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,8 +15,6 @@ import (
 	"cogpad/repl/prompt"
 	"cogpad/repl/sandbox"
 )
-
-const release = "0.1.0"
 
 // A usageError is a wrong command line.
 type usageError struct{ error }
@@ -110,6 +107,7 @@ Scripts reach only the current folder and those given with --allow.`,
 		sweepCommand(&o),
 		mergeCommand(),
 		examplesCommand(),
+		kernelCommand(&o),
 		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sandbox.Serve() }},
 	)
 	refuseUnknownTopics(root)
@@ -164,16 +162,4 @@ func arguments(least, most int) cobra.PositionalArgs {
 		}
 		return nil
 	}
-}
-
-// version names the commit too, for a paper's methods section.
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range build.Settings {
-			if setting.Key == "vcs.revision" {
-				return fmt.Sprintf("%s+%.7s", release, setting.Value)
-			}
-		}
-	}
-	return release
 }

@@ -23,8 +23,8 @@ func runCommand(o *options) *cobra.Command {
 		Short: "Check a script, then run it",
 		Long: `Run type-checks every entry of FILE, then runs them, and stops at the first error.
 
-FILE holds entries as typed at the prompt, or a package main program, or is the
-name of an example. Each name=value sets what Param("name", fallback) returns.`,
+FILE holds entries as typed at the prompt, or a package main program, or is a
+notebook or the name of an example. Each name=value sets what Param("name", fallback) returns.`,
 		Args:              arguments(1, -1),
 		ValidArgsFunction: completeScripts,
 		RunE: func(command *cobra.Command, args []string) error {

@@ -148,18 +148,8 @@ func (o *sweepOptions) sweepConfig(command *cobra.Command, s batch.Script) (swee
 
 // jobCommand is this command as each of Slurm's jobs must run it.
 func (o *sweepOptions) jobCommand(args []string, config sweep.Config) ([]string, error) {
-	self, err := os.Executable()
-	words := append([]string{self, "sweep"}, args...)
-	words = append(words, "--out="+o.out, fmt.Sprintf("--seed=%d", config.Seed), "--no-warnings")
-	for _, folder := range config.Allow {
-		words = append(words, "--allow="+folder)
-	}
-	if o.memory != 0 {
-		words = append(words, "--memory="+o.memory.String())
-	}
-	if o.timeout != 0 {
-		words = append(words, "--timeout="+o.timeout.String())
-	}
+	words, err := o.commandLine(config.Config, append([]string{"sweep"}, args...)...)
+	words = append(words, "--out="+o.out, "--no-warnings")
 	if o.workers != 0 {
 		words = append(words, fmt.Sprintf("--workers=%d", o.workers))
 	}

@@ -80,42 +80,51 @@ func (p *prompt) command(line string) error {
 			return fmt.Errorf("unknown command %.40q%s", name, clause)
 		}
 		return fmt.Errorf("unknown command %.40q; :help lists the commands", name)
+	case p.refuseInCells(c) != nil:
+		return p.refuseInCells(c)
 	case argument != "" && c.argument == "", argument == "" && c.argument != "" && c.argument[0] != '[':
 		return fmt.Errorf("usage: %s (%s)", c.usage(), c.summary)
 	}
 	return c.run(p, argument)
 }
 
-const helpText = `Type Go: a bare expression is shown, and the listed packages need no import.
-Must(f()) takes a value and stops on its error. Tab completes, Up and Ctrl-R
-recall, and Ctrl-C stops an entry without losing your variables.
-
-`
+const (
+	helpText = `Type Go: a bare expression is shown, and the listed packages need no import.
+Must(f()) takes a value and stops on its error. Tab completes, `
+	terminalKeys = "Up and Ctrl-R\nrecall, and Ctrl-C stops an entry without losing your variables.\n"
+	notebookKeys = "Shift-Tab\nexplains, and the stop button ends a cell without losing your variables.\n"
+)
 
 func (p *prompt) help(name string) error {
 	if name != "" {
 		return p.doc(name)
 	}
-	p.printf(helpText)
 	var rows [][]string
 	for _, c := range commands() {
-		rows = append(rows, []string{c.usage(), c.summary})
+		if p.refuseInCells(c) == nil {
+			rows = append(rows, []string{c.usage(), c.summary})
+		}
 	}
-	p.table(rows)
+	keys := terminalKeys
+	if p.inCells {
+		keys = notebookKeys
+	}
+	p.printf("%s%s\n%s", helpText, keys, layOut(rows, p.config.Front.Wants().Width))
 	return nil
 }
 
-// doc also knows the commands, and the comments that the user wrote above a declaration.
-func (p *prompt) doc(name string) error {
+func (p *prompt) doc(name string) error { return p.printText(p.docText(name)) }
+
+// docText also knows the commands, and the comments that the user wrote above a declaration.
+func (p *prompt) docText(name string) (string, error) {
 	text, err := p.session.Doc(name)
 	if c, ok := findCommand(":" + strings.TrimPrefix(name, ":")); ok && (err != nil || name[0] == ':') {
-		p.table([][]string{{c.usage(), c.summary}})
-		return nil
+		return layOut([][]string{{c.usage(), c.summary}}, p.config.Front.Wants().Width), nil
 	}
 	if record, ok := p.declaring(name); ok {
 		text = strings.TrimRight(text, "\n") + "\n\n" + docComment(record.Comments)
 	}
-	return p.printText(text, err)
+	return text, err
 }
 
 // docComment returns the text of the last line comments, if no blank line follows them.

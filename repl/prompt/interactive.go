@@ -2,7 +2,6 @@ package prompt
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"cogpad/repl/sandbox"
 	"cogpad/repl/script"
 	"cogpad/stdlib/disk"
+	"cogpad/stdlib/event"
 )
 
 const (
@@ -41,7 +41,7 @@ func Interactive(config Config) error {
 	defer t.close()
 	config.Restore, config.Patience = true, patience
 	config.Stdout, config.Stderr = t.watch(config.Stdout), t.watch(config.Stderr)
-	config.Stdin = &noInput{stderr: config.Stderr}
+	config.Stdin = &noInput{front: config.useScreen()}
 	p, err := open(config)
 	if err != nil {
 		return err
@@ -69,13 +69,14 @@ func Interactive(config Config) error {
 
 // noInput is a script's standard input at the prompt, where the keyboard is taken and no entry could be restored with it.
 type noInput struct {
-	stderr io.Writer
-	told   sync.Once
+	front event.Front
+	told  sync.Once
 }
 
 func (n *noInput) Read([]byte) (int, error) {
 	n.told.Do(func() {
-		fmt.Fprintln(n.stderr, "note: standard input is empty at the prompt; a script can read it under cogpad run")
+		const note = "note: standard input is empty at the prompt and in notebooks; a script can read it under cogpad run"
+		n.front.Take(event.Event{Kind: event.Message, Text: note})
 	})
 	return 0, io.EOF
 }

@@ -21,6 +21,7 @@ import (
 func Piped(config Config, input io.Reader) error {
 	output := watchPipe(config.Stdout, config.Interrupts)
 	config.Restore, config.Stdout = true, output
+	config.useScreen()
 	p, err := open(config)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ import (
 
 // Config describes a prompt.
 type Config struct {
-	sandbox.Config // whose Front is made from the next three
+	sandbox.Config // whose Front is made from the next three, but for OpenCells
 	Stdout, Stderr io.Writer
 	Display        func() screen.Display
 
@@ -45,14 +45,21 @@ type prompt struct {
 	last     string // the latest entry, whether or not it compiled
 	saved    savedFile
 	adopted  bool // whether the journal holds an earlier session's work
+
+	inCells   bool
+	cell      string // the name of the cell that is running
+	opensCell bool   // whether the pending entry is its first
+}
+
+// useScreen makes the front end for a terminal or a pipe.
+func (c *Config) useScreen() *screen.Screen {
+	s := screen.New(c.Stdout, c.Stderr, c.Display)
+	c.Front = s
+	return s
 }
 
 func open(config Config) (*prompt, error) {
-	terminal := screen.New(config.Stdout, config.Stderr, config.Display)
-	config.Record, config.Front = true, terminal
-	if config.Stdin != nil {
-		config.Stdin = terminal.Input(config.Stdin)
-	}
+	config.Record = true
 	if config.StateDir != "" {
 		config.Journal = journal.New(filepath.Join(config.StateDir, "journals"), config.Dir)
 	}
@@ -62,7 +69,7 @@ func open(config Config) (*prompt, error) {
 
 // Code runs the entries and commands in source, up to the first error.
 func Code(config Config, source string) error {
-	config.StateDir = ""
+	config.StateDir, config.Stdin = "", config.useScreen().Input(config.Stdin)
 	p, err := open(config)
 	if err != nil {
 		return err
@@ -124,7 +131,8 @@ func (p *prompt) eval(entry script.Entry) error {
 		p.notef("warning: this was saved with seed %d, and the session has seed %d; cogpad run and :load use a file's own", file.Seed, p.session.Settings().Seed)
 	}
 	record, err := p.session.Run(sandbox.Job{
-		Entry: repl.Entry{Source: entry.Source, Line: entry.Line}, Comments: script.Comments(entry.Above),
+		Entry:    repl.Entry{Source: entry.Source, File: p.cell, Line: entry.Line, Alone: p.opensCell},
+		Comments: script.Comments(entry.Above),
 	})
 	failure, _ := errors.AsType[*repl.Error](err)
 	if failure != nil && failure.Cause == repl.Rejected {
@@ -160,11 +168,9 @@ func (p *prompt) carryOn(err error) {
 	}
 }
 
+// printf shows a command's answer, which is no result of the script's.
 func (p *prompt) printf(format string, args ...any) {
-	io.WriteString(p.config.Stdout, escape.Text(fmt.Sprintf(format, args...)))
+	p.config.Front.Take(event.Event{Kind: event.Shown, Value: &event.Value{Text: escape.Text(fmt.Sprintf(format, args...))}})
 }
 
-// notef writes a message on standard error.
-func (p *prompt) notef(format string, args ...any) {
-	fmt.Fprintln(p.config.Stderr, escape.Text(strings.TrimRight(fmt.Sprintf(format, args...), "\n")))
-}
+func (p *prompt) notef(format string, args ...any) { p.session.Tell(event.Message, format, args...) }

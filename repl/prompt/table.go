@@ -11,7 +11,7 @@ import (
 // narrowestColumn is the least room in which the last column is wrapped beside the others.
 const narrowestColumn = 24
 
-func (p *prompt) table(rows [][]string) { p.printf("%s", layOut(rows, p.config.Display().Width)) }
+func (p *prompt) table(rows [][]string) { p.printf("%s", layOut(rows, p.config.Front.Wants().Width)) }
 
 // layOut aligns rows of equal length, and wraps the last column to a width. A width of 0 is no limit.
 func layOut(rows [][]string, width int) string {

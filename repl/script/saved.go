@@ -13,6 +13,8 @@ const (
 	// Format is the version of saved files that this program writes, and the newest that it reads.
 	// Format 1 records no files, and lets blank lines stand between an entry and its result.
 	Format = 2
+	// UsualSeed is the seed of a session that is given none.
+	UsualSeed = 1
 
 	filesMark  = "// Files:"
 	outputMark = "// Output:"
@@ -34,6 +36,8 @@ func (f File) Saved() bool { return f.Format > 0 }
 type Step struct {
 	Entry
 	Result Result
+	File   string // where it comes from, if that is not the script itself
+	Alone  bool   // whether it is known not to continue the line above it
 }
 
 // A Result is what an entry touched, what it showed and how it failed.

@@ -56,7 +56,7 @@ func split(source string) (entries []Entry, below string) {
 	if entry, ok := s.Flush(); ok {
 		entries = append(entries, entry)
 	}
-	return entries, s.above.String()
+	return entries, s.Below()
 }
 
 // A Splitter finds entries in lines as they arrive. The zero value is ready.
@@ -70,6 +70,9 @@ type Splitter struct {
 	depths  []int // the number of open brackets before each line that still indents
 	header  Entry // the previous entry, if it may be a header that lost its block
 }
+
+// Below returns the comment and blank lines since the last entry.
+func (s *Splitter) Below() string { return s.above.String() }
 
 // Pending reports whether an entry has begun and not ended.
 func (s *Splitter) Pending() bool { return s.size > 0 }

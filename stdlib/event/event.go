@@ -46,7 +46,6 @@ type Wants struct {
 	Width     int  // of text, in characters; 0 is the layout for a pipe
 	Styled    bool // whether text may have ANSI colours
 	HTML      bool
-	SVG       bool
 	PNG       int  // if set, pictures are drawn with so many pixels for each character of Width
 	Canonical bool // the form that saved files record
 	Rows      bool // whether Record gives Recorded events, where it would otherwise show its value
@@ -56,7 +55,6 @@ type Wants struct {
 type Value struct {
 	Text      string   // always; a chart is sketched
 	HTML      string   // a fragment, with all of the script's text escaped
-	SVG       []byte   // for a chart
 	PNG       []byte   // for a chart
 	Columns   int      // the characters across which the PNG should be shown
 	Caption   []string // sentences that go under a chart in any form

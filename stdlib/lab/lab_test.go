@@ -79,7 +79,7 @@ func (f *front) Take(e event.Event) { f.events = append(f.events, e) }
 
 func TestValuesComeInTheWantedForms(t *testing.T) {
 	plain := &front{}
-	rich := &front{wants: event.Wants{Width: 40, Styled: true, HTML: true, SVG: true, PNG: 8, Canonical: true}}
+	rich := &front{wants: event.Wants{Width: 40, Styled: true, HTML: true, PNG: 8, Canonical: true}}
 	for _, f := range []*front{plain, rich} {
 		Show(newHost(t, host.Config{Front: f}), "<b>", map[string]int{"a": 1}, chart.Line(data, "x", "y"), "end")
 		if len(f.events) != 3 || !strings.Contains(f.events[1].Value.Text, "┤") {
@@ -94,7 +94,7 @@ func TestValuesComeInTheWantedForms(t *testing.T) {
 		t.Errorf("the text is %+v", text)
 	}
 	pixels, err := png.DecodeConfig(bytes.NewReader(picture.PNG))
-	if err != nil || picture.Columns != 38 || pixels.Width > 38*8 || pixels.Width < 37*8 || !bytes.Contains(picture.SVG, []byte("<svg")) {
+	if err != nil || picture.Columns != 38 || pixels.Width > 38*8 || pixels.Width < 37*8 {
 		t.Errorf("the picture has %d columns and %+v: %v", picture.Columns, pixels, err)
 	}
 }

@@ -61,13 +61,9 @@ func showChart(h *host.Host, c chart.Chart) error {
 		const charactersPerMM, fewest, most = 0.8, 20, 130
 		width, _ := p.Size()
 		v.Columns = min(max(cmp.Or(wants.Width, 80)-2, fewest), int(width*charactersPerMM), most)
-		v.PNG, err = p.PNG(h.Context(), v.Columns*wants.PNG)
-	}
-	if wants.SVG && err == nil {
-		v.SVG, err = p.SVG(h.Context())
-	}
-	if err != nil {
-		return err
+		if v.PNG, err = p.PNG(h.Context(), v.Columns*wants.PNG); err != nil {
+			return err
+		}
 	}
 	if wants.Canonical {
 		v.Canonical = p.Canonical()

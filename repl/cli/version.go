@@ -1,0 +1,27 @@
+package cli
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+const release = "0.2.0"
+
+// commit is set when a release is built. Any other build in a checkout has it from the go command.
+var commit string
+
+// version names the commit too, for a paper's methods section.
+func version() string {
+	revision := commit
+	if build, ok := debug.ReadBuildInfo(); ok && revision == "" {
+		for _, setting := range build.Settings {
+			if setting.Key == "vcs.revision" {
+				revision = setting.Value
+			}
+		}
+	}
+	if revision == "" {
+		return release
+	}
+	return fmt.Sprintf("%s+%.7s", release, revision)
+}
