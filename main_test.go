@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"cogpad/internal/transcript"
 	"cogpad/scripts"
 )
 
@@ -63,21 +64,6 @@ func TestTour(t *testing.T) {
 	}
 }
 
-// transcript returns the entries of a page's cogpad blocks, and the lines shown beside them.
-func transcript(page string) (input, shown string) {
-	for _, block := range regexp.MustCompile("(?ms)^```cogpad\n(.*?)^```").FindAllStringSubmatch(page, -1) {
-		continues := false
-		for line := range strings.Lines(block[1]) {
-			if continues = strings.HasPrefix(line, "» ") || continues && strings.HasPrefix(line, "…"); continues {
-				input += strings.TrimPrefix(string([]rune(line)[1:]), " ")
-			} else {
-				shown += line
-			}
-		}
-	}
-	return input, shown
-}
-
 // comparableText drops blank lines, trailing space, and line numbers, which a pipe counts from its start.
 func comparableText(text string) string {
 	text = regexp.MustCompile(`\bline \d+([,:])`).ReplaceAllString(text, "line N$1")
@@ -99,7 +85,10 @@ func TestManual(t *testing.T) {
 					t.Errorf("broken link: %v", err)
 				}
 			}
-			input, shown := transcript(string(page))
+			var input, shown string
+			for _, part := range transcript.Split(string(page)) {
+				input, shown = input+part.Input, shown+part.Shown
+			}
 			if input == "" {
 				return
 			}
