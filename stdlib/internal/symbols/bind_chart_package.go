@@ -43,6 +43,7 @@ func chartSymbols() binding.Symbols {
 			"ConditionalAccuracy": chart0.ConditionalAccuracy,
 			"Curve":               chart0.Curve,
 			"Delta":               chart0.Delta,
+			"Fit":                 chart0.Fit,
 			"Heat":                chart0.Heat,
 			"Histogram":           chart0.Histogram,
 			"Line":                chart0.Line,

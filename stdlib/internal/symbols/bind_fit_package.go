@@ -8,8 +8,8 @@ import (
 	_ "embed"
 	"reflect"
 
+	fit0 "cogpad/models/fit"
 	"cogpad/stdlib/binding"
-	fit0 "cogpad/stdlib/fit"
 )
 
 var (
@@ -23,7 +23,7 @@ var (
 
 func fitPackage() binding.Package {
 	return binding.Package{
-		Name: "fit", Path: "cogpad/stdlib/fit", Compiled: "cogpad/stdlib/fit",
+		Name: "fit", Path: "cogpad/models/fit", Compiled: "cogpad/models/fit",
 		Export: fitExport, Generic: fitGeneric, Docs: fitDocs, Symbols: fitSymbols,
 		Constants: func() map[string]any {
 			return map[string]any{
@@ -36,6 +36,7 @@ func fitPackage() binding.Package {
 				"Quantiles":          int64(fit0.Quantiles),
 				"SomePairs":          int64(fit0.SomePairs),
 				"SomeParticipants":   int64(fit0.SomeParticipants),
+				"SomeStimuli":        int64(fit0.SomeStimuli),
 				"SomeTrials":         int64(fit0.SomeTrials),
 			}
 		},
@@ -46,31 +47,42 @@ func fitSymbols() binding.Symbols {
 	return binding.Symbols{
 		Values: map[string]any{
 			"Compare":      fit0.Compare,
+			"Confusion":    fit0.Confusion,
+			"Decision":     fit0.Decision,
 			"Diffusion":    fit0.Diffusion,
 			"Each":         fit0.Each,
 			"Fixed":        fit0.Fixed,
+			"Formula":      fit0.Formula,
 			"Free":         fit0.Free,
 			"LinearANS":    fit0.LinearANS,
 			"LogANS":       fit0.LogANS,
 			"Means":        fit0.Means,
 			"Network":      fit0.Network,
 			"PerCondition": fit0.PerCondition,
+			"Recover":      fit0.Recover,
 			"Run":          fit0.Run,
 			"Welford":      fit0.Welford,
 		},
 		Types: map[string]reflect.Type{
-			"Clock":      reflect.TypeFor[fit0.Clock](),
-			"Estimate":   reflect.TypeFor[fit0.Estimate](),
-			"HoldOut":    reflect.TypeFor[fit0.HoldOut](),
-			"Individual": reflect.TypeFor[fit0.Individual](),
-			"Model":      reflect.TypeFor[fit0.Model](),
-			"Options":    reflect.TypeFor[fit0.Options](),
-			"Param":      reflect.TypeFor[fit0.Param](),
-			"Prediction": reflect.TypeFor[fit0.Prediction](),
-			"Rank":       reflect.TypeFor[fit0.Rank](),
-			"Result":     reflect.TypeFor[fit0.Result](),
-			"Target":     reflect.TypeFor[fit0.Target](),
-			"Values":     reflect.TypeFor[fit0.Values](),
+			"Agreement":    reflect.TypeFor[fit0.Agreement](),
+			"Clock":        reflect.TypeFor[fit0.Clock](),
+			"Confused":     reflect.TypeFor[fit0.Confused](),
+			"Contaminants": reflect.TypeFor[fit0.Contaminants](),
+			"Estimate":     reflect.TypeFor[fit0.Estimate](),
+			"HoldOut":      reflect.TypeFor[fit0.HoldOut](),
+			"Individual":   reflect.TypeFor[fit0.Individual](),
+			"Model":        reflect.TypeFor[fit0.Model](),
+			"Options":      reflect.TypeFor[fit0.Options](),
+			"Param":        reflect.TypeFor[fit0.Param](),
+			"Prediction":   reflect.TypeFor[fit0.Prediction](),
+			"Rank":         reflect.TypeFor[fit0.Rank](),
+			"Recovered":    reflect.TypeFor[fit0.Recovered](),
+			"Recovery":     reflect.TypeFor[fit0.Recovery](),
+			"Refit":        reflect.TypeFor[fit0.Refit](),
+			"Result":       reflect.TypeFor[fit0.Result](),
+			"Target":       reflect.TypeFor[fit0.Target](),
+			"TradeOff":     reflect.TypeFor[fit0.TradeOff](),
+			"Values":       reflect.TypeFor[fit0.Values](),
 		},
 		Adapters: map[string]func(binding.Adapter) any{},
 	}

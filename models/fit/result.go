@@ -1,0 +1,273 @@
+package fit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+)
+
+// A Result is a fitted model.
+type Result struct {
+	Model        string       // the model's name
+	Target       Target       // what it was fitted to
+	Estimates    []Estimate   // every parameter, then any map to milliseconds
+	TradeOffs    []TradeOff   // estimates that correlate by 0.9 or more
+	Contaminants Contaminants // the shares of trials that are not put down to the model
+	Free         int          // estimates that were fitted
+	Loss         float64      // as the Target defines it; lower is better
+	R2           float64      // the share of variance in the mean times explained; below 0 if their average does better
+	AIC          float64      // NaN unless the loss is a true likelihood
+	BIC          float64      // NaN unless the loss is a true likelihood
+	Converged    bool         // no step from here promises a gain, beyond what simulation error would
+	Interrupted  bool         // this is only the best so far, with no intervals and no predictions
+	Evaluations  int          // how many points were tried
+	Notes        []string     // reasons for a second look; Run and Means also give them as warnings
+	Predictions  []Prediction // the data beside the fit
+
+	solution *solution
+}
+
+// An Estimate is the value of one parameter, or of one coefficient of its formula.
+type Estimate struct {
+	Name      string  // the parameter's, or "offset" or "scale" for the map to milliseconds
+	Condition string  // empty unless it is fitted per condition
+	Term      string  // empty unless it has a formula: "Intercept", "distance", "cue=valid"
+	Value     float64 // NaN if it has no effect
+	SE        float64 // its standard error; NaN if it was not fitted
+	Low, High float64 // its 95% confidence interval
+	Status    string  // "free", "fixed", "at lower bound", "at upper bound" or "no effect"
+}
+
+const (
+	free     = "free"
+	fixed    = "fixed"
+	atLower  = "at lower bound"
+	atUpper  = "at upper bound"
+	noEffect = "no effect"
+)
+
+func (e Estimate) part() string { return e.Condition + e.Term }
+
+func (e Estimate) label() string {
+	if e.part() == "" {
+		return e.Name
+	}
+	return fmt.Sprintf("%s (%s)", e.Name, e.part())
+}
+
+func (e Estimate) fitted() bool { return e.Status != fixed && e.Status != noEffect }
+
+// Estimate returns a parameter's. Name the condition too if it was fitted per
+// condition, or the term if it has a formula. It panics if there is no such estimate.
+func (r Result) Estimate(name string, part ...string) Estimate {
+	var names, parts []string
+	kind := "was fitted per condition"
+	for _, e := range r.Estimates {
+		if names = append(names, e.Name); e.Name != name {
+			continue
+		}
+		if e.part() == "" || len(part) == 1 && (part[0] == e.Condition || strings.EqualFold(part[0], e.Term)) {
+			return e
+		}
+		if parts = append(parts, e.part()); e.Term != "" {
+			kind = "has a formula"
+		}
+	}
+	if parts != nil {
+		panic(fmt.Errorf("parameter %q %s; name one of %q", name, kind, parts))
+	}
+	panic(unknownParam(name, slices.Compact(names)))
+}
+
+// Value is the Value of an Estimate.
+func (r Result) Value(name string, part ...string) float64 { return r.Estimate(name, part...).Value }
+
+// String gives the fit's quality and its estimates.
+func (r Result) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s fitted to %v: ", Model{Name: r.Model}.title(), r.Target)
+	fmt.Fprintf(&text, nameOf(r.Target, "%v", "RMSE %.4g ms", "deviance %.1f", "G² %.1f", "deviance %.1f"), r.Loss)
+	if !math.IsNaN(r.R2) {
+		fmt.Fprintf(&text, ", R² %.3f", r.R2)
+	}
+	if !math.IsNaN(r.AIC) {
+		fmt.Fprintf(&text, ", AIC %.1f, BIC %.1f", r.AIC, r.BIC)
+	}
+	if r.Interrupted {
+		text.WriteString(" (interrupted)")
+	} else if !r.Converged {
+		text.WriteString(" (not converged)")
+	}
+	var table strings.Builder
+	columns := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
+	var held []string
+	for _, e := range r.Estimates {
+		switch e.Status {
+		case fixed:
+			held = append(held, fmt.Sprintf("%s %.4g", e.Name, e.Value))
+		case noEffect:
+			fmt.Fprintf(columns, "\n  %s\t\t\t\t%s", e.label(), e.Status)
+		default:
+			fmt.Fprintf(columns, "\n  %s\t%s\tSE %s\t[%s, %s]\t%s", e.label(), toDigits(e.Value, 4), toDigits(e.SE, 2),
+				toDigits(e.Low, 4), toDigits(e.High, 4), strings.TrimPrefix(e.Status, free))
+		}
+	}
+	columns.Flush()
+	for line := range strings.SplitSeq(table.String(), "\n") {
+		if line != "" {
+			text.WriteString("\n" + strings.TrimRight(line, " "))
+		}
+	}
+	if held != nil {
+		text.WriteString("\n  fixed: " + strings.Join(held, ", "))
+	}
+	for _, remark := range r.remarks() {
+		text.WriteString("\n" + remark)
+	}
+	return text.String()
+}
+
+// toDigits writes a number to some significant digits, without an exponent for a large one.
+func toDigits(x float64, count int) string {
+	if math.Abs(x) >= math.Pow10(count)-0.5 && math.Abs(x) < 1e9 {
+		return fmt.Sprintf("%.0f", x)
+	}
+	return fmt.Sprintf("%.*g", count, x)
+}
+
+// remarks say what the fit chose and found, none of which is a fault.
+func (r Result) remarks() (remarks []string) {
+	if s := r.solution; s != nil {
+		remarks = s.allowances()
+		if slices.ContainsFunc(s.margins, func(m margin) bool { return m.overPeople }) {
+			remarks = append(remarks, fmt.Sprintf("The intervals allow for differences between the %d participants.", s.people()))
+		}
+	}
+	if share := r.Contaminants.Fast + r.Contaminants.Stray; share >= 0.0005 {
+		remarks = append(remarks, fmt.Sprintf("%.1f%% of trials are put down to guesses or lapses.", 100*share))
+	}
+	for _, t := range r.TradeOffs[:min(len(r.TradeOffs), mostTradeOffsShown)] {
+		remarks = append(remarks, fmt.Sprintf("%s trades off with %s (r = %.2f).", t.First, t.Second, t.Correlation))
+	}
+	if more := len(r.TradeOffs) - mostTradeOffsShown; more > 0 {
+		remarks = append(remarks, fmt.Sprintf("TradeOffs holds %d more.", more))
+	}
+	return remarks
+}
+
+const mostTradeOffsShown = 6
+
+// allowances names the limits on the data that the fit allowed for.
+func (s *solution) allowances() []string {
+	var trimmed, deadline, correctOnly bool
+	for _, c := range s.data.cells {
+		w := c.window
+		trimmed = trimmed || w.from > 0 || !w.timeouts && !math.IsInf(w.to, 1)
+		deadline, correctOnly = deadline || w.timeouts, correctOnly || w.correctOnly
+	}
+	var limits []string
+	for i, applies := range []bool{trimmed, deadline, correctOnly} {
+		if applies {
+			limits = append(limits, []string{"the trimming of times", "the deadline", "the absence of errors"}[i])
+		}
+	}
+	if limits == nil {
+		return nil
+	}
+	return []string{"The fit allows for " + strings.Join(limits, " and ") + "."}
+}
+
+func (s *solution) result() Result {
+	r := Result{
+		Model: s.model.Name, Target: s.options.Target, Estimates: s.estimates(), TradeOffs: s.trades,
+		Contaminants: Contaminants{coarse(s.best.contaminants.Fast, 20), coarse(s.best.contaminants.Stray, 20)},
+		Loss:         significant(s.best.shown, 9), R2: explained(s.expected), AIC: math.NaN(), BIC: math.NaN(),
+		Converged: s.converged, Interrupted: s.interrupted, Evaluations: s.evaluations, Predictions: s.expected,
+		solution: s,
+	}
+	for _, e := range r.Estimates {
+		if e.fitted() {
+			r.Free++
+		}
+	}
+	if s.exact() && (r.Target == Choices || r.Target == Likelihood) {
+		r.AIC, r.BIC = r.Loss+float64(2*r.Free), r.Loss+float64(log(s.data.trials)*float64(r.Free))
+	}
+	r.Notes = s.notes(r)
+	return r
+}
+
+// quantities names what an evaluation reports: the coefficients, and then the clock's offsets and scale.
+func (s *study) quantities() (named []Estimate) {
+	for k := range s.coefficients {
+		named = append(named, s.estimate(k))
+	}
+	switch s.clock {
+	case Milliseconds:
+		return named
+	case Mapped:
+		named = append(named, Estimate{Name: offsetName})
+	default:
+		for _, condition := range s.conditions {
+			named = append(named, Estimate{Name: offsetName, Condition: condition})
+		}
+	}
+	return append(named, Estimate{Name: scaleName})
+}
+
+// axesOf lists the axes on which a reported quantity chiefly depends.
+func (s *solution) axesOf(k int) []int {
+	if k < len(s.coefficients) {
+		return s.space.axesOf(k)
+	}
+	return []int{len(s.space.axes) + k - len(s.coefficients)}
+}
+
+func (s *solution) hasNoEffect(k int) bool {
+	return !slices.ContainsFunc(s.axesOf(k), func(axis int) bool { return !s.idle[axis] })
+}
+
+func (s *solution) freeAxes() (count int) {
+	for _, idle := range s.idle {
+		if !idle {
+			count++
+		}
+	}
+	return count
+}
+
+func (s *solution) onFace(axis int) bool {
+	x := s.x()[axis]
+	if s.minimum != nil && !s.interrupted {
+		return s.minimum.OnFace(axis) && min(x, 1-x) < 1e-5
+	}
+	return min(x, 1-x) < 1e-3 // a simulated loss is too rough to lead the search all the way
+}
+
+func (s *solution) estimates() (estimates []Estimate) {
+	quantities, nan := s.quantities(), math.NaN()
+	for k := range quantities {
+		e := &quantities[k]
+		e.Value, e.SE, e.Low, e.High, e.Status = significant(s.best.Reported[k], 10), nan, nan, nan, free
+		if s.hasNoEffect(k) {
+			e.Value, e.Status = nan, noEffect
+			continue
+		}
+		if s.margins != nil {
+			m := s.margins[k]
+			e.SE, e.Low, e.High = significant(m.se, 5), min(e.Value, significant(m.low, 7)), max(e.Value, significant(m.high, 7))
+		}
+		if axis := s.axesOf(k)[0]; s.boundsOf(k) != nil && s.onFace(axis) {
+			e.Status = []string{atLower, atUpper}[int(math.Round(s.x()[axis]))]
+		}
+	}
+	for _, b := range s.blocks {
+		if b.Fixed {
+			estimates = append(estimates, Estimate{Name: b.Name, Value: b.Value, SE: nan, Low: nan, High: nan, Status: fixed})
+		}
+		estimates = append(estimates, quantities[b.first:][:b.count]...)
+	}
+	return append(estimates, quantities[len(s.coefficients):]...)
+}

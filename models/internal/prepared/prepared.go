@@ -1,0 +1,51 @@
+// Package prepared hands a fit's likelihood to other packages of models, such as a
+// sampler, without putting it within scripts' reach. Package fit implements it.
+package prepared
+
+import (
+	"context"
+
+	"cogpad/models/trial"
+)
+
+// A Coefficient is one free number of a model: a parameter, one condition's value of it, or a term of its formula.
+type Coefficient struct {
+	Label     string // such as "bound", "drift (congruent)" or "drift (Intercept)"
+	Name      string // the parameter's
+	Condition string
+	Term      string
+	// Min and Max are the parameter's bounds. They bound the coefficient itself only if it has no Term.
+	Min, Max float64
+	Logged   bool // its formula is of the parameter's logarithm
+}
+
+// A Study is a model with its formulas, coded on all the trials, so that a coefficient means the same for everyone.
+type Study struct {
+	Coefficients []Coefficient
+	Trials       []trial.Trial // all that were given
+	People       []Likelihood  // in the order of their first trials
+	Workers      int           // how many goroutines may use the likelihoods at once
+}
+
+// A Likelihood is that of one participant's trials, with contaminants, deadlines and trimming as in a fit.
+// Its methods may be called from as many goroutines as the Study has Workers. A script's model may panic in them.
+type Likelihood interface {
+	Participant() string
+	// Trials gives the index in the Study of each trial that counts, in the order of Pointwise.
+	Trials() []int
+	// Total is the log likelihood. It is −Inf where a parameter leaves its bounds on some trial, or the
+	// model refuses the values. An error is one that no other values would mend, or ctx's.
+	Total(ctx context.Context, coefficients []float64) (float64, error)
+	// Pointwise is each trial's part of the Total, and nil where that is −Inf.
+	Pointwise(ctx context.Context, coefficients []float64) ([]float64, error)
+	// Simulate gives the participant's trials afresh, under their deadline and trimming, with no contaminants.
+	Simulate(ctx context.Context, coefficients []float64, replication int) ([]trial.Trial, error)
+	// Fit gives the most likely coefficients and their standard errors, which are NaN for one that these
+	// trials do not bear on. It fails if terms cannot be told apart, as with a covariate that is constant for
+	// the participant, or if a model of the user's disagrees with its own simulations.
+	Fit(ctx context.Context) (coefficients, errors []float64, err error)
+}
+
+// New prepares a fit.Model, under some fit.Options, for a []trial.Trial or a []compare.Trial.
+// Package fit sets it as it is initialised; its types cannot be named here, since it imports this package.
+var New func(ctx context.Context, options, model, trials any) (*Study, error)

@@ -1,0 +1,132 @@
+package chart
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"cogpad/models/fit"
+)
+
+// Fit draws the data, as points, against a fitted model, as lines: the share of
+// each response, and then the 0.1, 0.3, 0.5, 0.7 and 0.9 quantiles of its times.
+// The first covariate that is named runs along the axis, and any others get panels
+// of their own. With none named, it takes those of the model's formulas, and the
+// condition. The figures are those of the result's Agreement.
+//
+//	chart.Fit(result, "distance", "Condition")
+func Fit(result fit.Result, by ...string) Chart {
+	rows, err := result.Agreement(by...)
+	if err != nil {
+		return Chart{err: err}
+	}
+	panels := append(sharePanels(rows), timePanels(rows)...)
+	if len(panels) > mostFitPanels {
+		return Chart{err: fmt.Errorf("these groups need %d panels, and Fit draws at most %d; name fewer covariates, or "+
+			"put the one with the most values first", len(panels), mostFitPanels)}
+	}
+	c := panels[0]
+	if len(panels) > 1 {
+		c = Panels(panels...)
+	}
+	return c.noted("Points are the data, and lines the fitted model.").described("data against the fitted model")
+}
+
+const mostFitPanels = 24
+
+// A fitPoint is a row of one layer.
+type fitPoint struct {
+	X      any
+	Y      float64
+	Series string
+}
+
+// A fitPanel gathers the layers of one panel.
+type fitPanel struct {
+	title       string
+	data, model []fitPoint
+}
+
+// layOutFit sorts rows into panels, in the order in which those first appear.
+func layOutFit(rows []fit.Agreement, place func(fit.Agreement) (title, series string, drawn bool)) (panels []*fitPanel) {
+	for _, r := range rows {
+		title, series, drawn := place(r)
+		if !drawn {
+			continue
+		}
+		i := slices.IndexFunc(panels, func(p *fitPanel) bool { return p.title == title })
+		if i < 0 {
+			i, panels = len(panels), append(panels, &fitPanel{title: title})
+		}
+		var x any = r.Group.Text(r.Group.Names()[0])
+		if name := r.Group.Names()[0]; r.Group.IsNumber(name) {
+			x = r.Group.Number(name)
+		}
+		if panels[i].model = append(panels[i].model, fitPoint{x, r.Model, series}); !math.IsNaN(r.Data) {
+			panels[i].data = append(panels[i].data, fitPoint{x, r.Data, series})
+		}
+	}
+	return slices.DeleteFunc(panels, func(p *fitPanel) bool { return len(p.data) == 0 })
+}
+
+func (p *fitPanel) chart(x, y, legend string) Chart {
+	c := Points(p.data, "X", "Y").Add(Line(p.model, "X", "Y")).Labels(x, y).Title(p.title)
+	if slices.ContainsFunc(p.model, func(point fitPoint) bool { return point.Series != p.model[0].Series }) {
+		c = c.By("Series").Legend(legend)
+	}
+	return c
+}
+
+// otherGroups names a row's group, but for what is on the axis.
+func otherGroups(r fit.Agreement) (parts []string) {
+	for _, name := range r.Group.Names()[1:] {
+		if r.Group.IsNumber(name) {
+			parts = append(parts, name+" "+r.Group.Text(name))
+		} else {
+			parts = append(parts, r.Group.Text(name))
+		}
+	}
+	return parts
+}
+
+// sharePanels draws only the first of two responses, since the other is the rest.
+func sharePanels(rows []fit.Agreement) (charts []Chart) {
+	var responses []string
+	for _, r := range rows {
+		if !slices.Contains(responses, r.Response) {
+			responses = append(responses, r.Response)
+		}
+	}
+	label, legend := "Share of trials", "Response"
+	if len(responses) == 2 {
+		label, legend = "Share "+responses[0], strings.Join(rows[0].Group.Names()[1:], ", ")
+	}
+	timed := slices.ContainsFunc(rows, func(r fit.Agreement) bool { return r.Measure != "share" })
+	for _, p := range layOutFit(rows, func(r fit.Agreement) (title, series string, drawn bool) {
+		others := strings.Join(otherGroups(r), ", ")
+		if len(responses) == 2 {
+			return "", others, r.Measure == "share" && r.Response == responses[0]
+		}
+		return others, r.Response, r.Measure == "share" && (len(responses) > 1 || !timed)
+	}) {
+		charts = append(charts, p.chart(rows[0].Group.Names()[0], label, legend))
+	}
+	return charts
+}
+
+func timePanels(rows []fit.Agreement) (charts []Chart) {
+	for _, p := range layOutFit(rows, func(r fit.Agreement) (title, series string, drawn bool) {
+		if r.Measure == "mean" {
+			return "Mean times", strings.Join(otherGroups(r), ", "), true
+		}
+		return strings.Join(append([]string{r.Response}, otherGroups(r)...), ", "), r.Measure, r.Measure != "share"
+	}) {
+		legend := "Quantile"
+		if p.title == "Mean times" {
+			legend = strings.Join(rows[0].Group.Names()[1:], ", ")
+		}
+		charts = append(charts, p.chart(rows[0].Group.Names()[0], "Response time (ms)", legend))
+	}
+	return charts
+}
