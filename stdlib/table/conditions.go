@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/floats"
-
 	"cogpad/internal/formula"
 	"cogpad/internal/participant"
 	"cogpad/stdlib/internal/column"
@@ -23,8 +21,8 @@ type conditions struct {
 	// groups has an entry for each combination of the factors between people. In it, each person has a mean for each
 	// combination of the factors within people. The last factor changes fastest.
 	groups [][][]float64
-	// tolerance is how far two means may differ by rounding alone.
-	tolerance     float64
+	// slack is, for each person in each group, how far rounding may have moved their means or a difference of them.
+	slack         [][]float64
 	rows, missing int
 	Sample
 }
@@ -71,7 +69,7 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 	if err != nil {
 		return nil, err
 	}
-	c := &conditions{outcome: response.Name(), missing: t.Len() - data.Len(), tolerance: roundingError(y)}
+	c := &conditions{outcome: response.Name(), missing: t.Len() - data.Len()}
 	people := formula.Column{Levels: make([]string, len(y)), Codes: sortRows(len(y), nil)} // a row each
 	if who != "" {
 		people = data.levels(columns[0].Name)
@@ -90,9 +88,6 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 	}
 	return c, err
 }
-
-// roundingError is how far two means or differences of values may be apart when they should be equal.
-func roundingError(values []float64) float64 { return 1e-14 * floats.Norm(values, math.Inf(1)) }
 
 // checkUnit refuses a column that cannot stand for the participants. Items can, for an analysis by items.
 func (t *Table) checkUnit(unit column.Column) error {
@@ -175,18 +170,20 @@ func (c *conditions) label(within bool, place int) string {
 func (f factor) levelAt(place int) int { return place / f.stride % len(f.Levels) }
 
 func (c *conditions) average(people formula.Column, y []float64) (kept []string, err error) {
-	c.groups = make([][][]float64, c.count(false))
+	c.groups, c.slack = make([][][]float64, c.count(false)), make([][]float64, c.count(false))
 	cells, lacking := make([][]float64, c.count(true)), make([]int, c.count(true))
 	for person, rows := range byLevel(people, sortRows(len(y), nil)) {
+		largest := 0.0
 		for _, row := range rows {
 			place := c.place(true, row)
-			cells[place] = append(cells[place], y[row])
+			cells[place], largest = append(cells[place], y[row]), max(largest, math.Abs(y[row]))
 		}
 		if slices.ContainsFunc(cells, func(values []float64) bool { return len(values) == 0 }) {
 			c.ExcludedRows += len(rows)
 		} else {
 			group := c.place(false, rows[0])
 			c.groups[group] = append(c.groups[group], Map(cells, exactMean))
+			c.slack[group] = append(c.slack[group], 1e-13*largest)
 			c.rows, kept = c.rows+len(rows), append(kept, people.Levels[person])
 		}
 		for place := range cells {

@@ -127,7 +127,7 @@ func (c *Correlation) overPeople(people formula.Column, x, y []float64) (classic
 
 // rankShares are ranks between 0 and 1, so that every row weighs the same however many its person has.
 func rankShares(values []float64) []float64 {
-	ranks, _ := classical.Ranks(values, roundingError(values))
+	ranks, _ := classical.Ranks(values, Map(values, func(x float64) float64 { return 1e-15 * math.Abs(x) }))
 	floats.Scale(1/float64(len(values)+1), ranks)
 	return ranks
 }

@@ -23,12 +23,12 @@ type Rank struct {
 	Zeros int
 }
 
-// Ranks numbers x from 1. Values within tolerance of each other share their mean rank, and ties is Σ(t³ − t) over
-// such sets of t values.
-func Ranks(x []float64, tolerance float64) (ranks []float64, ties float64) {
+// Ranks numbers x from 1. Each value has a slack, by which rounding may have moved it. Values that are equal but
+// for that share their mean rank, and ties is Σ(t³ − t) over such sets of t values.
+func Ranks(x, slack []float64) (ranks []float64, ties float64) {
 	ranks, places := make([]float64, len(x)), order(x)
 	for from, to := 0, 1; from < len(x); to++ {
-		if to < len(x) && x[places[to]]-x[places[from]] <= tolerance {
+		if to < len(x) && x[places[to]]-x[places[from]] <= max(slack[places[to]], slack[places[from]]) {
 			continue
 		}
 		for _, i := range places[from:to] {
@@ -41,13 +41,14 @@ func Ranks(x []float64, tolerance float64) (ranks []float64, ties float64) {
 }
 
 // SignedRank tests whether x lies symmetrically about 0. V is the sum of the ranks of |x| where x is positive.
-func SignedRank(x []float64, tolerance float64) Rank {
-	kept := slices.DeleteFunc(slices.Clone(x), func(x float64) bool { return math.Abs(x) <= tolerance })
-	sizes := make([]float64, len(kept))
-	for i := range kept {
-		sizes[i] = math.Abs(kept[i])
+func SignedRank(x, slack []float64) Rank {
+	var kept, sizes, slacks []float64
+	for i := range x {
+		if size := math.Abs(x[i]); size > slack[i] {
+			kept, sizes, slacks = append(kept, x[i]), append(sizes, size), append(slacks, slack[i])
+		}
 	}
-	ranks, ties := Ranks(sizes, tolerance)
+	ranks, ties := Ranks(sizes, slacks)
 	v, n := 0.0, float64(len(kept))
 	for i, rank := range ranks {
 		if kept[i] > 0 {
@@ -69,8 +70,9 @@ func SignedRank(x []float64, tolerance float64) Rank {
 }
 
 // RankSum tests whether x tends to exceed y. W counts the pairs in which it does, and half of those that tie.
-func RankSum(x, y []float64, tolerance float64) Rank {
-	ranks, ties := Ranks(slices.Concat(x, y), tolerance)
+// slack is for x and then y.
+func RankSum(x, y, slack []float64) Rank {
+	ranks, ties := Ranks(slices.Concat(x, y), slack)
 	m, n := float64(len(x)), float64(len(y))
 	r := approximate(floats.Sum(ranks[:len(x)])-m*(m+1)/2, m*n, m*n/12*(m+n+1-ties/((m+n)*(m+n-1))))
 	if max(len(x), len(y)) < exactBelow && ties == 0 {

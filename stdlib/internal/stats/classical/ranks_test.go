@@ -19,8 +19,8 @@ func TestExactPIsAShareOfAllArrangements(t *testing.T) {
 			side := chosen >> i & 1
 			all, sides[side] = append(all, float64(i+1)*(float64(side)-0.5)), append(sides[side], float64(i))
 		}
-		if signed = append(signed, SignedRank(all, 0)); bits.OnesCount(chosen) == inFirst {
-			sums = append(sums, RankSum(sides[1], sides[0], 0))
+		if signed = append(signed, SignedRank(all, make([]float64, n))); bits.OnesCount(chosen) == inFirst {
+			sums = append(sums, RankSum(sides[1], sides[0], make([]float64, n)))
 		}
 	}
 	for _, tests := range [][]Rank{signed, sums} {
