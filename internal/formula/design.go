@@ -56,7 +56,8 @@ func (t Terms) design(e evaluator) (Design, error) {
 			coded := Design{Names: []string{v.Name()}, Columns: [][]float64{c.Numbers}}
 			if c.IsFactor() {
 				if len(c.Levels) == 1 {
-					return Design{}, fmt.Errorf("column %q is %q in every row, so it explains nothing", v.Name(), c.Levels[0])
+					return Design{}, fmt.Errorf("column %q is %q in every row, so it explains nothing", v.Name(),
+						c.Levels[0])
 				}
 				contrasts := hasBaseline && t.covers(i, slices.Delete(slices.Clone(term), j, j+1))
 				hasBaseline = true

@@ -54,8 +54,8 @@ func (t *Table) ANOVA(outcome, participant string, factors ...string) (ANOVA, er
 	if err != nil {
 		return ANOVA{}, err
 	}
-	people := len(slices.Concat(c.groups...))
-	if people == len(c.groups) {
+	slack := slices.Concat(c.slack...)
+	if len(slack) == len(c.groups) {
 		return ANOVA{}, errors.New("each group has one participant, so nothing measures how people differ")
 	}
 	design := Map(c.factors, func(f factor) classical.Factor {
@@ -73,7 +73,7 @@ func (t *Table) ANOVA(outcome, participant string, factors ...string) (ANOVA, er
 			}
 		}
 		name := strings.Join(names, ":")
-		if math.Sqrt(e.ErrorSS/e.ErrorDF) <= c.tolerance {
+		if math.Sqrt(e.ErrorSS/e.ErrorDF) <= slices.Max(slack) {
 			return ANOVA{}, fmt.Errorf("the effect of %s does not vary from person to person, so it has no F", name)
 		}
 		f, df, errorDF := e.SS/e.DF/(e.ErrorSS/e.ErrorDF), e.Epsilon*e.DF, e.Epsilon*e.ErrorDF

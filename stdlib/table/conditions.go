@@ -54,7 +54,8 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 	names := []string{response.Name()}
 	for _, c := range columns {
 		if slices.Contains(names, c.Name) {
-			return nil, fmt.Errorf("%q is given twice; expected an outcome, the participant and then the factors", c.Name)
+			return nil, fmt.Errorf("%q is given twice; expected an outcome, the participant and then the factors",
+				c.Name)
 		}
 		names = append(names, c.Name)
 	}
@@ -108,7 +109,7 @@ func (t *Table) checkUnit(unit column.Column) error {
 			"or Drop it if it names no people", unit.Name, who, who)
 	}
 	if units < fewestItems && !participant.Named(unit.Name) {
-		return fmt.Errorf("%q has only %d levels; expected the participant, %q, after the outcome and before the factors",
+		return fmt.Errorf("%q has only %d levels; expected the participant, %q, before the factors",
 			unit.Name, units, who)
 	}
 	return nil
@@ -195,13 +196,15 @@ func (c *conditions) average(people formula.Column, y []float64) (kept []string,
 	}
 	if most := slices.Max(lacking); len(kept) < 2 && most > 0 {
 		return nil, fmt.Errorf("%d of %d participants have every condition, and %d lack %s; expected at least 2. "+
-			"Regress needs no complete design", len(kept), len(people.Levels), most, c.label(true, slices.Index(lacking, most)))
+			"Regress needs no complete design", len(kept), len(people.Levels), most, c.label(true,
+			slices.Index(lacking, most)))
 	}
 	if len(kept) < 2 {
 		return nil, fmt.Errorf("a test needs 2 participants with a value of %q; there is 1", c.outcome)
 	}
 	if empty := slices.IndexFunc(c.groups, func(people [][]float64) bool { return len(people) == 0 }); empty >= 0 {
-		return nil, fmt.Errorf("nobody with every condition has %s, so the design is rank deficient", c.label(false, empty))
+		return nil, fmt.Errorf("nobody with every condition has %s, so the design is rank deficient",
+			c.label(false, empty))
 	}
 	if 2*len(kept) < len(people.Levels) {
 		c.warn("Most participants lack a condition and were left out; Regress would use them all.")

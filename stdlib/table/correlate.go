@@ -120,7 +120,7 @@ func (c *Correlation) overPeople(people formula.Column, x, y []float64) (classic
 	}
 	test := classical.Within(withinX, withinY)
 	if math.IsNaN(test.T) {
-		c.warn("There are too few people to test the correlation within them.")
+		return test, fmt.Errorf("%d people with so few rows cannot test a correlation within people", c.People)
 	}
 	return test, nil
 }

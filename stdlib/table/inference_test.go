@@ -51,7 +51,8 @@ func TestDefaultRandomEffects(t *testing.T) {
 		{unbalanced, "x + (1 | id)", "x + (1 | id)"},
 		{unbalanced, "x + factor(id)", "x + factor(id)"},
 		{cells, "a * b", "a + b + a:b + (1 + a + b | id)"},
-		{unbalanced, "factor(item) + a * x", "factor(item) + a + x + a:x + (1 + x | id) + (1 | id:factor(item)) + (1 + x | id:a)"},
+		{unbalanced, "factor(item) + a * x",
+			"factor(item) + a + x + a:x + (1 + x | id) + (1 | id:factor(item)) + (1 + x | id:a)"},
 		{must(unbalanced.Drop("id")), "x", "x"},
 		{must(unbalanced.With("id", "ann")), "x", "x"},
 	} {
@@ -68,6 +69,12 @@ func TestBalancedMixedModelIsThePairedTest(t *testing.T) {
 	near(t, 1e-6, []float64{term.Estimate, term.SE, term.DF}, paired.Estimate, paired.SE, paired.DF)
 	effect := must(cells.ANOVA("y", "id", "b")).Effects[0]
 	near(t, 1e-9, []float64{effect.F, effect.P}, paired.T*paired.T, paired.P)
+}
+
+func TestDefaultLogisticTestsCountPeople(t *testing.T) {
+	chosen := must(unbalanced.Logistic("ok", "x", "hand")).Terms[1]
+	written := must(unbalanced.Logistic("ok", "x", "hand", "(x | id)")).Terms[1]
+	expect(t, fmt.Sprint(chosen.T == written.T, chosen.P > written.P, chosen.DF, written.DF), "true true 21 +Inf")
 }
 
 func TestRepeatingEveryRowAddsNoEvidenceAboutPeople(t *testing.T) {
@@ -87,7 +94,8 @@ func TestMixedModelsIgnoreOrderOriginAndUnit(t *testing.T) {
 	}
 	expected := figures(unbalanced, 1)
 	rapid.Check(t, func(t *rapid.T) {
-		origin, unit := rapid.Float64Range(-1e6, 1e6).Draw(t, "origin"), math.Pow(10, rapid.Float64Range(-9, 9).Draw(t, "unit"))
+		origin, unit := rapid.Float64Range(-1e6, 1e6).Draw(t, "origin"), math.Pow(10,
+			rapid.Float64Range(-9, 9).Draw(t, "unit"))
 		draw := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "order"), 0))
 		d := derive(unbalanced, "x", func(r Row) float64 { return unit * (r.Float("x") + origin) })
 		d = must(derive(d, "order", func(Row) float64 { return draw.Float64() }).Sort("order"))
@@ -95,10 +103,13 @@ func TestMixedModelsIgnoreOrderOriginAndUnit(t *testing.T) {
 	})
 }
 
-func TestRoundingErrorBreaksNoTie(t *testing.T) {
+func TestRoundingErrorNeitherBreaksNorMakesTies(t *testing.T) {
 	d := parse("a,b; 0.3,0.2; 0.1,0.2; 0.9,0.5; 0.7,0.1")
 	r := must(d.Wilcoxon("a - b", ""))
 	expect(t, fmt.Sprint(r.Statistic, r.Exact), "8.5 false")
+
+	tiny := parse("p,x; 1e-30,1; 1e-25,2; 1e-20,3; 0.5,4")
+	expect(t, fmt.Sprint(must(tiny.Spearman("p", "x")).R > 0.9999, must(tiny.Wilcoxon("p", "")).Exact), "true true")
 }
 
 func TestPairwiseGivesSimpleEffects(t *testing.T) {
@@ -111,10 +122,13 @@ func TestPairwiseGivesSimpleEffects(t *testing.T) {
 }
 
 func TestTroublesAreNamed(t *testing.T) {
-	d := derive(unbalanced, "sure", func(r Row) float64 { return max(r.Float("ok"), float64(strings.Count(r.Text("a"), "3"))) })
+	d := derive(unbalanced, "sure", func(r Row) float64 {
+		return max(r.Float("ok"), float64(strings.Count(r.Text("a"), "3")))
+	})
 	d = derive(d, "trial", func(r Row) float64 { return float64(r.Index()) })
 	for part, message := range map[string]string{
-		`separation: the outcome can be predicted without fail in some rows from "a=a3", so`: errorOf(d.Logistic("sure", "a", "x")),
+		`separation: the outcome can be predicted without fail in some rows from "a=a3", so`: errorOf(d.Logistic("sure",
+			"a", "x")),
 		`in some rows from "x", so`:        errorOf(must(d.Drop("id")).Logistic("x > 5", "x")),
 		"rank deficient":                   errorOf(d.Regress("y", "x", "I(2*x)", "(1 | id)")),
 		"cannot be told from the residual": errorOf(d.Regress("y", "x", "(1 | trial)")),
@@ -131,7 +145,8 @@ func TestTroublesAreNamed(t *testing.T) {
 		"does not vary":                    errorOf(d.TTest("x - x", "id")),
 		"nothing to rank":                  errorOf(d.Wilcoxon("x - x", "id")),
 		"neither within people nor":        errorOf(parse("id,g,y; 1,a,1; 1,b,2; 2,a,3; 3,b,4").TTest("y", "id", "g")),
-		"nobody with every condition has":  errorOf(parse("g,h,y; a,a,1; a,b,2; b,a,3; b,a,4").ANOVA("y", "", "g", "h")),
+		"nobody with every condition has": errorOf(parse("g,h,y; a,a,1; a,b,2; b,a,3; b,a,4").ANOVA("y", "", "g",
+			"h")),
 	} {
 		mentions(t, message, part)
 	}
@@ -143,7 +158,8 @@ func TestSingularFitWarns(t *testing.T) {
 	r := must(parse("id,y; 1,1; 1,5; 2,2; 2,4; 3,0; 3,6").Regress("y", "1"))
 	expect(t, fmt.Sprint(r.Singular, r.Converged, r.Random[0].SD), "true true 0")
 	mentions(t, s.warned(), "singular")
-	mentions(t, shown(must(unbalanced.Regress("y", "x", "(1 | id)", "(1 | id)"))), "cannot tell the random effects apart")
+	mentions(t, shown(must(unbalanced.Regress("y", "x", "(1 | id)", "(1 | id)"))),
+		"cannot tell the random effects apart")
 }
 
 func TestFitsStopWhenInterrupted(t *testing.T) {
@@ -158,4 +174,31 @@ func TestOddNamesNeedNoBackquotes(t *testing.T) {
 	d := must(must(sample.Rename("dist", "size (cm)")).Rename("cond", "key resp"))
 	r := must(d.Regress("rt", "size (cm)", "key resp", "size (cm):key resp"))
 	near(t, 1e-12, r.figures(), must(sample.Regress("RT ~ dist * COND")).figures()...)
+}
+
+// Tiny tables have every awkward case: empty cells, lone people, ties and perfect fits.
+func TestTinyTablesGiveAChanceOrAnError(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		draw, lines := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), []string{"id,a,x,y,ok"}
+		people := 1 + draw.IntN(5)
+		for range draw.IntN(25) {
+			lines = append(lines, fmt.Sprintf("%d,%c,%d,%s,%d", draw.IntN(people), 'p'+draw.IntN(2), draw.IntN(3),
+				[]string{"1", "2", "3", "7", ""}[draw.IntN(5)], draw.IntN(2)))
+		}
+		d := parse(strings.Join(lines, "; "))
+		check := func(result interface{ Summary() ([]any, []string) }, err error) {
+			if err == nil && strings.Contains(shown(result), "p = NaN") && !strings.Contains(shown(result), "converge") {
+				t.Errorf("%s\ngave %s", spell(d), shown(result))
+			}
+		}
+		check(d.TTest("y", "", "a"))
+		check(d.Wilcoxon("y", "", "a"))
+		check(d.ANOVA("y", "", "x"))
+		check(d.Pairwise("y", "", "x", "a"))
+		check(d.Correlate("x", "y"))
+		check(d.Spearman("x", "y"))
+		check(d.Regress("y", "a * x"))
+		check(d.Regress("y", "factor(x)", "(1 | a)"))
+		check(d.Logistic("ok", "x"))
+	})
 }

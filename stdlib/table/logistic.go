@@ -50,9 +50,13 @@ func (t *Table) Logistic(outcome string, predictors ...string) (LogisticRegressi
 			return LogisticRegression{}, d.explain(err)
 		}
 		coefficients, r.Deviance = fit.Coefficients, fit.Deviance
-		r.describe(d, fit)
+		if r.describe(d, fit); d.added != "" {
+			// Wald's z takes the people as countless, and with two dozen rejects 7% of true nulls.
+			coefficients = coefficients.WithDF(d.peopleDF)
+			r.note("Wald's tests are referred to t, with degrees of freedom that count people.")
+		}
 	}
-	r.Terms, r.Factors = d.terms(coefficients), d.factors(coefficients)
+	r.Terms, r.Factors = d.terms(coefficients, logOdds), d.factors(coefficients)
 	return r, nil
 }
 

@@ -44,7 +44,9 @@ func withMorePeople(h *host.Host, t *Table, times int) *Table {
 	draw, copies := rand.New(rand.NewPCG(1, 1)), []*Table{t}
 	for i := 1; i < times; i++ {
 		other := derive(t, "id", func(r Row) float64 { return r.Float("id") + 1000*float64(i) })
-		copies = append(copies, derive(other, "rt", func(r Row) float64 { return r.Float("rt") + 10*draw.NormFloat64() }))
+		copies = append(copies, derive(other, "rt", func(r Row) float64 {
+			return r.Float("rt") + 10*draw.NormFloat64()
+		}))
 	}
 	return must(Stack(h, copies...))
 }

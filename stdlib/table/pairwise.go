@@ -59,7 +59,7 @@ func (t *Table) Pairwise(outcome, participant string, factors ...string) (Compar
 				if at != "" {
 					pair.name += " at " + at
 				}
-				difference, err := pair.tTest(c.tolerance)
+				difference, err := pair.tTest()
 				if err != nil {
 					return Comparisons{}, err
 				}

@@ -51,7 +51,8 @@ var nameInR = strings.NewReplacer("=", "", "Intercept", "(Intercept)").Replace
 
 func (f figures) setTerms(path string, terms []Term) {
 	for _, t := range terms {
-		f.set(path+"/"+nameInR(t.Name), "estimate se df t z p low high", t.Estimate, t.SE, t.DF, t.T, t.T, t.P, t.Low, t.High)
+		f.set(path+"/"+nameInR(t.Name), "estimate se df t z p low high", t.Estimate, t.SE, t.DF, t.T, t.T, t.P, t.Low,
+			t.High)
 	}
 }
 
@@ -184,10 +185,12 @@ func TestReferenceValues(t *testing.T) {
 		return must(person.Rows.Regress("rt", "distance")).Terms[1].Estimate
 	})))
 	got.setT("one_sample_t", must(slopes.TTest("Value", "")))
-	got.setT("paired_t", must(must(pairs.Where(h, "congruency", "congruent", "incongruent")).TTest("rt", "id", "congruency")))
+	got.setT("paired_t", must(must(pairs.Where(h, "congruency", "congruent", "incongruent")).TTest("rt", "id",
+		"congruency")))
 	got.setT("welch_t", must(pairs.TTest("rt", "id", "parity")))
 	for i, parity := range []int{1, 0} {
-		got[fmt.Sprint("welch_t/n/", i)] = float64(must(must(pairs.Where(h, "parity", parity)).TTest("rt", "id")).People)
+		got[fmt.Sprint("welch_t/n/",
+			i)] = float64(must(must(pairs.Where(h, "parity", parity)).TTest("rt", "id")).People)
 	}
 
 	overall := must(must(pairs.Aggregate("rt", exactMean, "id", "parity")).Select("id", "parity", "rt"))
@@ -227,8 +230,10 @@ func TestReferenceValues(t *testing.T) {
 	got.setLogisticMixed("mixed_logistic", must(allPairs.Logistic("correct", "congruency", "distance", "(1 | id)")))
 
 	expected := readFigures(shared + "reference/statistics/expected.json")
+	// The intervals and quantiles are checked beside Means and Quantiles.
 	maps.DeleteFunc(expected, func(path string, _ float64) bool {
-		return strings.HasSuffix(path, "/seconds") || strings.HasPrefix(path, "cousineau") || strings.HasPrefix(path, "vincent")
+		return strings.HasSuffix(path, "/seconds") || strings.HasPrefix(path, "cousineau") ||
+			strings.HasPrefix(path, "vincent")
 	})
 	got.meet(t, expected)
 }

@@ -53,7 +53,7 @@ func (t *Table) Regress(outcome string, predictors ...string) (Regression, error
 		slopes--
 	}
 	var coefficients linear.Coefficients
-	df := float64(len(d.y) - len(d.fixed.Names))
+	df, kind := float64(len(d.y)-len(d.fixed.Names)), leastSquares
 	if len(d.random) == 0 {
 		fit := linear.LeastSquares(d.basis, d.y)
 		coefficients, r.R2, r.AdjustedR2, r.Sigma, r.F = fit.Coefficients, fit.R2, fit.AdjustedR2, fit.Sigma, fit.F
@@ -64,7 +64,7 @@ func (t *Table) Regress(outcome string, predictors ...string) (Regression, error
 			return Regression{}, d.explain(err)
 		}
 		coefficients, r.R2, r.AdjustedR2, r.Sigma, r.F = fit.Coefficients, fit.R2, math.NaN(), fit.Sigma, math.NaN()
-		r.REML = fit.Deviance
+		r.REML, kind = fit.Deviance, linearMixed
 		r.describe(d, fit)
 		r.Random = append(r.Random, Variation{"Residual", "", "", fit.Sigma, math.NaN()})
 		if slopes > 0 {
@@ -74,7 +74,7 @@ func (t *Table) Regress(outcome string, predictors ...string) (Regression, error
 	if r.ModelDF, r.P = slopes, tail.F(r.F, float64(slopes), df); df > 0 {
 		r.DF = int(math.Round(df))
 	}
-	r.Terms, r.Factors = d.terms(coefficients), d.factors(coefficients)
+	r.Terms, r.Factors = d.terms(coefficients, kind), d.factors(coefficients)
 	return r, nil
 }
 

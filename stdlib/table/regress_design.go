@@ -13,14 +13,15 @@ import (
 
 // A design is a regression that is ready to be fitted.
 type design struct {
-	formula formula.Formula
-	data    variables
-	y       []float64
-	fixed   formula.Design
-	basis   linear.Basis
-	random  []mixed.Effects // one for each of the formula's
-	added   string          // the random effects that the user did not ask for
-	model   Model
+	formula  formula.Formula
+	data     variables
+	y        []float64
+	fixed    formula.Design
+	basis    linear.Basis
+	random   []mixed.Effects // one for each of the formula's
+	added    string          // the random effects that the user did not ask for
+	peopleDF float64         // with those, the people less the coefficients that do not vary within them
+	model    Model
 }
 
 // formula joins an outcome and its predictors. A whole formula may stand in the outcome's place.
@@ -85,7 +86,8 @@ func (t *Table) newDesign(example, outcome string, predictors []string, readY fu
 		return nil, err
 	}
 	if isConstant(d.y) {
-		return nil, fmt.Errorf("column %q is %v in every row, so there is nothing to explain", f.Response.Name(), d.y[0])
+		return nil, fmt.Errorf("column %q is %v in every row, so there is nothing to explain", f.Response.Name(),
+			d.y[0])
 	}
 	if repeated {
 		if err := d.allowFor(who, d.data.levels(who)); err != nil {
@@ -99,7 +101,8 @@ func (t *Table) newDesign(example, outcome string, predictors []string, readY fu
 
 func checkRows(terms, rows int) error {
 	if rows <= terms {
-		return fmt.Errorf("a regression with %d terms needs %d rows with every value; there are %d", terms, terms+1, rows)
+		return fmt.Errorf("a regression with %d terms needs %d rows with every value; there are %d", terms, terms+1,
+			rows)
 	}
 	return nil
 }
@@ -120,8 +123,9 @@ func (d *design) codeRandom() error {
 		if err != nil {
 			return d.data.placed(err)
 		}
-		d.random = append(d.random, mixed.Effects{Group: r.Group.Name(), Levels: len(groups.Levels), Codes: groups.Codes,
-			Names: z.Names, Columns: z.Columns, Independent: r.Independent})
+		d.random = append(d.random,
+			mixed.Effects{Group: r.Group.Name(), Levels: len(groups.Levels), Codes: groups.Codes,
+				Names: z.Names, Columns: z.Columns, Independent: r.Independent})
 	}
 	return nil
 }

@@ -40,16 +40,24 @@ type Term struct {
 	Low, High float64
 	// T tests it against 0, and P is two-sided.
 	T, P float64
-	// DF is T's degrees of freedom. In a logistic model it is infinite, and T is Wald's z.
+	// DF is T's degrees of freedom. Where it is infinite, T is Wald's z.
 	DF float64
 
-	ownDF bool // whether DF differs from term to term
+	kind modelKind
 }
+
+type modelKind int
+
+const (
+	leastSquares modelKind = iota
+	linearMixed
+	logOdds
+)
 
 // A JointTest asks whether several Terms are all 0.
 type JointTest struct {
 	Name string
-	// F has DF and ErrorDF degrees of freedom. In a logistic model ErrorDF is infinite, and F times DF is Wald's χ².
+	// F has DF and ErrorDF degrees of freedom. Where ErrorDF is infinite, F times DF is Wald's χ².
 	F, DF, ErrorDF, P float64
 }
 
@@ -68,11 +76,14 @@ func (t Term) Columns(yield func(name string, value any) bool) {
 	names, values := []string{"Estimate", "SE", "Low", "High"}, []float64{t.Estimate, t.SE, t.Low, t.High}
 	switch {
 	case math.IsInf(t.DF, 1):
-		names, values = append(names, "Z", "P", "OddsRatio"), append(values, t.T, t.P, math.Exp(t.Estimate))
-	case t.ownDF:
+		names, values = append(names, "Z", "P"), append(values, t.T, t.P)
+	case t.kind != leastSquares:
 		names, values = append(names, "T", "DF", "P"), append(values, t.T, t.DF, t.P)
 	default:
 		names, values = append(names, "T", "P"), append(values, t.T, t.P)
+	}
+	if t.kind == logOdds {
+		names, values = append(names, "OddsRatio"), append(values, math.Exp(t.Estimate))
 	}
 	for i, more := 0, yield("Name", t.Name); more && i < len(names); i++ {
 		more = yield(names[i], values[i])
@@ -93,11 +104,11 @@ func findCoefficient(terms []Term, name string) (Term, error) {
 	return findTerm("term", name, "regression", terms, func(t Term) string { return t.Name })
 }
 
-func (d *design) terms(c linear.Coefficients) []Term {
+func (d *design) terms(c linear.Coefficients, kind modelKind) []Term {
 	terms := make([]Term, len(d.fixed.Names))
 	for j, name := range d.fixed.Names {
 		t := classical.Student(c.Estimates[j], c.SE(j), c.DF(j))
-		terms[j] = Term{name, t.Estimate, t.SE, t.Low, t.High, t.T, t.P, t.DF, len(d.random) > 0}
+		terms[j] = Term{name, t.Estimate, t.SE, t.Low, t.High, t.T, t.P, t.DF, kind}
 	}
 	return terms
 }
@@ -110,7 +121,8 @@ func (d *design) factors(c linear.Coefficients) (tests []JointTest) {
 		if to < 0 {
 			to = len(d.fixed.Terms)
 		}
-		if to-from > 1 && !slices.ContainsFunc(list[i+1:], func(larger formula.Term) bool { return larger.Includes(term) }) {
+		if to-from > 1 && !slices.ContainsFunc(list[i+1:],
+			func(larger formula.Term) bool { return larger.Includes(term) }) {
 			f, df := c.Joint(from, to)
 			tests = append(tests, JointTest{term.Name(), f, float64(to - from), df, tail.F(f, float64(to-from), df)})
 		}
@@ -135,7 +147,8 @@ func (m *Model) describe(d *design, fit mixed.Fit) {
 		}
 		if fit.Singular[i] {
 			m.Singular = true
-			m.warn("The fit is singular: in %v, an SD is 0 or the effects are perfectly correlated.", d.formula.Random[i])
+			m.warn("The fit is singular: in %v, an SD is 0 or the effects are perfectly correlated.",
+				d.formula.Random[i])
 		}
 	}
 	if !fit.Converged {

@@ -22,7 +22,7 @@ func (d *design) allowFor(who string, people formula.Column) error {
 		}
 		c, _ := v.Values(d.data) // the design has been made of it
 		if values[v.Name()] = c; isPeople(c) {
-			d.model.warn("With %q as a predictor, the tests are about these people's rows, and not about people in general.",
+			d.model.warn("With %q as a predictor, the tests are about these rows, not about people in general.",
 				v.Name())
 			return nil
 		}
@@ -49,6 +49,8 @@ func (d *design) allowFor(who string, people formula.Column) error {
 		if err != nil {
 			return err
 		}
+		isBetween := func(x []float64) bool { return varying(people, formula.Column{Numbers: x}) == 0 }
+		d.peopleDF = float64(max(1, len(people.Levels)-max(1, len(Filter(d.fixed.Columns, isBetween)))))
 		d.formula.Random = append(d.formula.Random, f.Random...)
 		d.model.note("People have several rows each, so the random effects of %q were added.", who)
 		return d.codeRandom()
@@ -60,7 +62,9 @@ func (d *design) allowFor(who string, people formula.Column) error {
 func withinTerms(terms []formula.Term, people formula.Column, values map[string]formula.Column) []formula.Term {
 	var within []formula.Term
 	for _, term := range terms {
-		part := formula.Term(Filter(term, func(v formula.Variable) bool { return varying(people, values[v.Name()]) > 1 }))
+		part := formula.Term(Filter(term, func(v formula.Variable) bool {
+			return varying(people, values[v.Name()]) > 1
+		}))
 		same := func(other formula.Term) bool { return len(other) == len(part) && other.Includes(part) }
 		if len(part) > 0 && !slices.ContainsFunc(within, same) {
 			within = append(within, part)

@@ -44,7 +44,7 @@ func (t *Table) TTest(outcome, participant string, factor ...string) (TTest, err
 	if err != nil {
 		return TTest{}, err
 	}
-	difference, err := pair.tTest(c.tolerance)
+	difference, err := pair.tTest()
 	if err != nil {
 		return TTest{}, err
 	}
@@ -69,22 +69,24 @@ func (t TTest) Summary() (tables []any, lines []string) {
 type contrast struct {
 	name         string
 	values, less []float64
+	slack        []float64 // of values and then of less
 }
 
 func (t *Table) onePair(outcome, who string, factor []string) (*conditions, contrast, error) {
 	if len(factor) > 1 {
-		return nil, contrast{}, fmt.Errorf("found %d factors; expected one at most. For several, use ANOVA", len(factor))
+		return nil, contrast{}, fmt.Errorf("found %d factors; expected one at most. For several, use ANOVA",
+			len(factor))
 	}
 	c, err := t.conditions(outcome, who, factor)
 	if err != nil {
 		return nil, contrast{}, err
 	}
 	if len(factor) == 0 {
-		return c, contrast{name: c.outcome, values: c.values(0, 0)}, nil
+		return c, contrast{name: c.outcome, values: c.values(0, 0), slack: c.slack[0]}, nil
 	}
 	if f := c.factors[0]; len(f.Levels) != 2 {
-		return nil, contrast{}, fmt.Errorf("%q has %d levels (%s); expected 2. Choose two with Where, or use ANOVA or Pairwise",
-			f.name, len(f.Levels), listed(f.Levels))
+		return nil, contrast{}, fmt.Errorf("%q has %d levels (%s); expected 2. "+
+			"Choose two with Where, or use ANOVA or Pairwise", f.name, len(f.Levels), listed(f.Levels))
 	}
 	return c, c.contrast(0, 0, 0, 1), nil
 }
@@ -99,14 +101,16 @@ func (c *conditions) contrast(group, condition, first, second int) contrast {
 	f := c.factors[0]
 	name := f.Levels[second] + " - " + f.Levels[first]
 	if !f.within {
-		return contrast{name, c.values(group+second*f.stride, condition), c.values(group+first*f.stride, condition)}
+		a, b := group+second*f.stride, group+first*f.stride
+		return contrast{name, c.values(a, condition), c.values(b, condition), slices.Concat(c.slack[a], c.slack[b])}
 	}
 	differences := c.values(group, condition+second*f.stride)
 	floats.Sub(differences, c.values(group, condition+first*f.stride))
-	return contrast{name: name, values: differences}
+	return contrast{name: name, values: differences, slack: c.slack[group]}
 }
 
-func (c contrast) tTest(tolerance float64) (Difference, error) {
+func (c contrast) tTest() (Difference, error) {
+	tolerance := slices.Max(c.slack)
 	same := func(values []float64) bool {
 		return values == nil || slices.Max(values)-slices.Min(values) <= tolerance
 	}

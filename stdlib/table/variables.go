@@ -108,7 +108,8 @@ func (v variables) numbers(outcome formula.Variable) ([]float64, error) {
 // placed gives the file and line of a row in which a formula has no value.
 func (v variables) placed(err error) error {
 	if bad, ok := errors.AsType[*formula.RowError](err); ok {
-		return fmt.Errorf("%s: %s is %v; expected a finite number", v.columns[0].Place(bad.Row), bad.Variable, bad.Value)
+		return fmt.Errorf("%s: %s is %v; expected a finite number", v.columns[0].Place(bad.Row), bad.Variable,
+			bad.Value)
 	}
 	return err
 }

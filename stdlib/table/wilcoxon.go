@@ -42,9 +42,9 @@ func (t *Table) Wilcoxon(outcome, participant string, factor ...string) (RankTes
 	var test classical.Rank
 	method, symbol := "signed-rank", "V"
 	if pair.less == nil {
-		test = classical.SignedRank(pair.values, c.tolerance)
+		test = classical.SignedRank(pair.values, pair.slack)
 	} else {
-		test, method, symbol = classical.RankSum(pair.values, pair.less, c.tolerance), "rank-sum", "W"
+		test, method, symbol = classical.RankSum(pair.values, pair.less, pair.slack), "rank-sum", "W"
 	}
 	if math.IsNaN(test.Z) {
 		return RankTest{}, fmt.Errorf("%s is 0 for everyone, so there is nothing to rank", pair.name)

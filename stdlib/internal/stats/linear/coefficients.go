@@ -19,6 +19,12 @@ type Coefficients struct {
 // Asymptotic is the degrees of freedom of Wald's tests, which take estimates as normal.
 func Asymptotic([]float64) float64 { return math.Inf(1) }
 
+// WithDF gives every test the same degrees of freedom.
+func (c Coefficients) WithDF(df float64) Coefficients {
+	c.df = func([]float64) float64 { return df }
+	return c
+}
+
 // SE is the standard error of coefficient j.
 func (c Coefficients) SE(j int) float64 { return math.Sqrt(c.Covariance.At(j, j)) }
 

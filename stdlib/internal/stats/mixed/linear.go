@@ -181,6 +181,7 @@ func (r *restricted) satterthwaite(o optimum) func(contrast []float64) float64 {
 		slopes := r.logSlopes(o.x, x, floats.Dot(x[r.ridge:][:r.p], contrast))
 		g := mat.NewVecDense(len(slopes), floats.SubTo(slopes, ofSigma, slopes))
 		df := 2 / (mat.Inner(g, o.covariance, g) + 2/float64(r.n-r.p))
-		return math.Round(df*1e3) / 1e3 // the Hessian is not exact, and a balanced design's 15 should be 15
+		// The Hessian is not exact, and a balanced design's 15 should be 15.
+		return max(math.Round(df*1e3), 1) / 1e3
 	}
 }

@@ -89,7 +89,8 @@ func cellsOf(groups []group, n int) (cells [][]int32) {
 		rows, sorted = sorted, rows
 	}
 	for from, to := 0, 1; from < n; to++ {
-		if to == n || slices.ContainsFunc(groups, func(g group) bool { return g.codes[rows[to]] != g.codes[rows[from]] }) {
+		if to == n || slices.ContainsFunc(groups,
+			func(g group) bool { return g.codes[rows[to]] != g.codes[rows[from]] }) {
 			cells, from = append(cells, rows[from:to]), to
 		}
 	}
