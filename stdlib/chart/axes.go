@@ -32,9 +32,12 @@ type extent struct {
 	scale
 	low, high float64
 	fractions bool
+	margin    float64 // on each side, as a share of the range
 }
 
-func newExtent(s scale) extent { return extent{scale: s, low: math.Inf(1), high: math.Inf(-1)} }
+func newExtent(s scale) extent {
+	return extent{scale: s, low: math.Inf(1), high: math.Inf(-1), margin: 0.05}
+}
 
 func (e *extent) add(values ...float64) {
 	for _, x := range values {
@@ -63,7 +66,7 @@ func (e extent) axis(label string, grounded bool) (figure.Axis, error) {
 			low = 0
 		}
 	}
-	margin := (high - low) * 0.05
+	margin := (high - low) * e.margin
 	a.Min, a.Max = e.back(low-margin), e.back(high+margin)
 	switch {
 	case grounded && e.log:
@@ -83,6 +86,9 @@ func (e extent) axis(label string, grounded bool) (figure.Axis, error) {
 func (b *builder) axes() (err error) {
 	across, up := newExtent(b.x), newExtent(b.y)
 	up.add(b.rules...)
+	if b.staggered {
+		across.margin = 0.12
+	}
 	grounded := false
 	var values []float64
 	b.eachPoint(func(mark figure.Mark, p figure.Point) {
@@ -98,7 +104,8 @@ func (b *builder) axes() (err error) {
 		if shown := (figure.Axis{Min: b.x.from, Max: b.x.to}); !b.x.fixed || shown.Holds(p.X) || mark == figure.Bins {
 			up.add(p.Y, p.Low, p.High)
 		}
-		if len(values) <= mostValueTicks && (len(b.layers) == 1 || mark != figure.Curve) && !slices.Contains(values, p.X) {
+		if len(values) <= mostValueTicks && (len(b.layers) == 1 || mark != figure.Curve) &&
+			!slices.Contains(values, p.X) {
 			values = append(values, p.X)
 		}
 	})

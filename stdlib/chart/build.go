@@ -65,7 +65,8 @@ func (c Chart) build(ctx context.Context) (f figure.Figure, warnings []string, e
 	}
 	for _, value := range order {
 		if !ordered[value] {
-			return f, nil, fmt.Errorf("Order: no category, group or panel is %q%s", value, suggest.Clause(value, slices.Collect(maps.Keys(ordered))))
+			return f, nil, fmt.Errorf("Order: no category, group or panel is %q%s",
+				value, suggest.Clause(value, slices.Collect(maps.Keys(ordered))))
 		}
 	}
 	return f, warnings, nil
@@ -91,7 +92,7 @@ type builder struct {
 	ordered map[string]bool // every level met, to check Order against
 
 	categories, groups, panels factor
-	categorical                bool
+	categorical, staggered     bool
 	points, outside            int // drawn, and beyond a range that was asked for
 	criticals                  within.Criticals
 	palette                    palette
@@ -212,7 +213,8 @@ func (b *builder) findCategories() (err error) {
 	}
 	for _, l := range b.layers {
 		if l.kind == histogram || l.kind == curve || l.trend {
-			return errors.New("a histogram, curve or trend needs numbers along x, but bars and text make it an axis of categories")
+			return errors.New("a histogram, curve or trend needs numbers along x, " +
+				"but bars and text make it an axis of categories")
 		}
 	}
 	b.categories, err = b.factor("categories", mostCategories, func(l layer) string { return l.x })

@@ -189,7 +189,8 @@ func Matrix(m mat.Matrix) Chart {
 func Curve(f func(x float64) float64, from, to float64) Chart {
 	const steps = 240
 	if f == nil || !finite(to-from) || from >= to {
-		return Chart{err: fmt.Errorf("Curve needs a function and a range from low to high, but was given %v to %v", from, to)}
+		return Chart{err: fmt.Errorf("Curve needs a function and a range from low to high, but was given %v to %v",
+			from, to)}
 	}
 	xs := make([]float64, 0, 2*steps+1)
 	for i := range steps {
@@ -225,9 +226,10 @@ func (c Chart) Add(others ...Chart) Chart {
 		case c.split != "" && other.split != "" && c.split != other.split:
 			return c.fail(fmt.Errorf("one layer is split by %q and another by %q", c.split, other.split))
 		}
-		c.layers, c.order, c.rules = slices.Concat(c.layers, other.layers), slices.Concat(c.order, other.order), slices.Concat(c.rules, other.rules)
+		c.layers, c.rules = slices.Concat(c.layers, other.layers), slices.Concat(c.rules, other.rules)
+		c.order, c.across = slices.Concat(c.order, other.order), cmp.Or(c.across, other.across)
 		c.notes, c.description = slices.Concat(c.notes, other.notes), ""
-		c.title, c.split, c.across = cmp.Or(c.title, other.title), cmp.Or(c.split, other.split), cmp.Or(c.across, other.across)
+		c.title, c.split = cmp.Or(c.title, other.title), cmp.Or(c.split, other.split)
 		c.x, c.y, c.shades, c.page = c.x.or(other.x), c.y.or(other.y), c.shades.or(other.shades), c.page.or(other.page)
 	}
 	if len(c.layers) > 1 && slices.ContainsFunc(c.layers, func(l layer) bool { return l.kind == heat }) {

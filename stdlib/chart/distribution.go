@@ -54,7 +54,7 @@ func (c Chart) Bins(n int) Chart {
 func (b *builder) sumUp(l layer) (layer, error) {
 	var by []string
 	for _, name := range []string{l.by, b.split} {
-		if l.splits(name) && !slices.ContainsFunc(by, func(other string) bool { return strings.EqualFold(name, other) }) {
+		if l.splits(name) && (by == nil || !strings.EqualFold(name, by[0])) {
 			by = append(by, name)
 			b.keepOrder(l.data, name)
 		}

@@ -54,7 +54,7 @@ func (w *wardrobe) stagger() {
 				})
 			}
 			if s.Lane = 0; collide && lane >= 0 && s.Mark > figure.Bars && s.Mark != figure.Cloud {
-				s.Lane, s.Lanes = lane, len(ranks)
+				s.Lane, s.Lanes, w.staggered = lane, len(ranks), true
 			}
 		}
 	}

@@ -49,7 +49,8 @@ func (b *builder) factor(role string, most int, column func(layer) string) (fact
 			f.codes[i][row] = code
 		}
 		if len(f.levels) > most {
-			return f, fmt.Errorf("column %q has %d different values, but a chart can have at most %d %s", name, len(f.levels), most, role)
+			return f, fmt.Errorf("column %q has %d different values, but a chart can have at most %d %s",
+				name, len(f.levels), most, role)
 		}
 	}
 	f.sort(b.order, b.ordered)
@@ -97,7 +98,9 @@ func (f *factor) sort(order []string, seen map[string]bool) {
 		}
 		seen[text] = true
 	}
-	slices.SortStableFunc(levels, func(a, b ranked) int { return cmp.Or(a.rank-b.rank, cmp.Compare(a.number, b.number)) })
+	slices.SortStableFunc(levels, func(a, b ranked) int {
+		return cmp.Or(a.rank-b.rank, cmp.Compare(a.number, b.number))
+	})
 	recoded := make([]int, len(levels))
 	for i, level := range levels {
 		f.levels[i], recoded[level.code] = level.text, i

@@ -51,7 +51,8 @@ func (b *builder) heatMap() error {
 	if err := b.account(l, dropped); err != nil {
 		return err
 	}
-	shades := figure.Axis{Label: b.labelOf(b.shades, func(l layer) string { return l.value }), Min: math.Inf(1), Max: math.Inf(-1)}
+	label := b.labelOf(b.shades, func(l layer) string { return l.value })
+	shades := figure.Axis{Label: label, Min: math.Inf(1), Max: math.Inf(-1)}
 	l.spread = None
 	for at, cell := range cells {
 		if cell == nil {

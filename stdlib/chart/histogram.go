@@ -57,7 +57,8 @@ func (b *builder) binEdges(samples [][]sample) ([]float64, error) {
 	first := math.Floor((low-shift)/width) - 1 // a spare bin at each end allows for rounding
 	bins := math.Floor((high-shift)/width) - first + 2
 	if !(bins <= mostBins+2) || tooClose(b.x.back(high), b.x.back(high+width)) {
-		return nil, fmt.Errorf("bins %v wide are too narrow for values from %v to %v; the limit is %d bins", width, b.x.back(low), b.x.back(high), mostBins)
+		return nil, fmt.Errorf("bins %v wide are too narrow for values from %v to %v; the limit is %d bins",
+			width, b.x.back(low), b.x.back(high), mostBins)
 	}
 	edges := make([]float64, int(bins)+1)
 	for i := range edges {
@@ -97,7 +98,8 @@ func usualWidth(xs []float64, histograms int) float64 {
 func count(rows []row, edges []float64) []figure.Point {
 	bins := make([]figure.Point, len(edges)-1)
 	for i := range bins {
-		bins[i] = figure.Point{X: (edges[i] + edges[i+1]) / 2, From: edges[i], To: edges[i+1], Low: math.NaN(), High: math.NaN()}
+		bins[i] = figure.Point{X: (edges[i] + edges[i+1]) / 2, From: edges[i], To: edges[i+1], Low: math.NaN(),
+			High: math.NaN()}
 	}
 	for _, r := range rows {
 		if i := binOf(r.x, edges); i >= 0 && i < len(bins) {

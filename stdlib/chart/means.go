@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"cogpad/internal/participant"
 	"cogpad/stdlib/internal/column"
@@ -137,7 +138,7 @@ func (b *builder) means(l layer, samples []sample) (means, individuals [][]figur
 	if l.counting == withinUnits {
 		estimate = within.Means
 	}
-	estimates, dropped := estimate(scores), map[int]bool{}
+	estimates := estimate(scores)
 	means, individuals = make([][]figure.Point, len(samples)), make([][]figure.Point, len(samples))
 	for i, c := range cells {
 		p := figure.Point{X: c.rows[0].x, Y: c.rows[0].y, Low: c.rows[0].low, High: c.rows[0].high}
@@ -151,15 +152,10 @@ func (b *builder) means(l layer, samples []sample) (means, individuals [][]figur
 			if e.N > 1 {
 				b.note(l.caption(e.Kind))
 			}
-			for _, person := range e.Dropped {
-				dropped[person] = true
-			}
 		}
 		means[c.sample] = append(means[c.sample], p)
 	}
-	if len(dropped) > 0 {
-		b.noteDropped(l, len(dropped))
-	}
+	b.notePeople(l, estimates)
 	if l.individuals && l.per != "" {
 		individuals = individualLines(cells, len(samples))
 		b.note(words("Faint marks show each " + l.per + "."))
@@ -167,10 +163,26 @@ func (b *builder) means(l layer, samples []sample) (means, individuals [][]figur
 	return means, individuals, nil
 }
 
-func (b *builder) noteDropped(l layer, people int) {
-	b.note(words(fmt.Sprintf("The means leave out %s without every condition.", column.Counted(people, "participant"))))
-	b.warn("the %s leaves out %s without every condition, as a repeated-measures analysis does; Per(%q) keeps them",
-		l.kind, column.Counted(people, "participant"), l.per)
+// notePeople says who was left out of the means, and what their error bars are no good for.
+func (b *builder) notePeople(l layer, estimates []within.Estimate) {
+	dropped, groups := map[int]bool{}, map[int]bool{}
+	for _, e := range estimates {
+		for _, person := range e.Dropped {
+			dropped[person] = true
+		}
+		if e.Kind == within.Within {
+			groups[e.Group] = true
+		}
+	}
+	if len(groups) > 1 && l.spread <= SE {
+		b.note("The error bars are for comparing conditions, not groups of different people.")
+	}
+	if len(dropped) > 0 {
+		people := column.Counted(len(dropped), "participant")
+		b.note(words(fmt.Sprintf("%s leave out %s without every condition.", l.subject("The means"), people)))
+		b.warn("the %s leaves out %s without every condition, as a repeated-measures analysis does; Per(%q) keeps them",
+			l.kind, people, l.per)
+	}
 }
 
 // individualLines has, for each sample, every person's points, with a break between one person and the next.
@@ -212,10 +224,6 @@ func (b *builder) halfWidth(spread Spread, e within.Estimate) float64 {
 
 // caption says what a layer's means and error bars are.
 func (l layer) caption(kind within.Kind) string {
-	text := "Means over "
-	if l.name != "" {
-		text = l.name + ": means over "
-	}
 	bars := [...]string{
 		CI: ", with 95% confidence intervals", SE: " ± one standard error", SD: " ± one standard deviation", None: "",
 	}[l.spread]
@@ -227,5 +235,13 @@ func (l layer) caption(kind within.Kind) string {
 	case l.spread <= SE && kind == within.Patchy:
 		bars += " (not within-subject, as too few have every condition)"
 	}
-	return words(text + cmp.Or(l.per, "rows") + bars + ".")
+	return words(l.subject("Means") + " over " + cmp.Or(l.per, "rows") + bars + ".")
+}
+
+// subject starts a sentence of the caption, after the layer's name if it has one.
+func (l layer) subject(text string) string {
+	if l.name == "" {
+		return text
+	}
+	return l.name + ": " + strings.ToLower(text)
 }

@@ -116,7 +116,9 @@ func (c Chart) Per(column string) Chart {
 	if column == "" {
 		return c.set("Per", kinds, nil, func(l *layer) { l.counting, l.per = overRows, "" })
 	}
-	return c.set("Per", slices.Concat(kinds, ofDistributions), []string{column}, func(l *layer) { l.counting, l.per = overUnits, column })
+	return c.set("Per", slices.Concat(kinds, ofDistributions), []string{column}, func(l *layer) {
+		l.counting, l.per = overUnits, column
+	})
 }
 
 // Individuals draws each participant's own means as a faint line behind those of the group.
@@ -212,7 +214,8 @@ func (c Chart) YRange(from, to float64) Chart {
 // ColorRange sets the ends of a heat map's colour scale. One that is symmetric
 // about zero runs from blue through white to red.
 func (c Chart) ColorRange(from, to float64) Chart {
-	return c.set("ColorRange", []kind{heat}, nil, func(*layer) {}).fix("ColorRange", from, to, func(c *Chart) *scale { return &c.shades })
+	return c.set("ColorRange", []kind{heat}, nil, func(*layer) {}).
+		fix("ColorRange", from, to, func(c *Chart) *scale { return &c.shades })
 }
 
 func (c Chart) fix(method string, from, to float64, of func(*Chart) *scale) Chart {

@@ -32,13 +32,16 @@ func TestErrorBarsCountPeopleByDefault(t *testing.T) {
 		mean, half float64
 		note       string
 	}{
-		"default":    {c, 200, 17.5655, "Means over Who, with 95% within-subject"},
-		"SE":         {c.Errors(SE), 200, 4.0825, "Means over Who ± one within-subject"},
-		"SD":         {c.Errors(SD), 200, 100, "Means over Who ± one standard deviation"},
-		"bars":       {Bar(study(), "Size", "RT").Within("who"), 200, 17.5655, "Means over who, with 95% within-subject"},
-		"panels":     {Points(study(), "Group", "RT").Split("Size"), 200, 17.5655, "Means over Who, with 95% within-subject"},
-		"Per":        {c.Per("Who"), 200, 248.4138, "Means over Who, with 95% confidence"},
-		"between":    {Bar(study(), "Group", "RT").Errors(SE), 210, 105 / math.Sqrt(3), "Means over Who ± one standard"},
+		"default": {c, 200, 17.5655, "Means over Who, with 95% within-subject"},
+		"SE":      {c.Errors(SE), 200, 4.0825, "Means over Who ± one within-subject"},
+		"SD":      {c.Errors(SD), 200, 100, "Means over Who ± one standard deviation"},
+		"bars": {Bar(study(), "Size", "RT").Within("who"), 200, 17.5655,
+			"Means over who, with 95% within-subject"},
+		"panels": {Points(study(), "Group", "RT").Split("Size"), 200, 17.5655,
+			"Means over Who, with 95% within-subject"},
+		"Per": {c.Per("Who"), 200, 248.4138, "Means over Who, with 95% confidence"},
+		"between": {Bar(study(), "Group", "RT").Errors(SE), 210, 105 / math.Sqrt(3),
+			"Means over Who ± one standard"},
 		"one person": {c.By("Who").Errors(SE), 100, 5, "Means over rows"},
 	} {
 		if p, note := firstPoint(t, test.chart); !near(p.Y, test.mean) || !near(p.High-p.Y, test.half) ||
@@ -51,7 +54,8 @@ func TestErrorBarsCountPeopleByDefault(t *testing.T) {
 func TestIncompletePeopleAreCounted(t *testing.T) {
 	c := Line(append(study(), trial{4, "young", 1, 1000}), "Size", "RT")
 	_, warnings := built(t, c)
-	if p, note := firstPoint(t, c); p.Y != 200 || !strings.Contains(note, "leave out 1 participant") || len(warnings) != 1 {
+	if p, note := firstPoint(t, c); p.Y != 200 || !strings.Contains(note, "leave out 1 participant") ||
+		len(warnings) != 1 {
 		t.Errorf("got %+v, %q and %q", p, note, warnings)
 	}
 	c = Line(append(study(), trial{4, "young", 1, 1000}, trial{5, "young", 1, 400}), "Size", "RT")
@@ -128,9 +132,11 @@ func TestChartsOfDistributions(t *testing.T) {
 		chart      Chart
 		x, y, half float64
 	}{
-		"quantile plot of RT":                   {Quantiles(study(), "RT").By("Size").Shares(0.1).Errors(SE), 0.1, 196, 4.0825},
-		"delta plot of RT by Size":              {Delta(study(), "RT", "Size").Shares(0.5).Errors(SD), 210, 20, 10},
-		"conditional accuracy plot of ok by rt": {ConditionalAccuracy(scored, "rt", "ok").Bins(2), 1.5, 0.5, math.NaN()},
+		"quantile plot of RT": {Quantiles(study(), "RT").By("Size").Shares(0.1).Errors(SE), 0.1, 196,
+			4.0825},
+		"delta plot of RT by Size": {Delta(study(), "RT", "Size").Shares(0.5).Errors(SD), 210, 20, 10},
+		"conditional accuracy plot of ok by rt": {ConditionalAccuracy(scored, "rt", "ok").Bins(2), 1.5, 0.5,
+			math.NaN()},
 	} {
 		p, _ := firstPoint(t, test.chart)
 		if !near(p.X, test.x) || !near(p.Y, test.y) || !near(p.High-p.Y, test.half) || test.chart.String() != name {

@@ -59,7 +59,8 @@ func (b *builder) samples(index int) ([]sample, error) {
 			r.low, r.high = r.y-lows[i], r.y+lows[i]
 		}
 		if r.low > r.high {
-			return nil, fmt.Errorf("row %d has an error bar from %v down to %v; check column %q", i, r.low, r.high, l.low)
+			return nil, fmt.Errorf("row %d has an error bar from %v down to %v; check column %q",
+				i, r.low, r.high, l.low)
 		}
 		if !finite(r.low + r.high) {
 			r.low, r.high = math.NaN(), math.NaN()
@@ -125,7 +126,8 @@ func (b *builder) account(l layer, o omissions) error {
 	case n == 0:
 		return fmt.Errorf("the %s has no rows to draw", l.kind)
 	case o.rows == n:
-		return fmt.Errorf("the %s has nothing to draw: in every row %s is missing or infinite", l.kind, cmp.Or(columns, "a value"))
+		return fmt.Errorf("the %s has nothing to draw: in every row %s is missing or infinite",
+			l.kind, cmp.Or(columns, "a value"))
 	case o.rows > 0 && l.kind != curve && !l.downward:
 		b.warn("the %s leaves out %d of %d rows, in which %s is missing or infinite", l.kind, o.rows, n, columns)
 	}

@@ -56,7 +56,8 @@ func (b *builder) series(l layer, samples []sample, edges []float64) (all [][]fi
 func (b *builder) admit(l layer, all []figure.Series) error {
 	for _, s := range all {
 		if b.points += len(s.Points); b.points > mostPoints {
-			return fmt.Errorf("a chart can draw at most %d points; draw means, a Histogram or a sample of the rows", mostPoints)
+			return fmt.Errorf("a chart can draw at most %d points; draw means, a Histogram or a sample of the rows",
+				mostPoints)
 		}
 		for _, p := range s.Points {
 			if b.y.log && l.kind != histogram && p.Y <= 0 {
@@ -95,7 +96,8 @@ func (b *builder) trend(points []figure.Point) (figure.Series, bool) {
 	}
 	intercept, slope := stat.LinearRegression(xs, ys, nil, false)
 	for _, x := range []float64{slices.Min(xs), slices.Max(xs)} {
-		fitted.Points = append(fitted.Points, figure.Point{X: b.x.back(x), Y: b.y.back(intercept + slope*x), Low: math.NaN(), High: math.NaN()})
+		fitted.Points = append(fitted.Points,
+			figure.Point{X: b.x.back(x), Y: b.y.back(intercept + slope*x), Low: math.NaN(), High: math.NaN()})
 	}
 	return fitted, true
 }

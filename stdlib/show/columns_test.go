@@ -120,7 +120,8 @@ func TestSummaries(t *testing.T) {
 func TestHTMLKeepsTextAsText(t *testing.T) {
 	const hostile = `</td><script>"$x$"&`
 	long := slices.Repeat([]covariates{{hostile, hostile}}, 1000)
-	page := HTML(hostile+"\x00", struct{ Rows, Grid, Map any }{long, [][]int{{1, 2}, {3, 4}}, map[string]int{hostile: 1}})
+	page := HTML(hostile+"\x00",
+		struct{ Rows, Grid, Map any }{long, [][]int{{1, 2}, {3, 4}}, map[string]int{hostile: 1}})
 	tags, text := map[string]int{}, ""
 	for decoder := xml.NewDecoder(strings.NewReader(page)); decoder.InputOffset() < int64(len(page)); {
 		switch token, err := decoder.Token(); token := token.(type) {

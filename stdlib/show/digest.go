@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"cogpad/internal/mirror"
+	"cogpad/internal/report"
 	"cogpad/stdlib/internal/digest"
 )
 
@@ -12,13 +13,24 @@ import (
 func feed(d *digest.Digest, values []any) {
 	f := feeder{Digest: d, seen: map[reference]int{}, plain: map[mirror.Type][]int{}}
 	f.push(len(values), func(i int) mirror.Value { return mirror.Of(values[i]) })
-	for len(f.stack) > 0 {
+	for step := 0; len(f.stack) > 0; step++ {
+		stopIfAsked(step)
 		top := &f.stack[len(f.stack)-1]
 		v := top.part(top.next)
 		if top.next++; top.next == top.parts {
 			f.stack = f.stack[:len(f.stack)-1]
 		}
 		f.add(concrete(v))
+	}
+}
+
+// stopIfAsked ends a long pass over a value once its entry has been interrupted.
+func stopIfAsked(step int) {
+	const every = 1 << 16
+	if step%every == every-1 {
+		if err := report.Caller().Err(); err != nil {
+			panic(err)
+		}
 	}
 }
 

@@ -89,7 +89,9 @@ func (p *printer) composite(v mirror.Value, room int) string {
 			largest = largestOf([]float64{largest, x})
 		}
 	}
-	return p.series("[", "]", v.Data.Len(), room, func(i, room int) string { return p.inline(v.Index(i), room, largest) })
+	return p.series("[", "]", v.Data.Len(), room, func(i, room int) string {
+		return p.inline(v.Index(i), room, largest)
+	})
 }
 
 // series writes as many of n items as fit between two brackets, and counts the rest.

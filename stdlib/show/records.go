@@ -49,7 +49,9 @@ func (p *printer) records(members []member, all *rowsOf) (frame, bool) {
 	} else if kind.Runtime != nil {
 		columns = screenColumns(rows)
 		filled := filledColumns(columns, all)
-		columns, f.empty = hideEmpty(p, columns, func(c valueColumn) (string, bool) { return label(c.Name), !filled[c.Name] })
+		columns, f.empty = hideEmpty(p, columns, func(c valueColumn) (string, bool) {
+			return label(c.Name), !filled[c.Name]
+		})
 	}
 	f.across = len(columns)
 	for _, c := range columns[:min(len(columns), mostColumns)] {
@@ -63,12 +65,13 @@ func (p *printer) records(members []member, all *rowsOf) (frame, bool) {
 
 // screenColumns spreads records as table.From does, or returns nil if it cannot.
 func screenColumns(rows []mirror.Value) []valueColumn {
-	sheet := shape.Sheet[[]mirror.Value]{Whole: readsBetterWhole, Put: func(cells *[]mirror.Value, row int, v mirror.Value) {
+	sheet := shape.Sheet[[]mirror.Value]{Whole: readsBetterWhole}
+	sheet.Put = func(cells *[]mirror.Value, row int, v mirror.Value) {
 		if *cells == nil {
 			*cells = slices.Repeat([]mirror.Value{blank}, len(rows))
 		}
 		(*cells)[row] = v
-	}}
+	}
 	for i, row := range rows {
 		if sheet.Add(i, row) != nil {
 			return nil
@@ -106,6 +109,7 @@ func filledColumns(shown []valueColumn, all *rowsOf) map[string]bool {
 		*holds = *holds || holdsSomething(v)
 	}}
 	for i := range all.total {
+		stopIfAsked(i)
 		if sheet.Add(i, all.at(i)) != nil {
 			return nil // which hides nothing, as no column is then kept
 		}

@@ -27,9 +27,10 @@ func BenchmarkGrowth(b *testing.B) {
 			run  func()
 		}{
 			{"From", func() { must(From(trials)) }},
-			{"Where", func() { must(t.Where(s.Host, "cue", "valid")) }},
+			{"Where", func() { must(t.Head(rows).Where(s.Host, "cue", "valid")) }},
 			{"Sort", func() { must(t.Sort("rt")) }},
 			{"Summarize", func() { must(t.Summarize("rt", "who", "cue")) }},
+			{"Means", func() { must(t.Means("rt", "who", "cue")) }},
 			{"Join", func() { must(t.Join(s.Host, people, "who")) }},
 			{"Regress", func() { must(t.Regress("rt", "distance", "cue")) }},
 		} {

@@ -60,8 +60,8 @@ func (d Distribution) shares() ([]float64, error) {
 	}
 	for i, share := range d.Shares {
 		if !(share >= 0 && share <= 1) || i > 0 && share <= d.Shares[i-1] || i >= mostBins {
-			return nil, fmt.Errorf("Shares has %v in place %d; expected up to %d probabilities that ascend from 0 to 1",
-				share, i+1, mostBins)
+			return nil, fmt.Errorf("share %d is %v; expected up to %d probabilities that ascend from 0 to 1",
+				i+1, share, mostBins)
 		}
 	}
 	return d.Shares, nil
@@ -196,7 +196,7 @@ func pairUp(first, second []within.Score) (difference within.Estimate, mean floa
 func (d Distribution) ConditionalAccuracy(t *Table, name, correct, participant string, by ...string) (*Table, error) {
 	bins := cmp.Or(d.Bins, 5)
 	if bins < 1 || bins > mostBins {
-		return nil, fmt.Errorf("Bins is %d; expected 1 to %d", bins, mostBins)
+		return nil, fmt.Errorf("cannot make %d bins; expected 1 to %d", bins, mostBins)
 	}
 	scored, right, err := t.scored(name, correct)
 	if err != nil {
@@ -219,7 +219,8 @@ func (d Distribution) ConditionalAccuracy(t *Table, name, correct, participant s
 				if len(rows) > 0 {
 					accuracy := stat.Mean(Map(rows, func(row int32) float64 { return right[row] }), nil)
 					accuracies[k][i] = append(accuracies[k][i], within.Score{Person: p.person, Value: accuracy})
-					times[k][i] = append(times[k][i], within.Score{Person: p.person, Value: stat.Mean(b.valuesOf(rows), nil)})
+					times[k][i] = append(times[k][i],
+						within.Score{Person: p.person, Value: stat.Mean(b.valuesOf(rows), nil)})
 				}
 			}
 		}

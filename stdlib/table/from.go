@@ -100,7 +100,8 @@ func fromMap(v mirror.Value) (*Table, error) {
 //	table.New([]string{"distance", "rt"}, []int{1, 2}, []float64{640, 610})
 func New(names []string, columns ...any) (*Table, error) {
 	if len(names) != len(columns) {
-		return nil, fmt.Errorf("table.New was given %s but %s", column.Counted(len(names), "name"), column.Counted(len(columns), "column"))
+		return nil, fmt.Errorf("table.New was given %s but %s",
+			column.Counted(len(names), "name"), column.Counted(len(columns), "column"))
 	}
 	built, err := collect(len(names), func(j int) (column.Column, error) {
 		return listColumn(names[j], shape.Indirect(mirror.Of(columns[j])))
@@ -121,7 +122,8 @@ func listColumn(name string, values mirror.Value) (column.Column, error) {
 	}
 	for i := range values.Data.Len() {
 		if !addCell(&b, values.Index(i)) {
-			return column.Column{}, fmt.Errorf("column %q must hold numbers, strings or bools, not %s", name, typeOf(values.Index(i)))
+			return column.Column{}, fmt.Errorf("column %q must hold numbers, strings or bools, not %s",
+				name, typeOf(values.Index(i)))
 		}
 	}
 	return b.Column(name), nil

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"cogpad/stdlib/internal/column"
 	"cogpad/stdlib/internal/within"
@@ -25,7 +24,8 @@ func groupRows(n int, keys []column.Column) [][]int32 {
 	}
 	var groups [][]int32
 	for start, end := 0, 1; start < n; end++ {
-		if end == n || slices.ContainsFunc(rankings, func(key ranking) bool { return key.ranks[rows[end]] != key.ranks[rows[start]] }) {
+		if end == n || slices.ContainsFunc(rankings,
+			func(key ranking) bool { return key.ranks[rows[end]] != key.ranks[rows[start]] }) {
 			groups, start = append(groups, rows[start:end:end]), end
 		}
 	}
@@ -177,7 +177,9 @@ func (t *Table) Aggregate(name string, statistic func([]float64) float64, by ...
 	if c.Name == "N" || c.Name == "Missing" {
 		return nil, fmt.Errorf("the result has its own column %q; Rename this one first", c.Name)
 	}
-	return t.summarize(name, by, []string{c.Name}, func(values []float64) []float64 { return []float64{statistic(values)} })
+	return t.summarize(name, by, []string{c.Name}, func(values []float64) []float64 {
+		return []float64{statistic(values)}
+	})
 }
 
 // meanAndSD is exact for equal values, which summing is not.
@@ -194,14 +196,6 @@ func meanAndSD(sorted []float64) (mean, sd float64) {
 func median(sorted []float64) float64 {
 	n := len(sorted)
 	return sorted[(n-1)/2]/2 + sorted[n/2]/2
-}
-
-// criticalT is the half-width of a 95% interval, in standard errors.
-func criticalT(df int) float64 {
-	if df < 1 {
-		return math.NaN()
-	}
-	return distuv.StudentsT{Sigma: 1, Nu: float64(df)}.Quantile(0.975)
 }
 
 // A Description sums up one column.

@@ -68,7 +68,8 @@ func (t *Table) breakDown(name, who string, by []string) (b breakdown, err error
 		rows := slices.DeleteFunc(slices.Clone(groups[i]), func(row int32) bool {
 			return math.IsNaN(b.values[row]) || people.ranks[row] == people.levels
 		})
-		b.conditions, b.missing = append(b.conditions, byPerson(rows, people)), append(b.missing, len(groups[i])-len(rows))
+		b.conditions = append(b.conditions, byPerson(rows, people))
+		b.missing = append(b.missing, len(groups[i])-len(rows))
 		b.unplaced -= len(groups[i])
 	}
 	return b, nil
@@ -225,7 +226,8 @@ func (t *Table) countPeople(summary *Table, name string, by []string) (*Table, e
 		margin := criticals.Margin(ses[i], int(counts[i]))
 		lows[i], highs[i] = mean-margin, mean+margin
 	}
-	summary, err := summary.with(column.OfNumbers("SE", ses), column.OfNumbers("Low", lows), column.OfNumbers("High", highs))
+	summary, err := summary.with(column.OfNumbers("SE", ses), column.OfNumbers("Low", lows),
+		column.OfNumbers("High", highs))
 	if err != nil {
 		return nil, err
 	}

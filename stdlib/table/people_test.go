@@ -2,13 +2,9 @@ package table
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
-	"math"
+	"maps"
 	"math/rand/v2"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -42,7 +38,8 @@ func TestMeansWithinAndBetween(t *testing.T) {
 	expect(t, rounded("Mean", "Interval", "People")(trials.Slice(3, 9).Means("rt", "who", "cue")),
 		"Mean,Interval,People; 466.667,ordinary,3; 275,ordinary,2") // only two of three have both cues
 	expect(t, result(parse("rt; 1; 2").Means("rt", "")), "error: no column plainly names several participants…")
-	expect(t, result(parse("who,rt; a,1; b,Inf").Means("rt", "")), `error: f:3: column "rt" holds "Inf", expected a finite…`)
+	expect(t, result(parse("who,rt; a,1; b,Inf").Means("rt", "")),
+		`error: f:3: column "rt" holds "Inf", expected a finite…`)
 }
 
 func TestWithinErrorsIgnoreOverallSpeed(t *testing.T) {
@@ -69,7 +66,8 @@ func TestWithinErrorsIgnoreOverallSpeed(t *testing.T) {
 func TestSummarizeCountsPeople(t *testing.T) {
 	// The people's means are 2, 4 and 9, whose SD is √13.
 	trials := parse("subject,rt; a,1; a,3; b,3; b,5; c,8; c,10")
-	expect(t, rounded("N", "Mean", "SE", "High", "People")(trials.Summarize("rt")), "N,Mean,SE,High,People; 6,5,2.082,13.957,3")
+	expect(t, rounded("N", "Mean", "SE", "High", "People")(trials.Summarize("rt")),
+		"N,Mean,SE,High,People; 6,5,2.082,13.957,3")
 	expect(t, rounded("SE")(trials.Summarize("rt", "subject")), "SE; 1; 1; 1")
 	expect(t, must(parse("subject,rt; a,1; b,3").Summarize("rt")).Has("People"), "false")
 }
@@ -111,8 +109,9 @@ func TestDistributions(t *testing.T) {
 
 	expect(t, result(trials.Delta("rt", "who", "who")), `error: no participant has both levels of "who"…`)
 	expect(t, result(trials.Delta("rt", "who", "rt")), `error: column "rt" has 9 levels…`)
-	expect(t, result(trials.ConditionalAccuracy("ok", "rt", "who")), `error: f:3: column "rt" holds "2", expected true…`)
-	expect(t, result(Distribution{Shares: []float64{10, 50}}.Quantiles(trials, "rt", "")), "error: Shares has 10…")
+	expect(t, result(trials.ConditionalAccuracy("ok", "rt", "who")),
+		`error: f:3: column "rt" holds "2", expected true…`)
+	expect(t, result(Distribution{Shares: []float64{10, 50}}.Quantiles(trials, "rt", "")), "error: share 1 is 10…")
 
 	s := newSession(t)
 	defer report.Serve(s.Context())()
@@ -150,7 +149,8 @@ func TestWhereFindsWhatASearchDoes(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		data := parse("x; " + strings.Join(rapid.SliceOfN(cells, 1, 8).Draw(r, "cells"), "; "))
 		numeric := must(data.Kind("x")) == Number
-		for _, wanted := range rapid.SliceOfN(cells.Filter(func(s string) bool { return s != "" }), 1, 4).Draw(r, "wanted") {
+		for _, wanted := range rapid.SliceOfN(cells.Filter(func(s string) bool { return s != "" }), 1, 4).Draw(r,
+			"wanted") {
 			x, err := strconv.ParseFloat(wanted, 64)
 			found := must(data.Filter(s.Host, func(row Row) bool {
 				return row.Text("x") == wanted || numeric && err == nil && row.Float("x") == x
@@ -162,53 +162,24 @@ func TestWhereFindsWhatASearchDoes(t *testing.T) {
 	})
 }
 
-func TestPeopleAgainstR(t *testing.T) {
-	file := func(name string) string {
-		text, err := os.ReadFile("../../../shared/" + name)
-		if err != nil {
-			t.Skip("the reference values and data in ../shared are absent")
-		}
-		return strings.TrimSpace(string(text))
+func TestMeansAndQuantilesAgainstR(t *testing.T) {
+	pairs, five := referenceData(t)
+	h, got := newSession(t).Host, figures{}
+	means := must(must(pairs.Where(h, "correct", 1)).Means("rt", "id", "congruency"))
+	for _, g := range must(means.Groups("congruency")) {
+		row := must(g.Rows.Matrix("Mean", "SE", "High")).RawRowView(0)
+		got.set("cousineau_morey/"+g.Key[0], "mean se half_width", row[0], row[1], row[2]-row[0])
 	}
-	var r struct {
-		Morey map[string]struct {
-			Mean, SE  float64
-			HalfWidth float64 `json:"half_width"`
-		} `json:"cousineau_morey"`
-		Vincentised struct{ Distance map[string][]float64 }
+	quantiles := must(must(five.Where(h, "correct", 1)).Quantiles("rt", "id", "distance"))
+	for _, g := range must(quantiles.Groups("distance")) {
+		got.set("vincentised/distance/"+g.Key[0], "0 1 2 3 4", must(g.Rows.Floats("Mean"))...)
+		got.set("vincentised/shares", "0 1 2 3 4", must(g.Rows.Floats("Share"))...)
 	}
-	if err := json.Unmarshal([]byte(file("reference/statistics/expected.json")), &r); err != nil {
-		t.Fatal(err)
+	expected := readFigures(shared + "reference/statistics/expected.json")
+	maps.DeleteFunc(expected, func(path string, _ float64) bool {
+		return !strings.HasPrefix(path, "cousineau_morey") && !strings.HasPrefix(path, "vincentised")
+	})
+	if got.meet(t, expected); len(expected) != len(got) {
+		t.Errorf("R has %d figures, expected %d", len(expected), len(got))
 	}
-	type trial struct {
-		Participant, Condition string
-		RT                     float64
-	}
-	var pairs, five []trial
-	number := func(text string) float64 { x, _ := strconv.ParseFloat(text, 64); return x }
-	for line := range strings.Lines(file("data/human/digit_pairs.csv")) {
-		if f := strings.Split(line, ","); f[2] == "1" {
-			pairs = append(pairs, trial{f[0], f[5], 1000 * number(f[3])})
-		}
-	}
-	for line := range strings.Lines(file("data/human/against_five.txt")) {
-		if f := strings.Fields(line); f[6] == "0" {
-			five = append(five, trial{f[0], fmt.Sprint([]int{3, 2, 1, 1, 2, 3}[int(number(f[3]))]), number(f[5])})
-		}
-	}
-	kept := func(trials []trial) *Table {
-		return must(From(Filter(trials, func(t trial) bool { return t.RT >= 200 && t.RT <= 2000 })))
-	}
-	agree := func(what string, got, expected []float64) {
-		if !slices.EqualFunc(got, expected, func(a, b float64) bool { return math.Abs(a/b-1) < 1e-6 }) {
-			t.Errorf("%s: got %v, expected %v", what, got, expected)
-		}
-	}
-	for _, g := range must(must(kept(pairs).Means("rt", "participant", "condition")).Groups("condition")) {
-		row, e := must(g.Rows.Matrix("Mean", "SE", "High")).RawRowView(0), r.Morey[g.Key[0]]
-		agree(g.Key[0], []float64{row[0], row[1], row[2] - row[0]}, []float64{e.Mean, e.SE, e.HalfWidth})
-	}
-	d := r.Vincentised.Distance
-	agree("quantiles", must(must(kept(five).Quantiles("rt", "participant", "condition")).Floats("Mean")),
-		slices.Concat(d["1"], d["2"], d["3"]))
 }

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,15 +28,15 @@ func TestStacksStayAsTheyWere(t *testing.T) {
 			if rapid.Bool().Draw(r, "cut") {
 				top = stack{top.Slice(1, top.Len()), top.cells[1:], top.lines[1:]}
 			}
-			all = append(all, stack{
-				must(Stack(s.Host, top.Table, bottom.Table)),
-				append(append([]string{}, top.cells...), bottom.cells...), append(append([]string{}, top.lines...), bottom.lines...),
-			})
+			both := must(Stack(s.Host, top.Table, bottom.Table))
+			all = append(all,
+				stack{both, slices.Concat(top.cells, bottom.cells), slices.Concat(top.lines, bottom.lines)})
 		}
 		for _, stacked := range all {
 			for row, cell := range stacked.cells {
 				if c := stacked.columns[0]; c.Text(row) != cell || c.Place(row) != stacked.lines[row] {
-					r.Fatalf("row %d is %q from %s, expected %q from %s", row, c.Text(row), c.Place(row), cell, stacked.lines[row])
+					r.Fatalf("row %d is %q from %s, expected %q from %s",
+						row, c.Text(row), c.Place(row), cell, stacked.lines[row])
 				}
 			}
 		}

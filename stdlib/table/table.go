@@ -54,7 +54,8 @@ func assemble(columns []column.Column) (*Table, error) {
 			return nil, fmt.Errorf("column %d of %d has no name", j+1, len(columns))
 		}
 		if first := columns[0]; c.Len() != first.Len() {
-			return nil, fmt.Errorf("column %q has %s, but %q has %d", c.Name, column.Counted(c.Len(), "value"), first.Name, first.Len())
+			return nil, fmt.Errorf("column %q has %s, but %q has %d",
+				c.Name, column.Counted(c.Len(), "value"), first.Name, first.Len())
 		}
 		t.index[c.Name] = j
 	}

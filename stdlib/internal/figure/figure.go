@@ -71,13 +71,13 @@ func (s Series) HasWhiskers() bool {
 }
 
 // Shift is how far s is drawn from its place, when lanes would best be step apart.
-// They stay within 40% of the gap between x values each way, and within room.
-func (s Series) Shift(step, gap, room float64) float64 {
+// They stay within 40% of the gap between x values each way, and within the margin of an axis so long.
+func (s Series) Shift(step, gap, axis float64) float64 {
 	if s.Lanes < 2 {
 		return 0
 	}
 	outermost := float64(s.Lanes-1) / 2
-	return (float64(s.Lane) - outermost) * min(step, 0.8*gap/float64(s.Lanes), room/outermost)
+	return (float64(s.Lane) - outermost) * min(step, 0.8*gap/float64(s.Lanes), 0.06*axis/outermost)
 }
 
 // Gap is the least distance between the x values of a panel's error bars, as a share of the axis.

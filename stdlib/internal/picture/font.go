@@ -45,7 +45,8 @@ func Builtin(name string) (Font, error) {
 	case "mono":
 		return newFont(liberationmonoregular.TTF, liberationmonobold.TTF, "'Courier New',Courier,monospace")
 	}
-	return Font{}, fmt.Errorf(`no font %q; use "sans" (like Arial), "serif" (like Times), "mono", or FontFile for a .ttf file`, name)
+	return Font{}, fmt.Errorf(
+		`no font %q; use "sans" (like Arial), "serif" (like Times), "mono", or FontFile for a .ttf file`, name)
 }
 
 // ParseFont reads a .ttf file, whose one face also serves as the bold one.
@@ -67,7 +68,8 @@ func newFont(regular, bold []byte, similar string) (Font, error) {
 	if f.family, err = f.regular.parsed.Name(nil, sfnt.NameIDFamily); err != nil {
 		return Font{}, err
 	}
-	if strings.ContainsFunc(f.family, func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(`"'<>&;\`, r) }) {
+	if strings.ContainsFunc(f.family,
+		func(r rune) bool { return !unicode.IsPrint(r) || strings.ContainsRune(`"'<>&;\`, r) }) {
 		return Font{}, fmt.Errorf("its family name %q cannot be written in a picture", f.family)
 	}
 	return f, nil
@@ -142,7 +144,8 @@ func (f face) wrap(text string, width float64) []string {
 func (f Font) Lacking(fig figure.Figure) string {
 	words := []string{fig.Title}
 	for _, plot := range fig.Plots {
-		words = slices.Concat(words, []string{plot.Title, plot.X.Label, plot.Y.Label, plot.LegendTitle}, plot.X.Levels, plot.Y.Levels)
+		words = slices.Concat(words, []string{plot.Title, plot.X.Label, plot.Y.Label, plot.LegendTitle}, plot.X.Levels,
+			plot.Y.Levels)
 		if plot.Diagram != nil {
 			words = append(words, plot.Diagram.Words()...)
 		}

@@ -74,7 +74,8 @@ func align(plots []*plot, columns int) {
 	for i, a := range plots {
 		for j, b := range plots {
 			if i/columns == j/columns {
-				a.margins.top, a.margins.bottom = max(a.margins.top, b.margins.top), max(a.margins.bottom, b.margins.bottom)
+				a.margins.top = max(a.margins.top, b.margins.top)
+				a.margins.bottom = max(a.margins.bottom, b.margins.bottom)
 			}
 			if i%columns == j%columns {
 				a.margins.left = max(a.margins.left, b.margins.left)
@@ -176,11 +177,13 @@ func (p *plot) draw() {
 	p.drawLegend(inner.left, p.outer.top-p.titleHeight())
 	below := inner.bottom - tickLength - 2 - p.xTicks.depth - p.small.size/2 - p.axis.size/2
 	label{face: p.axis, x: inner.midX(), y: below, align: centred}.drawLines(p, p.xLabel)
-	label{face: p.axis, x: inner.left - p.yDepth() + p.axis.size/2, y: inner.midY(), align: centred, angle: math.Pi / 2}.drawLines(p, p.yLabel)
+	label{face: p.axis, x: inner.left - p.yDepth() + p.axis.size/2, y: inner.midY(), align: centred,
+		angle: math.Pi / 2}.drawLines(p, p.yLabel)
 	for i, content := range p.Panels {
 		area := panel{painter: p.painter, box: p.panel(i), xAxis: p.X, yAxis: p.Y}
 		lines := p.small.wrap(content.Title, area.width())
-		label{face: p.small, x: area.midX(), y: area.top + 2 + (float64(len(lines))-0.5)*p.small.leading(), align: centred}.drawLines(p, lines)
+		label{face: p.small, x: area.midX(), y: area.top + 2 + (float64(len(lines))-0.5)*p.small.leading(),
+			align: centred}.drawLines(p, lines)
 		if p.Shades != nil {
 			area.drawCells(content.Cells, *p.Shades, p.CellLabels())
 		}

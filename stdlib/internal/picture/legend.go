@@ -94,5 +94,6 @@ func (p *plot) drawScale(b box) {
 		p.stroke(polyline(point(b.right, y), point(b.right+tickLength, y)), axisPen)
 		label{text: tick.Label, face: p.small, x: b.right + tickLength + 2, y: y}.draw(p)
 	}
-	label{text: scale.Label, face: p.axis, x: p.outer.right - p.axis.size*0.6, y: b.midY(), align: centred, angle: math.Pi / 2}.draw(p)
+	label{text: scale.Label, face: p.axis, x: p.outer.right - p.axis.size*0.6, y: b.midY(), align: centred,
+		angle: math.Pi / 2}.draw(p)
 }

@@ -73,7 +73,7 @@ func (p panel) drawSeries(content figure.Panel) {
 	}
 	for _, s := range all {
 		ink := s.Look.Ink(p.grey)
-		p.shift = s.Shift(laneWidth, gap, 0.045*p.width())
+		p.shift = s.Shift(laneWidth, gap, p.width())
 		switch s.Mark {
 		case figure.Faint:
 			p.drawIndividuals(s, min(max(1.4/math.Sqrt(float64(individuals)), 0.08), 0.35))
@@ -283,7 +283,8 @@ func (p panel) drawCells(cells []figure.Cell, scale figure.Axis, spell func(floa
 		// Cells overlap a little, or viewers would show pale seams between them.
 		const overlap = 0.1
 		x, y := p.x(float64(c.X)), p.y(float64(c.Y))
-		p.fill(box{x - width/2 - overlap, y - height/2 - overlap, x + width/2 + overlap, y + height/2 + overlap}.path(), scale.Shade(c.Value, p.grey))
+		p.fill(box{x - width/2 - overlap, y - height/2 - overlap, x + width/2 + overlap,
+			y + height/2 + overlap}.path(), scale.Shade(c.Value, p.grey))
 		labelled = labelled && small.width(spell(c.Value))+3 < width
 	}
 	if !labelled {
@@ -291,7 +292,8 @@ func (p panel) drawCells(cells []figure.Cell, scale figure.Axis, spell func(floa
 	}
 	for _, c := range cells {
 		light := figure.Dark(scale.Shade(c.Value, p.grey))
-		label{text: spell(c.Value), face: small, x: p.x(float64(c.X)), y: p.y(float64(c.Y)), align: centred, light: light}.draw(p)
+		label{text: spell(c.Value), face: small, x: p.x(float64(c.X)), y: p.y(float64(c.Y)), align: centred,
+			light: light}.draw(p)
 	}
 }
 

@@ -44,8 +44,8 @@ func (p Page) size() (width, height vg.Length) {
 func drawPixels(ctx context.Context, f figure.Figure, page Page) (image.Image, error) {
 	dots := float64(page.DPI) / mmPerInch
 	if across, down := page.Width*dots, page.Height*dots; across*down > mostPixels {
-		return nil, fmt.Errorf("%.0f×%.0f pixels is more than the limit of %d million; lower DPI or Size, or save as PDF",
-			across, down, mostPixels>>20)
+		return nil, fmt.Errorf("%.0f×%.0f pixels is more than the limit of %d million; "+
+			"lower DPI or Size, or save as PDF", across, down, mostPixels>>20)
 	}
 	canvas := vgimg.NewWith(vgimg.UseWH(page.size()), vgimg.UseDPI(page.DPI))
 	if err := paint(ctx, raster{vectors{canvas}, ctx, vg.Inch / vg.Length(page.DPI)}, f, page); err != nil {
@@ -99,6 +99,7 @@ func SVG(ctx context.Context, w io.Writer, f figure.Figure, page Page) error {
 	}
 	// vgsvg names only the font's own family, unquoted, and the reader may not have it.
 	const property = `style="font-family:`
-	_, err := strings.NewReplacer(property+page.Font.family+";", property+page.Font.css()+";").WriteString(w, svg.String())
+	fallbacks := strings.NewReplacer(property+page.Font.family+";", property+page.Font.css()+";")
+	_, err := fallbacks.WriteString(w, svg.String())
 	return err
 }

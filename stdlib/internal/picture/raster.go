@@ -80,7 +80,8 @@ func (r raster) fillStrips(points []vg.Point, c color.NRGBA) {
 	const far = 1e6
 	cut := vg.Length(math.Round(float64((left+right)/2/r.pixel))) * r.pixel
 	for _, side := range [][2]vg.Length{{-far, cut}, {cut, far}} {
-		half := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: side[0], Y: -far}, Max: vg.Point{X: side[1], Y: far}}}
+		half := draw.Canvas{Rectangle: vg.Rectangle{Min: vg.Point{X: side[0], Y: -far},
+			Max: vg.Point{X: side[1], Y: far}}}
 		r.fillStrips(half.ClipPolygonXY(points), c)
 	}
 }

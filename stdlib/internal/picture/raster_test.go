@@ -34,7 +34,8 @@ func TestPiecesLookLikeTheWholePath(t *testing.T) {
 		}
 		worst, inked := 0, 0
 		for i := range 420 * 120 {
-			if worst = max(worst, grey(whole, i)-grey(pieces, i), grey(pieces, i)-grey(whole, i)); grey(pieces, i) < 128 {
+			a, b := grey(whole, i), grey(pieces, i)
+			if worst = max(worst, a-b, b-a); b < 128 {
 				inked++
 			}
 		}

@@ -107,7 +107,8 @@ func (p panel) drawAxes(framed bool) {
 		p.stroke(p.path(), axisPen)
 		return
 	}
-	p.stroke(polyline(point(p.left, p.top+axisWidth/2), point(p.left, p.bottom), point(p.right+axisWidth/2, p.bottom)), axisPen)
+	p.stroke(polyline(point(p.left, p.top+axisWidth/2), point(p.left, p.bottom), point(p.right+axisWidth/2, p.bottom)),
+		axisPen)
 }
 
 func (p panel) drawXTicks(t ticks, labelled bool) {
@@ -117,7 +118,8 @@ func (p panel) drawXTicks(t ticks, labelled bool) {
 		y := p.bottom - tickLength - 2 - p.small.size/2
 		switch {
 		case labelled && t.slant != 0:
-			label{text: tick.Label, face: p.small, x: x, y: y + p.small.size/2*t.slant/(math.Pi/2), align: flushRight, angle: t.slant}.draw(p)
+			label{text: tick.Label, face: p.small, x: x, y: y + p.small.size/2*t.slant/(math.Pi/2), align: flushRight,
+				angle: t.slant}.draw(p)
 		case labelled:
 			label{face: p.small, x: x, y: y, align: centred}.drawLines(p, t.lines[i])
 		}

@@ -14,7 +14,8 @@ import (
 // factsOf takes facts, one fact, or a memory that lists its own.
 func factsOf(value any) ([]relation.Fact, bool) {
 	v := mirror.Of(value)
-	if list, ok := mirror.Method[func() []relation.Fact](v, "Facts"); ok && (v.Kind() != reflect.Pointer || !v.Data.IsNil()) {
+	if list, ok := mirror.Method[func() []relation.Fact](v, "Facts"); ok &&
+		(v.Kind() != reflect.Pointer || !v.Data.IsNil()) {
 		return list(), true
 	}
 	if fact, ok := value.(relation.Fact); ok {

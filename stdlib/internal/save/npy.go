@@ -111,7 +111,8 @@ func (a *array) gather(v mirror.Value, axis int) error {
 	case list != (axis < len(a.shape)):
 		return errors.New("the slices are not all nested equally deep")
 	case list && data.Len() != a.shape[axis]:
-		return fmt.Errorf("an array's rows must be equally long, but one has %d values and another %d", a.shape[axis], data.Len())
+		return fmt.Errorf("an array's rows must be equally long, but one has %d values and another %d",
+			a.shape[axis], data.Len())
 	case list:
 		for i := range data.Len() {
 			if err := a.gather(v.Index(i), axis+1); err != nil {

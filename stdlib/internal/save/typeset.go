@@ -132,7 +132,8 @@ func writeLaTeX(w *bufio.Writer, s sheet) error {
 	}
 	w.WriteString("}\n\\toprule\n")
 	escapes := latexEscapes()
-	for i, cells := range s.typeset(style{func(text string) string { return latexGreek(escapes.Replace(oneLine(text))) }, latexNumber}) {
+	latexText := func(text string) string { return latexGreek(escapes.Replace(oneLine(text))) }
+	for i, cells := range s.typeset(style{latexText, latexNumber}) {
 		fmt.Fprintf(w, "%s \\\\\n", strings.Join(cells, " & "))
 		if i == 0 {
 			w.WriteString("\\midrule\n")
@@ -147,7 +148,8 @@ func writeLaTeX(w *bufio.Writer, s sheet) error {
 func latexEscapes() *strings.Replacer {
 	return strings.NewReplacer(
 		`\`, `\textbackslash{}`, `{`, `\{`, `}`, `\}`, `$`, `\$`, `&`, `\&`, `#`, `\#`, `%`, `\%`, `_`, `\_`,
-		`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
+		`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`,
+		`<`, `\textless{}`, `>`, `\textgreater{}`, `|`, `\textbar{}`,
 		"`", `\textasciigrave{}`, `[`, `{[}`, `*`, `{*}`, `--`, `-{}-{}`, `''`, `'{}'{}`, `−`, `$-$`,
 		`≤`, `$\leq$`, `≥`, `$\geq$`, `≈`, `$\approx$`, `≠`, `$\neq$`, `′`, `$'$`,
 	)
@@ -157,7 +159,8 @@ var greekCommands = map[string]string{
 	"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "varepsilon", "ζ": "zeta", "η": "eta", "θ": "theta",
 	"ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi", "π": "pi", "ρ": "rho",
 	"σ": "sigma", "τ": "tau", "υ": "upsilon", "φ": "varphi", "χ": "chi", "ψ": "psi", "ω": "omega",
-	"Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi", "Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
+	"Γ": "Gamma", "Δ": "Delta", "Θ": "Theta", "Λ": "Lambda", "Ξ": "Xi",
+	"Π": "Pi", "Σ": "Sigma", "Φ": "Phi", "Ψ": "Psi", "Ω": "Omega",
 }
 
 var greekWords = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\p{Greek}+`) })

@@ -20,7 +20,8 @@ const mostWorkbookCells = 2_000_000
 // writeWorkbook does not use excelize's StreamWriter, which cuts numbers to 15 digits.
 func writeWorkbook(w *bufio.Writer, s sheet) error {
 	if s.Len() >= excelize.TotalRows || len(s.names) > excelize.MaxColumns || s.Len()*len(s.names) > mostWorkbookCells {
-		return fmt.Errorf("a %v is too large for a workbook, whose limits are %d rows, %d columns and %d million cells; save it as CSV",
+		return fmt.Errorf("a %v is too large for a workbook, whose limits are %d rows, %d columns "+
+			"and %d million cells; save it as CSV",
 			s.Table, excelize.TotalRows-1, excelize.MaxColumns, mostWorkbookCells/1_000_000)
 	}
 	book := excelize.NewFile()
@@ -57,7 +58,8 @@ func (s sheet) setRow(book *excelize.File, line int, cells []string, kinds []tab
 		case kinds[j] == table.Number && !math.IsInf(x, 0):
 			err = book.SetCellDefault(name, address, column.Format(x)) // the one way to keep every digit
 		case len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars:
-			err = fmt.Errorf("column %q has a text of more than %d characters, which a workbook would cut short; save it as CSV", s.names[j], excelize.TotalCellChars)
+			err = fmt.Errorf("column %q has a text of more than %d characters, "+
+				"which a workbook would cut short; save it as CSV", s.names[j], excelize.TotalCellChars)
 		default:
 			err = book.SetCellStr(name, address, workbookText(cell)) // a string cell is never run as a formula
 		}
@@ -73,7 +75,8 @@ func (s sheet) setRow(book *excelize.File, line int, cells []string, kinds []tab
 func workbookText(text string) string {
 	var escaped strings.Builder
 	for i, r := range text {
-		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == '_' && len(text) > i+6 && text[i+1] == 'x' && text[i+6] == '_' {
+		if r < ' ' && r != '\t' && r != '\n' && r != '\r' ||
+			r == '_' && len(text) > i+6 && text[i+1] == 'x' && text[i+6] == '_' {
 			fmt.Fprintf(&escaped, "_x%04X_", r)
 		} else {
 			escaped.WriteRune(r)

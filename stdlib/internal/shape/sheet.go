@@ -45,7 +45,9 @@ type node[C any] struct {
 	// Its parts leave out its label unless their names would then clash.
 	short bool
 	cells *C
-	row   int // the last, counted from 1, that had a named part here
+	// filled marks cells that are more than nil pointers, which are no column beside the parts of other rows.
+	filled bool
+	row    int // the last, counted from 1, that had a named part here
 
 	structType mirror.Type // the last that was spread by its fields
 	fields     []Field
@@ -80,6 +82,7 @@ func (s *Sheet[C]) cell(n *node[C], v mirror.Value) {
 	if n.cells == nil {
 		n.cells = new(C)
 	}
+	n.filled = n.filled || v.Kind() != reflect.Pointer || !v.Data.IsNil()
 	s.Put(n.cells, s.row, v)
 }
 
@@ -87,7 +90,8 @@ func (s *Sheet[C]) cell(n *node[C], v mirror.Value) {
 func (s *Sheet[C]) put(n *node[C], v mirror.Value, depth int) error {
 	switch {
 	case depth > DeepestNesting:
-		return fmt.Errorf("cannot make a table: %s is nested more than %d deep, or holds itself", n.label, DeepestNesting)
+		return fmt.Errorf("cannot make a table: %s is nested more than %d deep, or holds itself",
+			n.label, DeepestNesting)
 	case s.parts > MostColumns:
 		return fmt.Errorf("cannot make a table of more than %d columns", MostColumns)
 	case !v.IsValid() || v.Kind() == reflect.Interface && v.Data.IsNil():
@@ -240,7 +244,7 @@ func (s *Sheet[C]) Columns() []Column[C] {
 			parts = append(parts, n.byKey[key])
 		}
 		full = Dotted(full, n.label)
-		if n.cells != nil {
+		if n.cells != nil && (n.filled || len(parts) == 0) {
 			name := cmp.Or(Dotted(brief, n.label), "Value")
 			columns, fullNames = append(columns, Column[C]{name, n.cells}), append(fullNames, cmp.Or(full, name))
 			uses[name]++

@@ -33,7 +33,8 @@ func (s *sketcher) bars(p figure.Plot, panel figure.Panel) {
 		}
 		for _, at := range series.Points {
 			if !math.IsNaN(at.Y) {
-				bars = append(bars, bar{Point: at, look: series.Look, key: key, level: p.X.Levels[int(math.Round(at.X))]})
+				bars = append(bars, bar{Point: at, look: series.Look, key: key,
+					level: p.X.Levels[int(math.Round(at.X))]})
 				largest, whole = max(largest, math.Abs(at.Y)), whole && at.Y == math.Trunc(at.Y) && math.IsNaN(at.Low)
 			}
 		}
@@ -50,7 +51,8 @@ func (s *sketcher) bars(p figure.Plot, panel figure.Panel) {
 		b.level, b.key = ansi.Truncate(b.level, s.width/4, "…"), ansi.Truncate(b.key, s.width/5, "…")
 		b.value = figure.Round(b.Y, largest, whole)
 		if !math.IsNaN(b.Low + b.High) {
-			b.interval = fmt.Sprintf(" [%s, %s]", figure.Round(b.Low, largest, false), figure.Round(b.High, largest, false))
+			b.interval = fmt.Sprintf(" [%s, %s]",
+				figure.Round(b.Low, largest, false), figure.Round(b.High, largest, false))
 		}
 		if b.key != "" {
 			b.key = "  " + b.key
@@ -67,7 +69,8 @@ func (s *sketcher) bars(p figure.Plot, panel figure.Panel) {
 		}
 		from, to := min(column(0), column(b.Y)), max(column(0), column(b.Y))
 		drawn := strings.Repeat(" ", from) + s.tint(strings.Repeat(string(blockOf(b.look)), to-from), b.look)
-		s.add(padRight(b.level, levelWidth) + padRight(b.key, keyWidth) + " │" + padRight(drawn, room) + "  " + padLeft(b.value, valueWidth) + b.interval)
+		s.add(padRight(b.level, levelWidth) + padRight(b.key, keyWidth) + " │" + padRight(drawn, room) + "  " +
+			padLeft(b.value, valueWidth) + b.interval)
 	}
 }
 

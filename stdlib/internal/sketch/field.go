@@ -59,7 +59,7 @@ func (s *sketcher) field(p figure.Plot, panel figure.Panel) {
 	gap := panel.Gap(p.X) * float64(f.columns)
 	for _, draw := range []func(figure.Series){f.strokes, func(series figure.Series) { f.symbols(series, s.colored) }} {
 		for _, series := range all {
-			f.shift = series.Shift(2, gap, 0.045*float64(f.columns))
+			f.shift = series.Shift(2, gap, float64(f.columns))
 			draw(series)
 		}
 	}
@@ -173,7 +173,8 @@ func (f *field) strokes(s figure.Series) {
 		}
 	}
 	for _, at := range s.Points {
-		if len(s.Points) > f.columns/2 || math.IsNaN(at.Low+at.High) || !f.x.Holds(at.X) || f.row(at.Low) == f.row(at.High) {
+		if len(s.Points) > f.columns/2 || math.IsNaN(at.Low+at.High) || !f.x.Holds(at.X) ||
+			f.row(at.Low) == f.row(at.High) {
 			continue
 		}
 		for row := min(f.row(at.Low), f.row(at.High)); row <= max(f.row(at.Low), f.row(at.High)); row++ {

@@ -64,7 +64,8 @@ func (s *sketcher) heat(p figure.Plot, panel figure.Panel) {
 	for i := range 10 {
 		scale += s.shade(*p.Shades, p.Shades.Min+(p.Shades.Max-p.Shades.Min)*(float64(i)+0.5)/10, " ")
 	}
-	s.add(strings.TrimSpace(fmt.Sprintf("%s  %s %s %s", oneLine(p.Shades.Label), spell(p.Shades.Min), scale, spell(p.Shades.Max))))
+	s.add(strings.TrimSpace(fmt.Sprintf("%s  %s %s %s",
+		oneLine(p.Shades.Label), spell(p.Shades.Min), scale, spell(p.Shades.Max))))
 }
 
 // shade sets text on a value's colour, or else fills its place with a pattern as dense as the value is high.

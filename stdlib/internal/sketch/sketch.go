@@ -62,7 +62,9 @@ func (s *sketcher) plot(p figure.Plot) {
 	}
 	barsOnly := p.Shades == nil
 	for _, panel := range p.Panels {
-		barsOnly = barsOnly && !slices.ContainsFunc(panel.Series, func(s figure.Series) bool { return s.Mark != figure.Bars })
+		barsOnly = barsOnly && !slices.ContainsFunc(panel.Series, func(s figure.Series) bool {
+			return s.Mark != figure.Bars
+		})
 	}
 	if !barsOnly {
 		s.legend(p)

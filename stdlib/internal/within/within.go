@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"cogpad/stdlib/internal/stats/tail"
 )
 
 // A Score is one person's value in a cell, such as their mean time.
@@ -23,6 +24,7 @@ type Estimate struct {
 	// SD is among people's scores. SE is corrected if Kind is Within. Both are NaN for one person.
 	Mean, SD, SE float64
 	Kind         Kind
+	Group        int // if Kind is Within, the same for the cells that share their people
 }
 
 // A Kind says how a standard error was found.
@@ -137,6 +139,7 @@ func correct(cells [][]Score, linked []int, estimates []Estimate) {
 			kept[i].Value -= sums[score.Person] / float64(m)
 		}
 		e.SE, e.Kind, e.Dropped = ordinary(kept).SE*math.Sqrt(float64(m)/float64(m-1)), Within, dropped
+		e.Group = linked[0]
 		estimates[j] = e
 	}
 }
@@ -150,7 +153,7 @@ func (c Criticals) Margin(se float64, n int) float64 {
 		return math.NaN()
 	}
 	if c[n-1] == 0 {
-		c[n-1] = distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975)
+		c[n-1] = tail.Critical(float64(n - 1))
 	}
 	return c[n-1] * se
 }
