@@ -14,6 +14,9 @@ func Infer(name string, texts Texts, source Source) Column {
 // Inferred is Infer for a column that Spelled has made.
 func (c Column) Inferred() Column { return Infer(c.Name, c.cells.texts, c.cells.source) }
 
+// HasCells reports whether Infer kept the texts as they were, with none respelled or taken as missing.
+func (c Column) HasCells(texts Texts) bool { return c.cells.texts.data == texts.data }
+
 // Settle looks again at a Guessed column, whose odd cells may now be gone.
 func (c Column) Settle() Column {
 	if c.cells.stacked {
@@ -63,7 +66,9 @@ func (c Column) infer() (kind Kind, plain bool) {
 		if text == "" {
 			continue
 		}
-		if respelled, x, ok := c.cells.source.Notation.respell(text); ok {
+		if isShortInteger(text) { // the commonest cell, which every notation reads alike
+			numbers, padded = true, padded || text[0] == '0' && len(text) > 1
+		} else if respelled, x, ok := c.cells.source.Notation.respell(text); ok {
 			if math.Abs(x) >= LargestExact && allDigits(strings.TrimLeft(respelled, "+-")) {
 				return Text, false // a long identifier, which a float64 would change
 			}
@@ -84,6 +89,8 @@ func (c Column) infer() (kind Kind, plain bool) {
 	}
 	return Number, plain
 }
+
+func isShortInteger(text string) bool { return len(text) <= 15 && allDigits(text) }
 
 // isPadded reports whether text is a whole number with more written than it needs, such as 05 or +5.
 func isPadded(text string) bool {

@@ -43,8 +43,8 @@ type Grid struct {
 
 	in       source.File
 	cells    []*column.Packer
-	verbatim []bool     // the column stays text as written
-	marks    [][]string // the column's own marks of a missing value
+	verbatim []bool   // the column stays text as written
+	marks    []string // the column's own mark of a missing value, if any
 	index    map[string]int
 	missing  []string // the marks that were met
 	// given and bytes count the cells that the file has, and their text.
@@ -62,13 +62,16 @@ func IsText(in source.File, name string) bool {
 	return in.AllText || slices.ContainsFunc(in.Text, func(text string) bool { return strings.EqualFold(text, name) })
 }
 
-// AddColumn adds a column, in which the marks are missing values beside the usual ones.
-func (g *Grid) AddColumn(name string, marks ...string) {
+// MarkMissing makes a text a missing value in the last column, beside the usual ones.
+func (g *Grid) MarkMissing(mark string) { g.marks[len(g.marks)-1] = mark }
+
+// AddColumn adds a column.
+func (g *Grid) AddColumn(name string) {
 	j := len(g.Names)
 	if j < len(g.in.Names) {
 		name = g.in.Names[j]
 	}
-	g.Names, g.cells, g.marks = append(g.Names, name), append(g.cells, new(column.Packer)), append(g.marks, marks)
+	g.Names, g.cells, g.marks = append(g.Names, name), append(g.cells, new(column.Packer)), append(g.marks, "")
 	g.verbatim = append(g.verbatim, IsText(g.in, cmp.Or(name, Positional(j))))
 }
 
@@ -121,13 +124,15 @@ func (g *Grid) checkSize() error {
 
 // Set fills column j of the last row. In a literal cell, NA is a word.
 func (g *Grid) Set(j int, cell string, literal bool) {
-	marked := !g.verbatim[j] && (!literal && column.MeansMissing(cell) || slices.Contains(g.marks[j], cell))
+	marked := !g.verbatim[j] && (!literal && column.MeansMissing(cell) || cell == g.marks[j])
 	if marked || len(g.in.Missing) > 0 && isListed(cell, g.in.Missing) {
 		g.noteMissing(cell)
 		cell = ""
 	}
 	p := g.cells[j]
-	p.Pad(len(g.Lines) - 1)
+	if above := len(g.Lines) - 1; p.Len() < above {
+		p.Pad(above)
+	}
 	p.Add(cell)
 	g.given, g.bytes = g.given+1, g.bytes+len(cell)
 }
@@ -231,7 +236,7 @@ func (g *Grid) Table(separator byte) (Table, error) {
 
 // noteMissingNumbers finds the marks, such as None, that are missing values only among numbers.
 func (g *Grid) noteMissingNumbers(c column.Column, written column.Texts) {
-	if c.Kind() == column.Text || !written.ContainsAny("nN[.") {
+	if c.Kind() == column.Text || c.HasCells(written) {
 		return
 	}
 	for row := range c.Len() {

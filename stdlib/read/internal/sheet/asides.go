@@ -11,7 +11,7 @@ import (
 
 // isData tells a row of the table from a title, a comment, the header of a
 // further file that was appended, and the line that ends Gorilla's files.
-func (l *layout) isData(in source.File, r *Record) (bool, error) {
+func (l *layout) isData(in *source.File, r *Record) (bool, error) {
 	lead := r.Cells[0]
 	switch {
 	case r.Line < l.firstLine: // a file with no header may start with a row such as #FF0000,512
@@ -28,7 +28,7 @@ func (l *layout) isData(in source.File, r *Record) (bool, error) {
 }
 
 // isHashedData decides whether a row that starts as comments do is data after all.
-func (l *layout) isHashedData(in source.File, r *Record) (bool, error) {
+func (l *layout) isHashedData(in *source.File, r *Record) (bool, error) {
 	lead := r.Cells[0]
 	spreadsheetError := lead == "#N/A" || lead == "#NV" ||
 		lead == strings.ToUpper(lead) && (strings.HasSuffix(lead, "!") || strings.HasSuffix(lead, "?"))

@@ -85,13 +85,10 @@ func (f *filler) addColumn(j int) {
 	if f.Separator != 0 {
 		name = column.Unguard(name)
 	}
-	switch {
-	case f.ePrime:
-		f.grid.AddColumn(name, "NULL")
-	case strings.HasSuffix(name, ".keys"): // PsychoPy's way to say that no key was pressed
-		f.grid.AddColumn(name, "None")
-	default:
-		f.grid.AddColumn(name)
+	if f.grid.AddColumn(name); f.ePrime {
+		f.grid.MarkMissing("NULL")
+	} else if strings.HasSuffix(name, ".keys") { // PsychoPy's way to say that no key was pressed
+		f.grid.MarkMissing("None")
 	}
 }
 
@@ -110,7 +107,7 @@ func (f *filler) fill() error {
 		notes = notes || r.AfterGap && r.Line >= f.firstLine && r.Cells[0] == "extraInfo" && r.Extent() == 1
 		data := false
 		if !notes {
-			if data, err = f.isData(f.in, r); err != nil {
+			if data, err = f.isData(&f.in, r); err != nil {
 				return err
 			}
 		}
