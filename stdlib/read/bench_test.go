@@ -14,7 +14,8 @@ func trialFile(rows int) string {
 	var text strings.Builder
 	text.WriteString("participant,task,correct,rt,problem,congruency,distance\n")
 	for row := range rows {
-		fmt.Fprintf(&text, "%d,magnitude,%d,%.4f,%d | %d,%s,%d\n", row/1000, rng.IntN(2), 0.3+rng.Float64(), rng.IntN(9), rng.IntN(9),
+		fmt.Fprintf(&text, "%d,magnitude,%d,%.4f,%d | %d,%s,%d\n", row/1000, rng.IntN(2), 0.3+rng.Float64(),
+			rng.IntN(9), rng.IntN(9),
 			[]string{"congruent", "neutral", "incongruent"}[rng.IntN(3)], rng.IntN(9))
 	}
 	return text.String()
@@ -32,7 +33,8 @@ func BenchmarkTable(b *testing.B) {
 		{"csv", 1_000_000, nil},
 		{"csv", 10_000_000, nil},
 		{"decimal-commas", 1_000_000, []string{",", ";", ".", ","}},
-		{"numbers-only", 1_000_000, []string{"magnitude", "1", " | ", "", "incongruent", "1", "congruent", "2", "neutral", "3"}},
+		{"numbers-only", 1_000_000,
+			[]string{"magnitude", "1", " | ", "", "incongruent", "1", "congruent", "2", "neutral", "3"}},
 	} {
 		b.Run(fmt.Sprintf("%s/rows=%d", test.name, test.rows), func(b *testing.B) {
 			f := newFolder(b)

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "cogpad/internal/seeded"
 	"cogpad/models/relation"
 )
 
@@ -40,7 +41,8 @@ func FuzzTable(f *testing.F) {
 			}
 		}
 		return nil
-	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n", ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`,
+	}, cleanFile, swap(",", ";", ".", ","), "sep=;\n#a;b\n1;\"2\"\"\"\n", "t\n\n\"x\" \"y\"\n\"1\" \"\\\"\" 2\n",
+		ePrimeLog, `[{"a":[1],"b":null}]`, `{"a":[1],"b":{"0":2}}`,
 		",,a,a\n,,x,y\ni,j,,\n1,2,3,4\n", `{"columns":["a"],"data":[[1]]}`, `{"0":{"a":1}}`,
 		`[{"a":{"b":1},"c":[{"a":[{"d":2}]}]}]`, `[[{"a":1}],[{"a":2}]]`, `{"name":"a","index":[[1]],"data":[2]}`,
 		`{"p1":[{"a":1}],"p2":[]}`, `{"a":{"x":1},"b":{"x":"2"}}`, `"a,b\n1,2"`, "a,b\n# #,2a,b\n#c,3")
@@ -99,7 +101,8 @@ func FuzzLists(f *testing.F) {
 			t.Errorf("vectors of lengths %v", lengths)
 		}
 		return err
-	}, "2 2\na 1 2\nb 3 4\n", ": s\na:b::c:d\n", "s,p,o,weight\na,r,b,1\n", npyFile("|u1", "True", "(1, 2)", "\x01\x02"))
+	}, "2 2\na 1 2\nb 3 4\n", ": s\na:b::c:d\n", "s,p,o,weight\na,r,b,1\n",
+		npyFile("|u1", "True", "(1, 2)", "\x01\x02"))
 }
 
 // Whatever the dialect and whatever lies above the header, the numbers are the same.
@@ -109,27 +112,38 @@ func TestDialectsAgree(t *testing.T) {
 		separator := rapid.SampledFrom([]string{",", ";", "\t", "  ", ", "}).Draw(t, "separator")
 		comma := separator[0] != ',' && rapid.Bool().Draw(t, "decimal comma")
 		missing := rapid.SampledFrom([]string{"NA", "None", "NaN"}).Draw(t, "missing")
-		lines := []string{rapid.SampledFrom([]string{"", "# note", "Results", "Results of day 2\n"}).Draw(t, "above"), strings.Join([]string{"who", "trial", "rt"}, separator)}
+		lines := []string{rapid.SampledFrom([]string{"", "# note", "Results", "Results of day 2\n"}).Draw(t, "above"),
+			strings.Join([]string{"who", "trial", "rt"}, separator)}
 		var want []float64
+		evident := false // whether some fraction is no list of ticked options, as 1,11 may be
 		for trial := range rapid.IntRange(1, 40).Draw(t, "rows") {
 			rt := float64(rapid.IntRange(-999, 99999).Draw(t, "rt")) / 100
 			cell := strconv.FormatFloat(rt, 'f', -1, 64)
 			if rapid.IntRange(0, 5).Draw(t, "lost") == 0 {
 				rt, cell = math.NaN(), missing
 			}
+			if whole, fraction, ok := strings.Cut(cell, "."); ok {
+				a, b := must(strconv.Atoi(whole)), must(strconv.Atoi(fraction))
+				evident = evident || a < 1 || b <= a || b > 24 || fraction[0] == '0'
+			}
 			if comma {
 				cell = strings.Replace(cell, ".", ",", 1)
 			}
 			who := rapid.SampledFrom([]string{"ann", `"b, c"`, "p3"}).Draw(t, "who")
-			lines, want = append(lines, strings.Join([]string{who, strconv.Itoa(trial), cell}, separator)), append(want, rt)
+			lines, want = append(lines, strings.Join([]string{who, strconv.Itoa(trial), cell}, separator)), append(want,
+				rt)
 		}
 		content := strings.Join(lines, rapid.SampledFrom([]string{"\n", "\r\n", "\r", "\n\n"}).Draw(t, "line end"))
 		tab, err := Table(f.Host, f.write("f.txt", content))
 		if err != nil {
 			t.Fatalf("%q: %v", content, err)
 		}
-		if got, err := tab.Floats("rt"); fmt.Sprint(got) != fmt.Sprint(want) {
-			t.Fatalf("%q: got %v, %v; want %v", content, got, err, want)
+		got, err := tab.Floats("rt")
+		if inDoubt := comma && !evident && separator != ";"; inDoubt && strings.Contains(fmt.Sprint(err), "Decimal") {
+			return
+		}
+		if fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Fatalf("%q: got %v, %v; expected %v", content, got, err, want)
 		}
 	})
 }

@@ -81,7 +81,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got error %v, want one with %q", err, part)
+			t.Errorf("got error %v, expected one with %q", err, part)
 		}
 	}
 }

@@ -13,6 +13,9 @@ func TestLabelsSurvive(t *testing.T) {
 		{content: "resp.keys,resp.rt\nNone,\nleft,0.5\n", expected: `resp.keys=["" "left"] resp.rt=[NaN 0.5]`},
 		{content: "Subject\tType\tGo.RT\tNo.RT\n1\tNULL\tNULL\tNULL\n1\tgo\t5\tNULL\n",
 			expected: `Subject=[1 1] Type=["" "go"] Go.RT=[NaN 5] No.RT=[NaN NaN]`},
+		{content: "STRING\tSTRING\nVARIABLE\tVARIABLE\n1\t2\nTask\tType\na\tNULL\nb\tgo\n",
+			expected: `Task=["a" "b"] Type=["" "go"]`},
+		{content: "id,rt\n1,５１２．５\n", expected: "id=[1] rt=[512.5]"},
 		{content: "event,rt\nNULL,NULL\nface,5\n", expected: `event=["NULL" "face"] rt=[NaN 5]`},
 		{content: "a,b,c,d\n05,007,+5,00\n5,012,5,0\n", expected: `a=["05" "5"] b=[7 12] c=["+5" "5"] d=["00" "0"]`},
 		{content: "prime,rt\n1,5\n####,6\n2,7\n# # #,8\n", expected: `prime=["1" "####" "2" "# # #"] rt=[5 6 7 8]`},
@@ -44,6 +47,8 @@ func TestTwoLayoutsAreNeverGuessedBetween(t *testing.T) {
 		{content: "0,512\n1,025\n", options: Options{Decimal: ","}, expected: "V1=[0.512 1.025]"},
 		{content: "ticked\trt\n1,3\t1.512\n2\t2.048\n", expected: `ticked=["1,3" "2"] rt=[1.512 2.048]`},
 		{content: "ticked\trt\n1,3\t1.512\n2\t987\n", expected: `ticked=["1,3" "2"] rt=["1.512" "987"]`},
+		{content: "ticked\trt\n3,1\t1.512\n2\t2.048\n", expected: `ticked=["3,1" "2"] rt=["1.512" "2.048"]`},
+		{content: "age;rt\n31,5;1.512\n2;987\n", expected: "age=[31.5 2] rt=[1512 987]"},
 		{content: "ticked;rt\n1,3;1.512\n2;2.048\n", expected: `ticked=["1,3" "2"] rt=["1.512" "2.048"]`},
 		{content: "ticked;rt\n1,3;0.5\n2;2.048\n", expected: `ticked=["1,3" "2"] rt=[0.5 2.048]`},
 		{content: "p;rt\n0,5;1.512\n0,25;2.048\n", expected: `p=[0.5 0.25] rt=["1.512" "2.048"]`},
@@ -62,7 +67,8 @@ func TestLayoutOf(t *testing.T) {
 	for name, expected := range map[string]Layout{
 		f.write("a.csv", "Study 1\n\nid;rt\n;(s)\n1;0,5\n# paused\n2;NA\n3;None\n"): {Format: "text", Separator: ";",
 			Decimal: ",", Header: 3, FirstRow: 5, LastRow: 8, Skipped: []int{1, 4, 6}, Missing: []string{"NA", "None"}},
-		f.write("a.rda", fixture("three-tables.rda")): {Format: "R", Sheets: []string{"trials", "study$people", "study$cube"}},
+		f.write("a.rda", fixture("three-tables.rda")): {Format: "R",
+			Sheets: []string{"trials", "study$people", "study$cube"}},
 	} {
 		if got := must(LayoutOf(f.Host, name)); !reflect.DeepEqual(got, expected) {
 			t.Errorf("%s:\ngot      %+v\nexpected %+v", name, got, expected)

@@ -74,7 +74,8 @@ func (in input) check() error {
 	case o.Comment != "" && o.NoComments:
 		return errors.New("the options have both Comment and NoComments; expected one of them")
 	case o.Orient != "" && o.Orient != "index" && o.Orient != "columns":
-		return fmt.Errorf(`the option Orient is %q; expected "index" or "columns", since the rest need no saying`, o.Orient)
+		return fmt.Errorf(`the option Orient is %q; expected "index" or "columns", since the rest need no saying`,
+			o.Orient)
 	case slices.Contains(o.Names, ""):
 		return errors.New("one of the Names is empty")
 	}

@@ -30,7 +30,8 @@ func checkTables(t *testing.T, cases []tableCase) {
 		switch cause, fails := strings.CutPrefix(c.expected, "error: "); {
 		case fails && (err == nil || !strings.Contains(err.Error(), cause)), !fails && err != nil:
 			t.Errorf("%s %.200q:\ngot the error %v\nexpected %s", c.file, c.content, err, c.expected)
-		case !fails && (dump(got) != c.expected || !strings.Contains(warned, c.warning) || c.warning == "" && warned != ""):
+		case !fails &&
+			(dump(got) != c.expected || !strings.Contains(warned, c.warning) || c.warning == "" && warned != ""):
 			t.Errorf("%s %.200q:\ngot      %s, warning %q\nexpected %s, warning %q",
 				c.file, c.content, dump(got), warned, c.expected, c.warning)
 		}
@@ -42,7 +43,8 @@ func fixture(name string) string { return string(must(os.ReadFile(filepath.Join(
 // R wrote these files: see testdata/make.R.
 func TestFilesOfR(t *testing.T) {
 	const kinds = `trial=[1 2 3] n=[7 NaN -9] rt=[512.5 NaN +Inf] ok=bool[1 NaN 0] cue=["None" "" "NA"] ` +
-		`word=["größer" "café" ""] day=["2024-03-05" "" "1969-12-31"] at=["2024-07-05 14:07:09.25" "2024-01-05 09:00:00" ""]`
+		`word=["größer" "café" ""] day=["2024-03-05" "" "1969-12-31"] at=["2024-07-05 14:07:09.25" "2024-01-05 ` +
+		`09:00:00" ""]`
 	const trials = `V1=["a" "b" "c"] x=[1 2 4] y=[2 3 9]`
 	plain := fixture("kinds-version-2.rds")
 	const header, list = "X\n\x00\x00\x00\x02\x00\x00\x00\x00\x00\x00\x00\x00", "\x00\x00\x00\x13"
@@ -56,17 +58,20 @@ func TestFilesOfR(t *testing.T) {
 		{file: "altrep.rds",
 			expected: `up=[5 6 7] down=[3 2 1] label=["8" "9" "10"] big=["1e+05" "0.3" ""] sorted=[1 2 3.5]`},
 		{file: "tibble.rds", warning: `left out, for not holding one number or text in each row: "many"`,
-			expected: `id=["9007199254740993" ""] pos.1=[1 2] pos.2=[3 4] inner.a=["x" "y"] one=[1.5 NaN] spss=[1 NaN]`},
+			expected: `id=["9007199254740993" ""] pos.1=[1 2] pos.2=[3 4] inner.a=["x" "y"] one=[1.5 NaN] ` +
+				`spss=[1 NaN]`},
 		{file: "data-table.rds", expected: `id=["05" "5"] rt=[1 2]`},
 		{file: "matrix.rds", expected: `V1=["p1" "p2"] near=[1 2] far=[3 4]`},
 		{file: "aggregate.rds", expected: `id=[1 2] rt.1=[2 9] rt.2=[4 9]`},
 		{file: "list.rds", expected: `id=["p1" "p1"] rt=[5 6] ok=bool[1 0]`},
-		{file: "list.rds", options: Options{Names: []string{"a", "b", "c"}, Missing: []string{"6"}, Text: []string{"c"}},
+		{file: "list.rds",
+			options:  Options{Names: []string{"a", "b", "c"}, Missing: []string{"6"}, Text: []string{"c"}},
 			expected: `a=["p1" "p1"] b=[5 NaN] c=["true" "false"]`},
 		{file: "list.rds", options: Options{LastRow: 1}, expected: "error: Slice"},
 		{file: "one-table.RData", expected: trials},
 		{file: "three-tables.rda",
-			expected: `error: 3 tables, "trials", "study$people", "study$cube"; choose one, as in read.Options{Sheet: "trials"}`},
+			expected: `error: 3 tables, "trials", "study$people", "study$cube"; ` +
+				`choose one, as in read.Options{Sheet: "trials"}`},
 		{file: "three-tables.rda", options: Options{Sheet: "Trials"}, expected: trials},
 		{file: "three-tables.rda", options: Options{Sheet: "study$people"}, expected: "age=[20 31]"},
 		{file: "three-tables.rda", options: Options{Sheet: "study$cube"}, expected: "error: 3 dimensions"},
@@ -76,7 +81,8 @@ func TestFilesOfR(t *testing.T) {
 		{file: "a.rds", content: plain[:300], expected: "error: damaged"},
 		{file: "a.rds", content: fixture("kinds.rds")[:200], expected: "error: cut short"},
 		{file: "a.rds", content: header + list + "\x7f\xff\xff\xff", expected: "error: longer than the file"},
-		{file: "a.rds", content: header + strings.Repeat(list+"\x00\x00\x00\x01", 5000), expected: "error: nested 2000 deep"},
+		{file: "a.rds", content: header + strings.Repeat(list+"\x00\x00\x00\x01", 5000),
+			expected: "error: nested 2000 deep"},
 	})
 }
 
@@ -85,11 +91,13 @@ func TestFilesOfMATLAB(t *testing.T) {
 	const columns = `subject=["Zoë" "Zoë" "Zoë"] n=[7 -3 9] rt=[0.5 NaN 1.25] ok=bool[1 0 1] key=["f" "" "NA"] ` +
 		`word=["near" "far" "x"] pos.1=[1 3 5] pos.2=[2 4 6] code=["9007199254740993" "1" "2"]`
 	banner := strings.Repeat(" ", 124)
-	// MATLAB itself stores small whole doubles as bytes, and text as 16-bit units. This is ab = [1 3; 2 255], big-endian.
+	// MATLAB itself stores small whole doubles as bytes, and text as 16-bit units.
+	// This is ab = [1 3; 2 255], big-endian.
 	narrow := "\x00\x00\x00\x0e\x00\x00\x00\x30" + "\x00\x00\x00\x06\x00\x00\x00\x08\x00\x00\x00\x06\x00\x00\x00\x00" +
 		"\x00\x00\x00\x05\x00\x00\x00\x08\x00\x00\x00\x02\x00\x00\x00\x02" + "\x00\x02\x00\x01ab\x00\x00" +
 		"\x00\x04\x00\x02\x01\x02\x03\xff"
-	letters := strings.NewReplacer("\x08\x00\x00\x00\x06", "\x08\x00\x00\x00\x04", "\x02\x00\x02\x00\x01", "\x01\x00\x02\x00\x01",
+	letters := strings.NewReplacer("\x08\x00\x00\x00\x06", "\x08\x00\x00\x00\x04", "\x02\x00\x02\x00\x01",
+		"\x01\x00\x02\x00\x01",
 		"\x02\x01\x02\x03\xff", "\x04\x00f\x00\xe9").Replace(narrow)
 	checkTables(t, []tableCase{
 		{file: "struct.mat", expected: columns},

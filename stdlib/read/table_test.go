@@ -176,7 +176,7 @@ func TestLayouts(t *testing.T) {
 			continue
 		}
 		if warned := strings.Join(f.warnings, "\n"); dump(got) != test.want || !strings.Contains(warned, test.warning) || test.warning == "" && warned != "" {
-			t.Errorf("%s:\n got %s, warning %q\nwant %s, warning %q", test.name, dump(got), warned, test.want, test.warning)
+			t.Errorf("%s:\n got %s, warning %q\nexpected %s, warning %q", test.name, dump(got), warned, test.want, test.warning)
 		}
 	}
 }

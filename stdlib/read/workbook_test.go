@@ -29,7 +29,8 @@ func TestWorkbook(t *testing.T) {
 		check(book.SetSheetRow("Trials", cell, &row))
 	}
 	check(book.SetCellStyle("Trials", "C4", "C7", must(book.NewStyle(&excelize.Style{NumFmt: 4})))) // #,##0.00
-	for cell, value := range map[string]any{"A1": "rt", "A2": 1, "A3": "slow", "A4": 2, "B1": "typed", "B2": 1.234, "B3": "0,5", "C1": "grouped", "C2": "1.250", "C3": 980} {
+	for cell, value := range map[string]any{"A1": "rt", "A2": 1, "A3": "slow", "A4": 2, "B1": "typed", "B2": 1.234,
+		"B3": "0,5", "C1": "grouped", "C2": "1.250", "C3": 980} {
 		check(book.SetCellValue("Notes", cell, value))
 	}
 	f := newFolder(t)
@@ -37,7 +38,7 @@ func TestWorkbook(t *testing.T) {
 
 	const want = `id=[7 8 9] rt=[0.123456789012 NaN 1234.5] ok=bool[1 0 1] day=["2024-01-31" "" "2024-02-01 09:30:00"]`
 	if got := dump(must(Table(f.Host, "a.xlsx"))); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
+		t.Errorf("got  %s\nexpected %s", got, want)
 	}
 	if len(f.warnings) != 1 || !strings.Contains(f.warnings[0], `Sheet: "Notes"`) {
 		t.Errorf("warnings: %q", f.warnings)
@@ -45,17 +46,20 @@ func TestWorkbook(t *testing.T) {
 	_, err := must(Options{Sheet: "notes"}.Table(f.Host, "a.xlsx")).Floats("rt")
 	wantError(t, err, `a.xlsx:3: column "rt" holds "slow"`)
 	for _, decimal := range []string{"", ","} {
-		if got := must(must(Options{Sheet: "Notes", Decimal: decimal}.Table(f.Host, "a.xlsx")).Floats("typed")); got[0] != 1.234 || got[1] != 0.5 {
+		if got := must(must(Options{Sheet: "Notes", Decimal: decimal}.Table(f.Host,
+			"a.xlsx")).Floats("typed")); got[0] != 1.234 || got[1] != 0.5 {
 			t.Errorf("with Decimal %q, got %v", decimal, got)
 		}
 	}
 	_, err = must(Options{Sheet: "Notes"}.Table(f.Host, "a.xlsx")).Floats("grouped")
 	wantError(t, err, "thousands")
-	if got := must(must(Options{Sheet: "Notes", Decimal: ",", LastRow: 2}.Table(f.Host, "a.xlsx")).Floats("rt")); len(got) != 1 {
+	if got := must(must(Options{Sheet: "Notes", Decimal: ",", LastRow: 2}.Table(f.Host,
+		"a.xlsx")).Floats("rt")); len(got) != 1 {
 		t.Errorf("up to row 2, got %v", got)
 	}
-	if got := must(must(Options{Sheet: "Notes", Decimal: ","}.Table(f.Host, "a.xlsx")).Floats("grouped")); got[0] != 1250 {
-		t.Errorf("got %v, want 1250 first", got)
+	if got := must(must(Options{Sheet: "Notes", Decimal: ","}.Table(f.Host,
+		"a.xlsx")).Floats("grouped")); got[0] != 1250 {
+		t.Errorf("got %v, expected 1250 first", got)
 	}
 	_, err = Options{Sheet: "Trails"}.Table(f.Host, "a.xlsx")
 	wantError(t, err, `did you mean "Trials"`)
@@ -83,22 +87,25 @@ func TestMergedCells(t *testing.T) {
 	}
 	f := newFolder(t)
 	const want = `id=["ann" "ann" "bob" "bob"] rt=[510 520 530 540] block=[1 1 1 2]`
-	if got := dump(must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))); got != want || f.warnings != nil {
-		t.Errorf("got  %s\nwant %s\nwarnings: %q", got, want, f.warnings)
+	if got := dump(must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))); got != want ||
+		f.warnings != nil {
+		t.Errorf("got  %s\nexpected %s\nwarnings: %q", got, want, f.warnings)
 	}
 }
 
 func TestAWorkbookWithNoFormats(t *testing.T) {
 	f := newFolder(t)
-	for want, last := range map[string]any{"7": 7, "true": true, "2024-01-31": time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)} {
+	for want, last := range map[string]any{"7": 7, "true": true,
+		"2024-01-31": time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)} {
 		book := excelize.NewFile()
 		if err := errors.Join(book.SetSheetRow("Sheet1", "A1", &[]any{"x", "last"}),
-			book.SetCellDefault("Sheet1", "A2", "1.1000000000000001"), book.SetCellValue("Sheet1", "B2", last)); err != nil {
+			book.SetCellDefault("Sheet1", "A2", "1.1000000000000001"), book.SetCellValue("Sheet1", "B2",
+				last)); err != nil {
 			t.Fatal(err)
 		}
 		tab := must(Table(f.Host, f.write("a.xlsx", must(book.WriteToBuffer()).String())))
 		if x, got := must(tab.Strings("x"))[0], must(tab.Strings("last"))[0]; x != "1.1" || got != want {
-			t.Errorf("got %s and %s, want 1.1 and %s", x, got, want)
+			t.Errorf("got %s and %s, expected 1.1 and %s", x, got, want)
 		}
 	}
 }
@@ -111,10 +118,12 @@ func TestCellsByTheirNumberFormat(t *testing.T) {
 		value    any
 		expected string
 	}{
-		{"yyyymmdd", 0, 45356, "2024-03-05"}, {"[$-407]d. mmmm", 0, 45356, "2024-03-05"}, {"mmm", 0, 45356, "2024-03-05"},
+		{"yyyymmdd", 0, 45356, "2024-03-05"}, {"[$-407]d. mmmm", 0, 45356, "2024-03-05"},
+		{"mmm", 0, 45356, "2024-03-05"},
 		{"dddd", 0, 59, "1900-02-28"}, {"", 31, 45356, "2024-03-05"}, {"", 14, "2024", "2024"}, {"", 14, true, "true"},
 		{"d/m/yy", 0, moment, "2024-03-05 14:07:09.25"}, {"hh:mm", 0, moment, "2024-03-05 14:07:09.25"},
-		{`hh"h"mm`, 0, 0.59375, "14:15:00"}, {"h AM/PM", 0, 0, "00:00:00"}, {"mm:ss.000", 0, 1.25 / 86400, "00:00:01.25"},
+		{`hh"h"mm`, 0, 0.59375, "14:15:00"}, {"h AM/PM", 0, 0, "00:00:00"},
+		{"mm:ss.000", 0, 1.25 / 86400, "00:00:01.25"},
 		{"[h]:mm", 0, 1.5, "36:00:00"}, {"[mm]", 0, -0.25, "-06:00:00"}, {"", 46, 2, "48:00:00"},
 		{`0.0" msec."`, 0, 512.25, "512.25"}, {`"May: "0`, 0, 3, "3"}, {`0\ \m\s`, 0, 3, "3"}, {"0.0 ms", 0, 3, "3"},
 		{"[Red]0.0;[Blue]-0.0", 0, -1.25, "-1.25"}, {"0.0E+00", 0, 1234, "1234"}, {"# ?/?", 0, 1.5, "1.5"},

@@ -23,7 +23,8 @@ func (t Texts) Blank() bool { return t.data == "" }
 
 // ContainsAny reports whether any string has one of the characters.
 func (t Texts) ContainsAny(characters string) bool {
-	return strings.ContainsFunc(characters, func(r rune) bool { return strings.ContainsRune(t.data, r) }) // vectorised, unlike strings.ContainsAny
+	// vectorised, unlike strings.ContainsAny
+	return strings.ContainsFunc(characters, func(r rune) bool { return strings.ContainsRune(t.data, r) })
 }
 
 // At is string i.

@@ -189,7 +189,8 @@ func (c Column) NotNumber(row int) error {
 	case !c.cells.texts.ContainsAny("0123456789"):
 		return c.Unexpected(row, "a number; the column is text, with no number in it")
 	case c.underHeader(row):
-		return c.Unexpected(row, "a number; if this row is part of the header, skip it with read.Options{FirstRow: …}, or if the word marks a missing value, list it in {Missing: …}")
+		return c.Unexpected(row, "a number; if this row is part of the header, skip it with read.Options{FirstRow: "+
+			"…}, or if the word marks a missing value, list it in {Missing: …}")
 	}
 	return c.Unexpected(row, "a number"+c.cells.source.Notation.advice(c.Text(row)))
 }
@@ -197,7 +198,8 @@ func (c Column) NotNumber(row int) error {
 // underHeader reports whether a row is its file's first, with a word over a number.
 func (c Column) underHeader(row int) bool {
 	texts := c.cells.texts
-	if c.cell(row) != 0 || c.cells.source.Place == nil || texts.Len() < 2 || strings.ContainsAny(texts.At(0), "0123456789") {
+	if c.cell(row) != 0 || c.cells.source.Place == nil || texts.Len() < 2 ||
+		strings.ContainsAny(texts.At(0), "0123456789") {
 		return false
 	}
 	_, number := c.cells.source.Notation.Parse(texts.At(1))

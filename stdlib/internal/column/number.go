@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/width"
 )
 
 // LargestExact is the last of the run of integers that a float64 holds exactly.
@@ -58,7 +60,9 @@ func (n Notation) respell(text string) (string, float64, bool) {
 	if len(text) > 2 && text[0] == '[' && text[len(text)-1] == ']' {
 		text, n = text[1:len(text)-1], Point
 	}
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "\xef\xbc") { // typed with an East Asian keyboard
+		text = width.Narrow.String(text)
+	}
 	if rest, ok := strings.CutPrefix(text, "−"); ok {
 		text = "-" + rest
 	}
@@ -75,7 +79,10 @@ func (n Notation) respell(text string) (string, float64, bool) {
 		}
 		text = strings.Replace(text, ",", ".", 1)
 	case Grouped:
-		if isMark := func(r rune) bool { return r == ',' || r != '.' && isGroupMark(r) }; strings.ContainsFunc(text, isMark) {
+		if isMark := func(r rune) bool {
+			return r == ',' ||
+				r != '.' && isGroupMark(r)
+		}; strings.ContainsFunc(text, isMark) {
 			if !groupedByComma().MatchString(text) {
 				return "", 0, false
 			}
@@ -175,7 +182,8 @@ func (n Notation) advice(text string) string {
 	_, point := Grouped.Parse(text)
 	switch {
 	case comma && point:
-		return `; its mark may be a decimal mark or may group thousands: say which with read.Options{Decimal: "."} or {Decimal: ","}`
+		return `; its mark may be a decimal mark or may group thousands: say which with read.Options{Decimal: "."} ` +
+			`or {Decimal: ","}`
 	case comma:
 		return `; if the file has decimal commas, use read.Options{Decimal: ","}`
 	case point:
@@ -189,9 +197,11 @@ func (n Notation) advice(text string) string {
 // ParseBool reads true and false, also as Excel spells them in other languages.
 func ParseBool(text string) (truth, ok bool) {
 	switch text {
-	case "true", "True", "TRUE", "WAHR", "VRAI", "VERO", "VERDADERO", "VERDADEIRO", "WAAR", "SANT", "SAND", "SANN", "TOSI", "PRAWDA", "PRAVDA", "ИСТИНА":
+	case "true", "True", "TRUE", "WAHR", "VRAI", "VERO", "VERDADERO", "VERDADEIRO", "WAAR", "SANT", "SAND", "SANN",
+		"TOSI", "PRAWDA", "PRAVDA", "ИСТИНА":
 		return true, true
-	case "false", "False", "FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR", "FALSKT", "FALSK", "USANN", "EPÄTOSI", "FAŁSZ", "NEPRAVDA", "ЛОЖЬ":
+	case "false", "False", "FALSE", "FALSCH", "FAUX", "FALSO", "ONWAAR", "FALSKT", "FALSK", "USANN", "EPÄTOSI", "FAŁSZ",
+		"NEPRAVDA", "ЛОЖЬ":
 		return false, true
 	}
 	return false, false

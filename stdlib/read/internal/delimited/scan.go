@@ -150,7 +150,8 @@ func (s *scanner) bareCell() string {
 		also = '\t'
 	}
 	for separator := s.separator; end < len(text); end++ {
-		if c := text[end]; c == separator || c <= ' ' && (c == also || c == '\n' || c == '\r' || separator == sheet.Gaps && strings.HasPrefix(text[end:], "  ")) {
+		if c := text[end]; c == separator || c <= ' ' &&
+			(c == also || c == '\n' || c == '\r' || separator == sheet.Gaps && strings.HasPrefix(text[end:], "  ")) {
 			break
 		}
 	}
@@ -183,7 +184,8 @@ func (s *scanner) quotedCell() (string, bool, error) {
 	if end >= 0 && !strings.ContainsAny(body[:end], "\r\n") {
 		return "", false, nil
 	}
-	return "", false, s.in.ErrorAt(s.line, `a cell starts with a quotation mark that is not closed; a mark that is part of the text is written twice, inside quotes: """a"`)
+	return "", false, s.in.ErrorAt(s.line, `a cell starts with a quotation mark that is not closed; `+
+		`a mark that is part of the text is written twice, inside quotes: """a"`)
 }
 
 // closingQuote finds the first mark that is not written twice, or gives -1.

@@ -26,7 +26,8 @@ func guessSeparator(in source.File, parts []string) (byte, error) {
 			tabbed = true
 		case separator == ',' && in.Decimal != "." && areCommaDecimals(rows[1:]) && (oneName || in.Decimal == ","):
 			continue
-		case separator == ',' && in.Decimal == "" && areCommaDecimals(rows) && slices.ContainsFunc(rows, endsInFraction):
+		case separator == ',' && in.Decimal == "" && areCommaDecimals(rows) &&
+			slices.ContainsFunc(rows, endsInFraction):
 			return 0, in.Errorf("this may be one column with decimal commas, or two columns; " +
 				`say which with read.Options{Decimal: ","} or {Separator: ","}`)
 		case separator == '|' && oneName && width == 2: // a column of pairs, such as 2 | 7

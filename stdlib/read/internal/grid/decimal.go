@@ -15,6 +15,7 @@ type marks struct {
 	doubtful     bool // some cell is like 1.234, whose point may group thousands
 	fractions    bool // some comma is surely a decimal mark, as in 0,5
 	unordered    bool // some comma is not as a list of ticked choices has it, such as 1,3
+	unlisted     bool // some comma is in no such list, whatever its order
 	hundreds     bool // 15 or 987 occurs, next to which 1.234 may well be 1234
 }
 
@@ -53,9 +54,11 @@ func countMarks(texts column.Texts) marks {
 			m.comma++
 			whole, fraction, _ := strings.Cut(cell, ",")
 			m.fractions = m.fractions || whole == "0" || len(whole) > 2 || len(fraction) > 2 || cell[0] == '-'
-			m.unordered = m.unordered || m.fractions || !isChoices(cell)
+			listed, rising := choices(cell)
+			m.unlisted, m.unordered = m.unlisted || !listed, m.unordered || !rising
 		} else {
-			numbers, words, lists = numbers-1, words+1, lists || isChoices(cell)
+			listed, _ := choices(cell)
+			numbers, words, lists = numbers-1, words+1, lists || listed
 		}
 	}
 	if words > numbers || lists && !m.fractions {
@@ -64,18 +67,19 @@ func countMarks(texts column.Texts) marks {
 	return m
 }
 
-// isChoices reports whether a cell is small rising numbers, as a survey lists the options that were ticked.
-func isChoices(cell string) bool {
+// choices reports whether a cell is different small numbers, as a survey lists the
+// options that were ticked, and whether they also rise, as they mostly do there.
+func choices(cell string) (listed, rising bool) {
 	const mostOptions = 24
-	previous := 0
+	var options []int
 	for part := range strings.SplitSeq(cell, ",") {
 		option, err := strconv.Atoi(part)
-		if err != nil || part[0] == '0' || option <= previous || option > mostOptions {
-			return false
+		if err != nil || part[0] < '1' || option > mostOptions || slices.Contains(options, option) {
+			return false, false
 		}
-		previous = option
+		options = append(options, option)
 	}
-	return true
+	return true, slices.IsSorted(options)
 }
 
 // notations decides how each column spells numbers: by its own cells, or else
@@ -96,7 +100,7 @@ func notations(in source.File, texts []column.Texts, separator byte) []column.No
 		m := countMarks(texts[j])
 		own[j], file.point, file.comma = m, file.point+m.point, file.comma+m.comma
 		file.doubtful, file.fractions = file.doubtful || m.doubtful, file.fractions || m.fractions
-		file.unordered = file.unordered || m.unordered
+		file.unordered, file.unlisted = file.unordered || m.unordered, file.unlisted || m.unlisted
 	}
 	points, commas := file.point > 0, file.hasDecimalCommas(separator)
 	notations := make([]column.Notation, len(texts))
@@ -106,7 +110,8 @@ func notations(in source.File, texts []column.Texts, separator byte) []column.No
 			notations[j] = column.Unsure // 1.512 and 2.048 alone are as likely to be seconds
 		case commas && (m.comma > m.point && m.unordered || !points):
 			notations[j] = column.Comma
-		case m.mayGroup() && (separator == ';' || separator != ',' && file.comma > 0 && !points):
+		case m.mayGroup() && separator == ';',
+			m.doubtful && separator != ',' && !points && (file.unordered || file.comma > 0 && m.hundreds):
 			notations[j] = column.Unsure
 		case m.point > 0 || points && !commas:
 			notations[j] = column.Grouped
@@ -124,9 +129,9 @@ func (m marks) hasDecimalCommas(separator byte) bool {
 	case ',':
 		return m.fractions && m.point == 0
 	case ';':
-		return m.unordered || m.comma > 0 && m.point == 0 && !m.doubtful
+		return m.unlisted || m.comma > 0 && m.point == 0 && !m.doubtful
 	}
-	return m.fractions || m.unordered && m.point == 0
+	return m.fractions || m.point == 0 && (m.unlisted || m.unordered && !m.doubtful)
 }
 
 // typedNotations is for a format whose own numbers have points, beside which people may have typed commas.

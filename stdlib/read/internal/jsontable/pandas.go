@@ -123,7 +123,9 @@ func (r *reader) objects(parts []member) error {
 	rectangular := true
 	for i, part := range parts {
 		inner[i] = members(part)
-		rectangular = rectangular && slices.EqualFunc(inner[i], inner[0], func(a, b member) bool { return a.name == b.name })
+		rectangular = rectangular && slices.EqualFunc(inner[i], inner[0], func(a, b member) bool {
+			return a.name == b.name
+		})
 	}
 	orient := r.in.Orient
 	if orient == "" && (!rectangular || slices.ContainsFunc(inner[0], member.holdsObjects)) {
@@ -239,7 +241,8 @@ func (r *reader) columns(parts []member, index []string) error {
 		}
 		values[j] = members(part)
 		if !slices.EqualFunc(values[j], values[lead], func(a, b member) bool { return a.name == b.name }) {
-			return r.in.Errorf("%s and %s do not have the same rows; expected a list of records, or columns of one length",
+			return r.in.Errorf("%s and %s do not have the same rows; "+
+				"expected a list of records, or columns of one length",
 				column.Quote(parts[lead].name), column.Quote(part.name))
 		}
 	}

@@ -116,7 +116,9 @@ func (r *reader) innerList(rows []row, wholeFile bool) (string, error) {
 	if i := slices.IndexFunc(met, func(name string) bool { return strings.EqualFold(name, r.in.Sheet) }); i >= 0 {
 		return met[i], nil
 	}
-	met = slices.DeleteFunc(met, func(name string) bool { return 2*holders[name] < len(rows) || grid.IsText(r.in, name) })
+	met = slices.DeleteFunc(met, func(name string) bool {
+		return 2*holders[name] < len(rows) || grid.IsText(r.in, name)
+	})
 	switch {
 	case len(met) == 0:
 		return "", nil
@@ -144,7 +146,8 @@ func (r *reader) descend(rows []row, list, level string) []row {
 			switch {
 			case m.name == list && m.holdsObjects():
 				held = m
-			case m.name == list && (m.isEmptyList() || m.value == "null"), m.holdsObjects() && !grid.IsText(r.in, m.name):
+			case m.name == list && (m.isEmptyList() || m.value == "null"), m.holdsObjects() &&
+				!grid.IsText(r.in, m.name):
 			case len(m.value) > longest:
 				r.in.Warn("%s is left out, being too long to repeat in each row", column.Quote(m.name))
 			default:

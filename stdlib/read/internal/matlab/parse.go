@@ -6,6 +6,7 @@ import (
 	"compress/zlib"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -177,7 +178,12 @@ func (p *parser) inflate(compressed []byte) (kind uint32, data []byte, err error
 	}
 	data = make([]byte, size)
 	if _, err = io.ReadFull(r, data); err == nil {
-		_, err = io.Copy(io.Discard, io.LimitReader(r, 8)) // the checksum is tested at the end
+		// Only at the stream's end, past any padding, is the checksum tested.
+		if _, err = io.CopyN(io.Discard, r, 8); err == io.EOF {
+			err = nil
+		} else if err == nil {
+			err = errors.New("a compressed variable is longer than it says")
+		}
 	}
 	if err != nil {
 		return 0, nil, damaged("%w", err)

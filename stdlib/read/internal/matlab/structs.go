@@ -28,7 +28,7 @@ func (a *array) structVariable(in source.File, v variable.Variable) variable.Var
 		v.Fields = a.element(in, 0, v.Path).Fields
 		return v
 	}
-	rows := a.rowForEach(in, v)
+	rows, whole := a.rowForEach(in, v)
 	stacked, ok := variable.Stack(v.Path+"(:)", cmp.Or(v.Name, "element"), a.count, func(i int) variable.Variable {
 		return a.element(in, i, v.Path+"(:)")
 	})
@@ -38,12 +38,14 @@ func (a *array) structVariable(in source.File, v variable.Variable) variable.Var
 	case rows.Width == 0:
 		return stacked
 	}
+	stacked.Minor = whole
 	v.Fields = []variable.Variable{stacked, rows}
 	return v
 }
 
 // rowForEach makes a column of each field that holds single values, and several of one that holds short vectors.
-func (a *array) rowForEach(in source.File, v variable.Variable) variable.Variable {
+// whole says that no field is left out.
+func (a *array) rowForEach(in source.File, v variable.Variable) (rows variable.Variable, whole bool) {
 	var makers []func() column.Column
 	var leftOut []string
 	for j, name := range a.fields {
@@ -67,7 +69,8 @@ func (a *array) rowForEach(in source.File, v variable.Variable) variable.Variabl
 		}
 	}
 	if v.Rows, v.Width, v.IsTable = a.count, len(makers), true; v.Width == 0 {
-		v.Obstacle = "an array of structs with no single values, and not one table in each; save what you need by itself"
+		v.Obstacle = "an array of structs with no single values, and not one table in each; " +
+			"save what you need by itself"
 	}
 	v.Columns = func() ([]column.Column, error) {
 		if len(leftOut) > 0 {
@@ -75,7 +78,7 @@ func (a *array) rowForEach(in source.File, v variable.Variable) variable.Variabl
 		}
 		return eachColumn(len(makers), func(j int) column.Column { return makers[j]() })()
 	}
-	return v
+	return v, leftOut == nil
 }
 
 // commonLength is 1 if field j always holds a single value, the length if it holds

@@ -37,9 +37,11 @@ func (a array) count(in source.File, size int) (int, error) {
 	count, ok := packed.Count(a.shape, len(a.data)/size)
 	switch {
 	case ok && bytes.HasPrefix(a.data[count*size:], []byte(magic)):
-		return 0, in.Errorf("the file has several arrays, one after another; expected one, so save each to its own file")
+		return 0, in.Errorf("the file has several arrays, one after another; " +
+			"expected one, so save each to its own file")
 	case !ok || count*size != len(a.data):
-		return 0, in.Errorf("this NumPy file is damaged: shape %v does not fit its %d bytes of data", a.shape, len(a.data))
+		return 0, in.Errorf("this NumPy file is damaged: shape %v does not fit its %d bytes of data", a.shape,
+			len(a.data))
 	case count > grid.MostCells:
 		return 0, in.Errorf("the array has more than %d million numbers, which is the limit", grid.MostCells/1_000_000)
 	}

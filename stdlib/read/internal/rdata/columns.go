@@ -71,7 +71,8 @@ func (o *object) column(first, count int) (column.Column, error) {
 		case size > source.TableLimit:
 			return c, source.TooLarge(source.TableLimit)
 		case !valid:
-			return c, errors.New(`some text is not UTF-8; name its encoding, as in read.Options{Encoding: "windows-1252"}`)
+			return c, errors.New(`some text is not UTF-8; ` +
+				`name its encoding, as in read.Options{Encoding: "windows-1252"}`)
 		case o.inherits("integer64"):
 			return c.Inferred(), nil
 		}

@@ -104,7 +104,7 @@ func (o *object) variable(in source.File, name, path string, depth int) variable
 	case shape.isNumeric() && shape.length == 2:
 		return o.matrix(v, shape.at(0), shape.at(1))
 	default:
-		v.Rows, v.Width = o.length, 1
+		v.Rows, v.Width, v.RowNames = o.length, 1, namesOfRows(o.attribute("names"), o.length)
 		v.Columns = func() ([]column.Column, error) {
 			c, err := o.column(0, o.length)
 			return []column.Column{c}, err
@@ -178,7 +178,9 @@ func (o *object) frame(in source.File, v variable.Variable, depth int) variable.
 
 func (o *object) isListOfSingles() bool {
 	return o.kind == listKind && !o.inherits("data.frame") && !o.inherits("POSIXlt") &&
-		!slices.ContainsFunc(o.items, func(item *object) bool { return item != null && (!item.isAtomic() || item.length > 1) })
+		!slices.ContainsFunc(o.items, func(item *object) bool {
+			return item != null && (!item.isAtomic() || item.length > 1)
+		})
 }
 
 // singles reads a list with at most one value in each element, as jsonlite makes.

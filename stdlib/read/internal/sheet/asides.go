@@ -77,8 +77,20 @@ func isEPrimeExport(top []*Record) bool {
 		lead := strings.ToLower(r.Cell(0))
 		return strings.Contains(lead, ".edat") || strings.Contains(lead, ".emrg") ||
 			slices.ContainsFunc(r.Cells, func(cell string) bool {
-				return cell == "ExperimentName" || cell == "LOG_LEVEL" ||
-					strings.HasSuffix(cell, ".RT") || strings.HasSuffix(cell, ".RESP") || strings.HasSuffix(cell, ".ACC")
+				return cell == "ExperimentName" ||
+					strings.HasSuffix(cell, ".RT") || strings.HasSuffix(cell, ".RESP") ||
+					strings.HasSuffix(cell, ".ACC")
 			})
 	})
+}
+
+// belowEPrimeTypes is the line of the names in an export that first gives each column's type, role and level, or 0.
+func belowEPrimeTypes(first []*Record) int {
+	for i := 0; i < 2 && i+3 < len(first); i++ {
+		typed := slices.Contains(first[i].Cells, "STRING") || slices.Contains(first[i].Cells, "INTEGER")
+		if typed && slices.Contains(first[i+1].Cells, "VARIABLE") && column.IsNumber(first[i+2].Cell(0)) {
+			return first[i+3].Line
+		}
+	}
+	return 0
 }

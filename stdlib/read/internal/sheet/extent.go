@@ -27,10 +27,12 @@ func (l *layout) checkSameTable(in source.File, r *Record) error {
 			names++
 		}
 	}
-	if words == 0 && (l.header == nil || len(r.Cells) == l.width) || r.Filled() < 2 || !r.AfterGap && 2*names <= r.Filled() {
+	if words == 0 && (l.header == nil || len(r.Cells) == l.width) || r.Filled() < 2 ||
+		!r.AfterGap && 2*names <= r.Filled() {
 		return nil
 	}
-	return in.ErrorAt(r.Line, "a second table seems to start here; read the first with read.Options{LastRow: %d}, or this one with {Header: %d}", r.Line-1, r.Line)
+	return in.ErrorAt(r.Line, "a second table seems to start here; "+
+		"read the first with read.Options{LastRow: %d}, or this one with {Header: %d}", r.Line-1, r.Line)
 }
 
 // warnOfFooter points out the totals, means or notes that people put below their data.
@@ -40,14 +42,16 @@ func warnOfFooter(in source.File, g *grid.Grid) error {
 	rows := len(g.Lines)
 	for row := max(rows-longest, 2); row < rows && len(texts) > 1; row++ {
 		if sign := footerSign(texts, row); sign != "" {
-			in.WarnAt(int(g.Lines[row]), "this row %s, and is read as data like any other; if it is no data, use read.Options{LastRow: %d}", sign, g.Lines[row-1])
+			in.WarnAt(int(g.Lines[row]), "this row %s, and is read as data like any other; "+
+				"if it is no data, use read.Options{LastRow: %d}", sign, g.Lines[row-1])
 			break
 		}
 	}
 	return err
 }
 
-var summaryLabels = []string{"total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "grand total", "grand mean"}
+var summaryLabels = []string{"total", "totals", "sum", "mean", "average", "median", "sd", "stdev", "grand total",
+	"grand mean"}
 
 // footerSign says what sets a row apart from those above, or gives "".
 func footerSign(texts []column.Texts, row int) string {
@@ -73,7 +77,8 @@ func footerSign(texts []column.Texts, row int) string {
 		}
 	}
 	switch lead := texts[0].At(row); {
-	case lead == "" && filled > 0 && onlyNumbers && texts[0].At(texts[0].Len()-1) == "" && !earlier(0, func(cell string) bool { return cell == "" }):
+	case lead == "" && filled > 0 && onlyNumbers && texts[0].At(texts[0].Len()-1) == "" &&
+		!earlier(0, func(cell string) bool { return cell == "" }):
 		return "has numbers but no first cell, like a row of means"
 	case filled == 1 && column.IsWord(lead) && column.IsNumber(texts[0].At(row-1)):
 		return "has only the words " + column.Quote(lead)

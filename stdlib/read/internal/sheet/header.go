@@ -26,7 +26,9 @@ func top(in source.File, s survey) (int, error) {
 		r, above := s.rows[i], s.rows[start:i]
 		words, _ := s.overNumbers(r)
 		wider, otherExtent := distinct(r.Cells) > widest, r.Extent() != above[0].Extent()
-		unlike := !slices.ContainsFunc(above, func(a *Record) bool { return len(a.Cells) == len(r.Cells) || len(a.Cells)+1 == len(r.Cells) })
+		unlike := !slices.ContainsFunc(above, func(a *Record) bool {
+			return len(a.Cells) == len(r.Cells) || len(a.Cells)+1 == len(r.Cells)
+		})
 		fresh := wider || unlike || r.AfterGap
 		if words == 0 { // with no numbers to go by, only another shape shows another table
 			fitsTheRest := len(r.Cells) == usual && len(s.rows[len(s.rows)-1].Cells) == usual
@@ -34,7 +36,8 @@ func top(in source.File, s survey) (int, error) {
 		}
 		if fresh && !slices.Equal(r.Cells, above[0].Cells) && !isQualtrics(above[0], s.rows[start+1:]) && s.heads(i) {
 			if !otherExtent && !wider && s.isData(above[len(above)-1]) {
-				return 0, in.ErrorAt(r.Line, "a second table seems to start here; say which line has the names, with read.Options{Header: %d} or {Header: %d}", above[0].Line, r.Line)
+				return 0, in.ErrorAt(r.Line, "a second table seems to start here; "+
+					"say which line has the names, with read.Options{Header: %d} or {Header: %d}", above[0].Line, r.Line)
 			}
 			start, widest = i, 0
 		}
@@ -60,7 +63,9 @@ func isHeader(in source.File, s survey, i int) (bool, error) {
 	case values == 0 && words > 0, words > values:
 		return true, nil
 	case values == 0 && slices.Contains(s.numeric, true):
-		return !s.recurs(i) && !slices.ContainsFunc(r.Cells, func(cell string) bool { return cell != "" && column.MeansNoNumber(cell) }), nil
+		return !s.recurs(i) && !slices.ContainsFunc(r.Cells, func(cell string) bool {
+			return cell != "" && column.MeansNoNumber(cell)
+		}), nil
 	case values == 0:
 		return s.repeated(i) < 2, nil
 	}
@@ -68,11 +73,13 @@ func isHeader(in source.File, s survey, i int) (bool, error) {
 	switch {
 	case rising && len(labels) > 0 && !s.recurs(i) && (words > 0 || counts || namesPeople(labels[0])):
 		return true, nil
-	case words == 0 && rising && slices.Equal(labels, []string{""}) && s.isFullBelow(i, 0): // a pivot's corner, or a missing value
+	// a pivot's corner, or a missing value
+	case words == 0 && rising && slices.Equal(labels, []string{""}) && s.isFullBelow(i, 0):
 	case words == 0 && !(counts && r.Cell(0) == "0" && len(r.Cells) > 2): // pandas numbers columns from 0
 		return false, nil
 	}
-	return false, in.ErrorAt(r.Line, "this row may be the columns' names or may be data; say which with read.Options{Header: %d} or {NoHeader: true}", r.Line)
+	return false, in.ErrorAt(r.Line, "this row may be the columns' names or may be data; "+
+		"say which with read.Options{Header: %d} or {NoHeader: true}", r.Line)
 }
 
 // numberedColumns looks for a header such as subject,100,200,400: labels, then
@@ -92,7 +99,8 @@ func numberedColumns(r *Record) (labels []string, rising, counts bool) {
 }
 
 func namesPeople(label string) bool {
-	return slices.Contains([]string{"id", "name", "subject", "subj", "participant", "item", "condition"}, strings.ToLower(label))
+	return slices.Contains([]string{"id", "name", "subject", "subj", "participant", "item", "condition"},
+		strings.ToLower(label))
 }
 
 // isQualtrics reports whether the questions' wording follows a header.
@@ -110,7 +118,8 @@ func isImportIDs(r *Record) bool {
 func hasRowNames(header *Record, body []*Record, separator byte) bool {
 	seen, lastUsed := map[string]bool{}, false
 	for _, r := range body {
-		if len(r.Cells) != len(header.Cells)+1 || seen[r.Cells[0]] || !r.Quoted[0] && !IsPadding(separator) && separator != '\t' {
+		if len(r.Cells) != len(header.Cells)+1 || seen[r.Cells[0]] ||
+			!r.Quoted[0] && !IsPadding(separator) && separator != '\t' {
 			return false
 		}
 		seen[r.Cells[0]], lastUsed = true, lastUsed || r.Extent() == len(r.Cells)
@@ -128,7 +137,8 @@ func commentedNames(first []*Record, data *Record) []string {
 	if names[0] = source.Trim(strings.TrimLeft(names[0], "#%/")); names[0] == "" {
 		names = names[1:]
 	}
-	if len(names) != len(data.Cells) || slices.ContainsFunc(names, column.IsValue) || len(names) == 1 && strings.Contains(names[0], " ") {
+	if len(names) != len(data.Cells) || slices.ContainsFunc(names, column.IsValue) ||
+		len(names) == 1 && strings.Contains(names[0], " ") {
 		return nil
 	}
 	return names

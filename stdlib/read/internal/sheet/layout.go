@@ -23,6 +23,10 @@ type layout struct {
 }
 
 func findLayout(in source.File, first []*Record, separator byte) (layout, error) {
+	typedAbove := belowEPrimeTypes(first)
+	if in.Header == 0 && !in.NoHeader {
+		in.Header = typedAbove
+	}
 	if in.Header > 0 {
 		first = slices.DeleteFunc(first, func(r *Record) bool { return r.Line < in.Header })
 		if len(first) == 0 || first[0].Line != in.Header {
@@ -54,7 +58,7 @@ func findLayout(in source.File, first []*Record, separator byte) (layout, error)
 		}
 	}
 	l := s.layoutFrom(start)
-	l.padded = IsPadding(separator)
+	l.padded, l.ePrime = IsPadding(separator), typedAbove > 0 || isEPrimeExport(rows[:start+1])
 	switch top, body := rows[start], rows[start+1:]; {
 	case named && top.Hashed:
 		if len(body) > 0 {
@@ -90,7 +94,7 @@ func (s survey) layoutFrom(start int) layout {
 	rows := s.rows[start:]
 	l := layout{
 		firstLine: rows[0].Line, width: len(rows[0].Cells), bare: len(rows) == 1, leads: map[string]bool{},
-		numeric: s.numeric, hasNumbers: slices.Contains(s.numeric, true), ePrime: isEPrimeExport(s.rows[:start+1]),
+		numeric: s.numeric, hasNumbers: slices.Contains(s.numeric, true),
 	}
 	l.quotesAll = l.hasNumbers
 	for _, r := range rows {

@@ -122,7 +122,8 @@ func (f *filler) fill() error {
 	if f.short == 1 {
 		f.in.WarnAt(f.firstShort, "this row has fewer than %d cells; its last columns are read as missing", f.needed)
 	} else if f.short > 1 {
-		f.in.WarnAt(f.firstShort, "this row and %d more have fewer than %d cells; their last columns are read as missing",
+		f.in.WarnAt(f.firstShort,
+			"this row and %d more have fewer than %d cells; their last columns are read as missing",
 			f.short-1, f.needed)
 	}
 	if f.hasNumbers && f.in.LastRow == 0 {
@@ -139,7 +140,8 @@ func (f *filler) addRow(r *Record) error {
 		}
 	}
 	if r.Swallows {
-		f.in.WarnAt(r.Line, "a quoted cell runs over several lines that look like rows; check for a stray quotation mark")
+		f.in.WarnAt(r.Line,
+			"a quoted cell runs over several lines that look like rows; check for a stray quotation mark")
 	}
 	switch extent := r.Extent(); {
 	case f.Separator == 0:

@@ -121,7 +121,8 @@ func (s survey) quotesItsValues(i int) bool {
 		quotedValue := func(r *Record) bool {
 			return column.IsValue(r.Cell(j)) && r.Quoted[j] && !strings.Contains(r.Cells[j], ",")
 		}
-		if !s.rows[i].Quoted[j] || strings.Contains(cell, ",") || s.isNumeric(j) && slices.ContainsFunc(s.rows[i+1:], quotedValue) {
+		if !s.rows[i].Quoted[j] || strings.Contains(cell, ",") ||
+			s.isNumeric(j) && slices.ContainsFunc(s.rows[i+1:], quotedValue) {
 			return false
 		}
 		quotes = true
@@ -147,7 +148,8 @@ func (s survey) isUnits(r *Record) bool {
 	units, dashes := 0, words > 0 && len(r.Cells) > 1
 	for j, cell := range r.Cells {
 		bracketed := len(cell) > 2 && strings.Contains("([", cell[:1]) && strings.Contains(")]", cell[len(cell)-1:])
-		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz", "years", "°", "$", "€", "£"}, strings.ToLower(cell))
+		known := slices.Contains([]string{"ms", "msec", "s", "sec", "seconds", "%", "px", "deg", "cm", "mm", "hz",
+			"years", "°", "$", "€", "£"}, strings.ToLower(cell))
 		switch {
 		case column.IsValue(cell):
 			return false

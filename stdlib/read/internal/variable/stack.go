@@ -15,7 +15,7 @@ func Stack(path, counter string, count int, group func(i int) Variable) (Variabl
 	var parts []Variable
 	for i := range count {
 		g := group(i)
-		found := slices.DeleteFunc(candidates(g), func(c candidate) bool { return c.minor })
+		found := slices.DeleteFunc(candidates(g), func(c candidate) bool { return c.Minor })
 		if len(found) != 1 || found[0].Columns == nil {
 			return Variable{}, false
 		}

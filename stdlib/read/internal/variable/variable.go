@@ -27,6 +27,8 @@ type Variable struct {
 	RowNames func() (column.Column, error)
 	// IsTable marks a data frame and its kin, which never becomes part of another table.
 	IsTable bool
+	// Minor marks a lone vector, a row of settings and the like, which are read unasked only if nothing else is there.
+	Minor bool
 	// Table, if set, reads the variable as a table in place of Columns.
 	Table func() (grid.Table, error)
 	// Obstacle says why what may be a table cannot be read, and what to do.
@@ -53,8 +55,6 @@ func (v Variable) Named() ([]column.Column, error) {
 // A candidate is a table that a file offers.
 type candidate struct {
 	Variable
-	// minor marks a lone vector or a row of settings, which is read unasked only if there is nothing better.
-	minor bool
 	// leftOut names the fields beside the table's columns that do not fit them.
 	leftOut []string
 }
@@ -65,46 +65,57 @@ func candidates(v Variable) []candidate {
 	case v.IsTable || v.Obstacle != "" || v.isArray() && v.Width > 1 && v.Rows > 1:
 		return []candidate{{Variable: v}}
 	case v.isArray() && !v.isScalar():
-		single := v
-		if v.Width == 1 && v.Name != "" {
-			single.Columns = v.Named
+		if v.Minor = true; v.Width == 1 && v.Name != "" {
+			v.Columns = v.Named
 		}
-		return []candidate{{Variable: single, minor: true}}
-	}
-	vectors := map[int]int{} // by length
-	for _, field := range v.Fields {
-		if field.isVector() && field.Name != "" {
-			vectors[field.Rows]++
-		}
-	}
-	maps.DeleteFunc(vectors, func(_, count int) bool { return count < 2 })
-	if len(vectors) > mostLengths {
-		clear(vectors)
+		return []candidate{{Variable: v}}
 	}
 	var found []candidate
-	for _, rows := range slices.Sorted(maps.Keys(vectors)) {
+	lengths := sharedLengths(v.Fields)
+	for _, rows := range lengths {
 		c := sideBySide(v, rows)
-		if len(vectors) > 1 {
+		if len(lengths) > 1 {
 			c.Path += fmt.Sprintf("[%d rows]", rows)
 		}
 		found = append(found, c)
 	}
 	for _, field := range v.Fields {
 		for _, c := range candidates(field) {
-			c.minor = c.minor || field.isArray() && vectors[field.Rows] > 0
+			c.Minor = c.Minor || field.isArray() && slices.Contains(lengths, field.Rows)
 			found = append(found, c)
 		}
 	}
-	if len(found) == 0 && slices.ContainsFunc(v.Fields, Variable.isScalar) {
-		c := sideBySide(v, 1)
-		c.minor = true
-		return []candidate{c}
+	if !slices.ContainsFunc(v.Fields, Variable.isScalar) {
+		return found
 	}
-	return found
+	// Single values make a row by themselves, or go with the one vector beside them.
+	rows := 1
+	if i := slices.IndexFunc(v.Fields, Variable.isVector); i >= 0 && len(found) == 1 {
+		rows = v.Fields[i].Rows
+	} else if len(found) > 0 {
+		return found
+	}
+	c := sideBySide(v, rows)
+	c.Minor = true
+	return []candidate{c}
 }
 
-// mostLengths bounds the work on a list of vectors that is plainly no set of tables.
-const mostLengths = 20
+// sharedLengths lists the numbers of rows that a named vector shares with some other array.
+func sharedLengths(fields []Variable) []int {
+	const most = 20 // a list with more is plainly no set of tables
+	arrays, vectors := map[int]int{}, map[int]bool{}
+	for _, field := range fields {
+		if field.isArray() && field.Name != "" {
+			arrays[field.Rows]++
+			vectors[field.Rows] = vectors[field.Rows] || field.isVector()
+		}
+	}
+	maps.DeleteFunc(arrays, func(rows, count int) bool { return count < 2 || !vectors[rows] })
+	if len(arrays) > most {
+		return nil
+	}
+	return slices.Sorted(maps.Keys(arrays))
+}
 
 // sideBySide makes a table of the fields that have so many rows. A single value, such as an id, fills a column.
 func sideBySide(group Variable, rows int) candidate {
@@ -146,7 +157,7 @@ func Table(in source.File, saved Variable) (grid.Table, error) {
 	found := candidates(saved)
 	var all, major []string
 	for _, c := range found {
-		if all = append(all, c.Path); !c.minor {
+		if all = append(all, c.Path); !c.Minor {
 			major = append(major, c.Path)
 		}
 	}

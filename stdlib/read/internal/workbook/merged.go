@@ -23,7 +23,9 @@ func fillMergedCells(book *excelize.File, name string, rows []*sheet.Record) err
 		if err := errors.Join(errStart, errEnd); err != nil {
 			return err
 		}
-		first, ok := slices.BinarySearchFunc(rows, top, func(r *sheet.Record, line int) int { return cmp.Compare(r.Line, line) })
+		first, ok := slices.BinarySearchFunc(rows, top, func(r *sheet.Record, line int) int {
+			return cmp.Compare(r.Line, line)
+		})
 		if !ok || rows[first].Cell(left-1) == "" {
 			continue
 		}

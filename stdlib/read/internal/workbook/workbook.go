@@ -87,9 +87,11 @@ func chooseSheet(in source.File, book *excelize.File) (string, error) {
 	if len(names) == 0 {
 		return "", in.Errorf("there is no table: the workbook is empty")
 	}
-	chosen := max(slices.IndexFunc(names, func(name string) bool { return wideRows[name] > 1 }), 0) // past a cover sheet
+	// past a cover sheet
+	chosen := max(slices.IndexFunc(names, func(name string) bool { return wideRows[name] > 1 }), 0)
 	if len(names) > 1 {
-		in.Warn("reading sheet %q of %q; choose one with read.Options{Sheet: %q}", names[chosen], names, names[(chosen+1)%len(names)])
+		in.Warn("reading sheet %q of %q; choose one with read.Options{Sheet: %q}", names[chosen], names,
+			names[(chosen+1)%len(names)])
 	}
 	return names[chosen], nil
 }
