@@ -278,8 +278,9 @@ func (s *Settling) readMapping() {
 	}
 	for i := range s.Units {
 		u := &s.Units[i]
-		if u.Best = u.Activation > sameActivation && top[element{u.Kind, u.Base}]-u.Activation < sameActivation; u.Best {
-			winners[element{u.Kind, u.Base}]++
+		base := element{u.Kind, u.Base}
+		if u.Best = u.Activation > sameActivation && top[base]-u.Activation < sameActivation; u.Best {
+			winners[base]++
 		}
 	}
 	m := Mapping{Entities: map[string]string{}, Relations: map[string]string{}}

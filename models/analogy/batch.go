@@ -30,7 +30,8 @@ func Solve(ctx context.Context, model relation.Reasoner, questions []Question) (
 
 // Solve answers each question by Proportion. The model is left unchanged.
 func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Question) ([]Outcome, error) {
-	var mem *relation.Memory
+	whole := model
+	var mem *relation.Memory // a copy, from which facts can be held out
 	var facts []relation.Fact
 	switch m := model.(type) {
 	case nil:
@@ -72,10 +73,10 @@ func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Q
 		}
 		o, err := &outcomes[i], error(nil)
 		if link := links[[2]string{o.C, o.D}]; o.Covered && b.HoldOut && len(link) > 0 {
-			err = errors.Join(mem.Remove(link...), b.solve(model, o), mem.Set(link...))
+			err = errors.Join(mem.Remove(link...), b.solve(model, whole, o), mem.Set(link...))
 		} else if o.Covered {
 			o.Stored = slices.ContainsFunc(link, func(f relation.Fact) bool { return f.Weight() > 0 })
-			err = b.solve(model, o)
+			err = b.solve(model, whole, o)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("question %d: %w", i+1, err)
@@ -85,8 +86,8 @@ func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Q
 	return outcomes, nil
 }
 
-func (b Batch) solve(model relation.Reasoner, o *Outcome) error {
-	completions, explain, err := complete(model, o.A, o.B, o.C)
+func (b Batch) solve(model, whole relation.Reasoner, o *Outcome) error {
+	completions, explain, err := complete(model, whole, o.A, o.B, o.C)
 	if err != nil {
 		return err
 	}

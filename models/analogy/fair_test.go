@@ -62,7 +62,8 @@ func TestACommonalityNeverLowersTheScore(t *testing.T) {
 		some := rapid.SliceOfN(factOfDepth(2), 1, 4)
 		text := func(label string) string { return strings.Trim(fmt.Sprint(some.Draw(r, label)), "[]") }
 		base, target, common := text("base"), text("target"), text("common")
-		if before, after := topScore(t, Mapper{}, base, target), topScore(t, Mapper{}, base+common, target+common); after < before {
+		if before, after := topScore(t, Mapper{}, base, target),
+			topScore(t, Mapper{}, base+common, target+common); after < before {
 			r.Fatalf("the score fell from %v to %v", before, after)
 		}
 	})
@@ -77,7 +78,8 @@ func TestWeightsAndHintsAgreeWithExhaustiveSearch(t *testing.T) {
 			for i, j := range []int{1, 2, 3, 0} {
 				for _, k := range []int{j, rapid.IntRange(0, 3).Draw(t, "other")} {
 					weight[side][i][k] = max(weight[side][i][k], weights.Draw(t, "weight"))
-					sides[side] = append(sides[side], relation.New("r", entities[i], entities[k]).Weighted(weight[side][i][k]))
+					sides[side] = append(sides[side],
+						relation.New("r", entities[i], entities[k]).Weighted(weight[side][i][k]))
 				}
 			}
 		}
@@ -94,7 +96,8 @@ func TestWeightsAndHintsAgreeWithExhaustiveSearch(t *testing.T) {
 		}
 		m := Mapper{Presume: []Pair{{"a", entities[presumed]}}, Forbid: []Pair{{"b", entities[forbidden]}}}
 		got := must(m.Map(t.Context(), sides[0], sides[1]))[0]
-		if math.Abs(got.Score-expected) > 1e-6 || got.Entities["a"] != entities[presumed] || got.Entities["b"] == entities[forbidden] {
+		if math.Abs(got.Score-expected) > 1e-6 || got.Entities["a"] != entities[presumed] ||
+			got.Entities["b"] == entities[forbidden] {
 			t.Fatalf("got %v with %v, expected a score of %v", got.Entities, got.Score, expected)
 		}
 	})
@@ -112,7 +115,8 @@ func TestTiesAreListedWholeAndInNoOrderOfName(t *testing.T) {
 	}
 	firsts := map[string]int{}
 	for seed := range 400 {
-		mappings := must(Mapper{Seed: seed, Capacity: seed % 2 * 2}.Map(t.Context(), facts("chases(cat, mouse)"), scene))
+		mappings := must(Mapper{Seed: seed, Capacity: seed % 2 * 2}.Map(t.Context(), facts("chases(cat, mouse)"),
+			scene))
 		if len(mappings) != 8 || !mappings[7].Tied {
 			t.Fatalf("got %d mappings, expected 8 that tie", len(mappings))
 		}
@@ -122,7 +126,8 @@ func TestTiesAreListedWholeAndInNoOrderOfName(t *testing.T) {
 		t.Errorf("first place went to %v; expected about 50 each", firsts)
 	}
 	var heard warnings
-	if all := must(Map(report.With(t.Context(), &heard), scene, scene)); len(all) > 1000 || !all[0].Tied || !all[0].CutShort {
+	if all := must(Map(report.With(t.Context(), &heard), scene, scene)); len(all) > 1000 || !all[0].Tied ||
+		!all[0].CutShort {
 		t.Errorf("40,320 ties gave %d mappings, with the warnings %q", len(all), heard)
 	}
 }
@@ -159,7 +164,8 @@ func TestCapacityMeansWhatComplexityMeans(t *testing.T) {
 		t.Errorf("a chain with an anchor was solved %.2f of the time", share)
 	}
 	wantErrors(t, map[string]error{
-		"within a capacity of 2": errorOf(Mapper{Capacity: 2}.Map(t.Context(), facts("and(a, b, c)"), facts("and(x, y, z)"))),
+		"within a capacity of 2": errorOf(Mapper{Capacity: 2}.Map(t.Context(), facts("and(a, b, c)"),
+			facts("and(x, y, z)"))),
 	})
 }
 
@@ -167,11 +173,13 @@ func TestHintsAreChecked(t *testing.T) {
 	ctx, base, target := t.Context(), facts("chases(dog, cat)"), facts("directs(chief, clerk)")
 	wantText(t, must(Mapper{Presume: []Pair{{"chases", "directs"}}}.Map(ctx, base, target))[0].Score, "0.5")
 	wantErrors(t, map[string]error{
-		`did you mean "chief"`:    errorOf(Mapper{Presume: []Pair{{"dog", "cheif"}}}.Map(ctx, base, target)),
-		"the base's name first":   errorOf(Mapper{Forbid: []Pair{{"chief", "dog"}}}.Map(ctx, base, target)),
-		"one to one":              errorOf(Mapper{Presume: []Pair{{"dog", "chief"}, {"cat", "chief"}}}.Map(ctx, base, target)),
-		"expected two entities":   errorOf(Mapper{Presume: []Pair{{"dog", "directs"}}}.Map(ctx, base, target)),
-		"expected 0 to 1":         errorOf(Mapper{Similar: []Likeness{{"chases", "directs", 7}}}.Map(ctx, base, target)),
+		`did you mean "chief"`:  errorOf(Mapper{Presume: []Pair{{"dog", "cheif"}}}.Map(ctx, base, target)),
+		"the base's name first": errorOf(Mapper{Forbid: []Pair{{"chief", "dog"}}}.Map(ctx, base, target)),
+		"one to one": errorOf(Mapper{Presume: []Pair{{"dog", "chief"}, {"cat", "chief"}}}.Map(ctx, base,
+			target)),
+		"expected two entities": errorOf(Mapper{Presume: []Pair{{"dog", "directs"}}}.Map(ctx, base, target)),
+		"expected 0 to 1": errorOf(Mapper{Similar: []Likeness{{"chases", "directs", 7}}}.Map(ctx, base,
+			target)),
 		"analogy.NewACME()":       errorOf(ACME{Excitation: 0.04}.Map(ctx, base, target)),
 		"analogy.NewPAM(vectors)": errorOf(PAM{}.Map(ctx, base, target)),
 	})
@@ -196,7 +204,8 @@ func TestCeilingsDoNotFlatterCoinFlips(t *testing.T) {
 		learnt += must(Ceilings(t.Context(), lawful))[2].HeldOut / runs
 	}
 	if fitted < chance+0.15 || heldOut > chance+0.05 || learnt < 0.99 {
-		t.Errorf("coin flips: fitted %.2f, held out %.2f, chance %.2f; a rule: held out %.2f", fitted, heldOut, chance, learnt)
+		t.Errorf("coin flips: fitted %.2f, held out %.2f, chance %.2f; a rule: held out %.2f", fitted, heldOut, chance,
+			learnt)
 	}
 }
 

@@ -77,6 +77,9 @@ func (t *transfer) read(task Isomorph) error {
 		if err := fact.Validate(); err != nil {
 			return fmt.Errorf("seen item %d: %w", i+1, err)
 		}
+		if fact.Weight() <= 0 {
+			return fmt.Errorf("seen item %d is %v; expected a positive weight, since it is taken to be true", i+1, fact)
+		}
 	}
 	for _, text := range task.Unseen {
 		query, err := relation.ParseQuery(text)

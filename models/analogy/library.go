@@ -182,7 +182,8 @@ func (l *Library) compare(ctx context.Context, called []candidate, probe []relat
 }
 
 // rate may leave a case's similarity too low if that is below least.
-func (l *Library) rate(ctx context.Context, c *candidate, probe []relation.Fact, probeScore, least float64) (err error) {
+func (l *Library) rate(ctx context.Context, c *candidate, probe []relation.Fact, probeScore, least float64,
+) (err error) {
 	ownScore := c.stored.summary.SelfScore
 	if m, ok := l.Matcher.(Mapper); !ok || !m.isUsual() {
 		ownScore, err = selfScore(ctx, l.Matcher, c.stored.facts)

@@ -143,7 +143,8 @@ func (m Mapper) isUsual() bool {
 
 func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*mapping.Problem, error) {
 	if m.Capacity < 0 || m.Effort < 0 || m.Mappings < 0 || m.Mappings > maxMappings {
-		return nil, fmt.Errorf("got Capacity %d, Effort %d and Mappings %d; expected 0 or more, and at most %d mappings",
+		return nil, fmt.Errorf("got Capacity %d, Effort %d and Mappings %d; "+
+			"expected 0 or more, and at most %d mappings",
 			m.Capacity, m.Effort, m.Mappings, maxMappings)
 	}
 	rules := mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative, Functions: m.Functions,
@@ -179,11 +180,13 @@ func (m Mapper) solve(ctx context.Context, problem *mapping.Problem, r mapping.R
 	case m.AnyRelation:
 		return found, fmt.Errorf("%w in arity, nesting and denial", ErrNoMatch)
 	default:
-		return found, fmt.Errorf("%w in relation, arity, nesting and denial; Mapper.AnyRelation lets the relations differ",
+		return found, fmt.Errorf("%w in relation, arity, nesting and denial; "+
+			"Mapper.AnyRelation lets the relations differ",
 			ErrNoMatch)
 	}
 	if !found.Optimal && !found.Complete {
-		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; Mapper.Effort allows more",
+		report.Warnf(ctx, "Map was cut short at an Effort of %d, and a better mapping may exist; "+
+			"Mapper.Effort allows more",
 			r.Effort)
 	}
 	return found, nil

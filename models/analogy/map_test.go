@@ -18,8 +18,9 @@ import (
 )
 
 var (
-	water = facts("cause(greater(pressure(beaker), pressure(vial)), flow(beaker, vial, water, pipe)) liquid(water) full(tap)  feeds(tap, beaker)")
-	heat  = facts("greater(temperature(coffee), temperature(ice)) flow(coffee, ice, heat, bar) liquid(coffee)")
+	water = facts("cause(greater(pressure(beaker), pressure(vial)), flow(beaker, vial, water, pipe)) " +
+		"liquid(water) full(tap)  feeds(tap, beaker)")
+	heat = facts("greater(temperature(coffee), temperature(ice)) flow(coffee, ice, heat, bar) liquid(coffee)")
 )
 
 func TestSystemsOfRelationsBeatAppearance(t *testing.T) {
@@ -27,7 +28,8 @@ func TestSystemsOfRelationsBeatAppearance(t *testing.T) {
 	best := mappings[0]
 	wantText(t, best.Entities, "map[beaker:coffee pipe:bar vial:ice water:heat]")
 	wantText(t, best.Relations, "map[pressure:temperature]")
-	wantText(t, best.Inferences, "[cause(greater(temperature(coffee), temperature(ice)), flow(coffee, ice, heat, bar)) feeds(?tap, coffee) liquid(heat)]")
+	wantText(t, best.Inferences, "[cause(greater(temperature(coffee), temperature(ice)), flow(coffee, ice, heat, "+
+		"bar)) feeds(?tap, coffee) liquid(heat)]")
 	wantText(t, []any{best.Score, best.Optimal, best.CutShort, best.Tied, len(best.Steps)}, "[6 true false false 4]")
 	wantText(t, []any{len(mappings), mappings[1].Entities, mappings[1].Optimal}, "[2 map[water:coffee] false]")
 }
@@ -42,9 +44,11 @@ func TestOptionsOfMatching(t *testing.T) {
 	base, target := facts("near(a, b) red(a) on(a, c)"), facts("near(x, y) red(y) above(y, z)")
 	wantText(t, must(Map(ctx, base, target))[0].Entities, "map[a:x b:y]")
 	wantText(t, must(Mapper{Commutative: []string{"near"}}.Map(ctx, base, target))[0].Entities, "map[a:y b:x]")
-	wantText(t, must(Mapper{Commutative: []string{"near"}, AnyRelation: true}.Map(ctx, base, target))[0].Relations, "map[on:above]")
+	wantText(t, must(Mapper{Commutative: []string{"near"}, AnyRelation: true}.Map(ctx, base, target))[0].Relations,
+		"map[on:above]")
 	wantText(t, must(Map(ctx, facts("near(a, b) red(a) = 9"), target))[0].Entities, "map[a:y]")
-	wantText(t, must(Map(ctx, facts("padre(a, b) padre(b, c)"), facts("father(y, z) father(x, y)")))[0].Entities, "map[a:x b:y c:z]")
+	wantText(t, must(Map(ctx, facts("padre(a, b) padre(b, c)"), facts("father(y, z) father(x, y)")))[0].Entities,
+		"map[a:x b:y c:z]")
 	tied := must(Mapper{Mappings: 1}.Map(ctx, facts("r(a, b)"), facts("r(w, x) r(y, z)")))
 	wantText(t, []any{len(tied), tied[0].Tied}, "[2 true]")
 	wantErrors(t, map[string]error{
@@ -106,13 +110,18 @@ func everyMapping(base, target []relation.Fact) []float64 {
 	scores, parts := map[[4]byte]float64{}, propositions(base)
 	for code := range 625 {
 		image := [4]byte{"-abcd"[code%5], "-abcd"[code/5%5], "-abcd"[code/25%5], "-abcd"[code/125]}
-		if named := strings.ReplaceAll(string(image[:]), "-", ""); len(slices.Compact(slices.Sorted(slices.Values([]byte(named))))) < len(named) {
+		if named := strings.ReplaceAll(string(image[:]), "-",
+			""); len(slices.Compact(slices.Sorted(slices.Values([]byte(named))))) < len(named) {
 			continue
 		}
 		score, used := 0.0, [4]byte{'-', '-', '-', '-'}
 		for text, part := range parts {
 			with := used
-			moved := rename(part, func(s string) string { with[s[0]-'a'] = image[s[0]-'a']; return string(image[s[0]-'a']) })
+			moved := rename(part, func(s string) string {
+				with[s[0]-'a'] =
+					image[s[0]-'a']
+				return string(image[s[0]-'a'])
+			})
 			if _, ok := present[normal(moved, func(relation.Fact, string) {})]; ok {
 				score, used = score+worth[text], with
 			}
@@ -143,7 +152,8 @@ func everyMapping(base, target []relation.Fact) []float64 {
 func factOfDepth(depth int) *rapid.Generator[relation.Fact] {
 	return rapid.Custom(func(t *rapid.T) relation.Fact {
 		name := rapid.SampledFrom([]string{"f", "g", "r", "r", "s", "and"}).Draw(t, "relation")
-		f := relation.Fact{Relation: name, Args: make([]relation.Term, map[string]int{"f": 1, "g": 1, "r": 2, "s": 2, "and": 3}[name])}
+		f := relation.Fact{Relation: name,
+			Args: make([]relation.Term, map[string]int{"f": 1, "g": 1, "r": 2, "s": 2, "and": 3}[name])}
 		for i := range f.Args {
 			if depth > 0 && rapid.IntRange(0, 4).Draw(t, "nest") == 4 {
 				f.Args[i].Fact = new(factOfDepth(depth-1).Draw(t, "nested"))
@@ -172,12 +182,13 @@ func TestMapAgreesWithExhaustiveSearch(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		base, target := drawAnalogs(t)
 		count := rapid.SampledFrom([]int{1, 3, 100}).Draw(t, "mappings")
-		got, want := must(Mapper{Functions: []string{}, Mappings: count}.Map(t.Context(), base, target)), everyMapping(base, target)
+		got, expected := must(Mapper{Functions: []string{}, Mappings: count}.Map(t.Context(), base, target)),
+			everyMapping(base, target)
 		for count < len(want) && want[count] == want[count-1] { // a tie is never split
 			count++
 		}
 		if !slices.Equal(scoresOf(got), want[:min(count, len(want))]) || got[0].CutShort || !got[0].Optimal {
-			t.Fatalf("got scores %v, want %v", scoresOf(got), want)
+			t.Fatalf("got scores %v, expected %v", scoresOf(got), want)
 		}
 	})
 }
@@ -192,7 +203,8 @@ func TestOrderAndSpellingDoNotMatter(t *testing.T) {
 			other = append(other, rename(f, respell))
 		}
 		mapper := Mapper{AnyRelation: rapid.Bool().Draw(t, "any relation")}
-		a, b := must(mapper.Map(t.Context(), base, target)), must(mapper.Map(t.Context(), other, rapid.Permutation(target).Draw(t, "target order")))
+		a, b := must(mapper.Map(t.Context(), base, target)),
+			must(mapper.Map(t.Context(), other, rapid.Permutation(target).Draw(t, "target order")))
 		if !slices.Equal(scoresOf(a), scoresOf(b)) {
 			t.Fatalf("scores %v became %v", scoresOf(a), scoresOf(b))
 		}
@@ -211,7 +223,8 @@ func disguised(count, entities, relations int, lost float64) (base, target []rel
 		truth[fmt.Sprint("e", i)] = fmt.Sprint("x", j)
 	}
 	for range count {
-		f := relation.New(fmt.Sprint("r", rng.IntN(relations)), fmt.Sprint("e", rng.IntN(entities)), fmt.Sprint("e", rng.IntN(entities)))
+		f := relation.New(fmt.Sprint("r", rng.IntN(relations)), fmt.Sprint("e", rng.IntN(entities)),
+			fmt.Sprint("e", rng.IntN(entities)))
 		if base = append(base, f); rng.Float64() >= lost {
 			target = append(target, rename(f, func(s string) string { return truth[s] }))
 		}
@@ -254,7 +267,8 @@ func TestTiesAreFoundInLargeSymmetricAnalogs(t *testing.T) {
 
 func TestAHardSearchSaysThatItWasCutShort(t *testing.T) {
 	all, _, _ := disguised(400, 40, 1, 0)
-	if best := must(Mapper{Effort: 10_000}.Map(t.Context(), all[:200], all[200:]))[0]; !best.CutShort || best.Optimal || best.Score == 0 {
+	if best := must(Mapper{Effort: 10_000}.Map(t.Context(), all[:200], all[200:]))[0]; !best.CutShort || best.Optimal ||
+		best.Score == 0 {
 		t.Errorf("got score %v, cut short %v, optimal %v", best.Score, best.CutShort, best.Optimal)
 	}
 }
@@ -267,7 +281,8 @@ func (w *warnings) Warn(message string)       { *w = append(*w, message) }
 func TestAMisspeltOptionIsPointedOut(t *testing.T) {
 	facts := must(relation.Parse("greater(pressure(a), pressure(b)) touches(a, b)"))
 	var heard warnings
-	must(Mapper{Functions: []string{"presure", "voltage"}, Commutative: []string{"touches", "touched"}}.Map(report.With(t.Context(), &heard), facts, facts))
+	must(Mapper{Functions: []string{"presure", "voltage"},
+		Commutative: []string{"touches", "touched"}}.Map(report.With(t.Context(), &heard), facts, facts))
 	if len(heard) != 1 || !strings.Contains(heard[0], `did you mean "pressure"`) {
 		t.Errorf("warned %q", heard)
 	}
@@ -277,15 +292,17 @@ func BenchmarkMap(b *testing.B) {
 	for _, c := range []struct {
 		facts, entities, relations int
 		lost                       float64
-	}{{1000, 100, 10, 0}, {10_000, 1000, 10, 0}, {100_000, 10_000, 10, 0}, {10_000, 1000, 10, 0.2}, {1000, 200, 1, 0.1}, {10_000, 100, 25, 0.3}, {3000, 2000, 3, 0}} {
-		b.Run(fmt.Sprintf("facts=%d/entities=%d/relations=%d/lost=%v", c.facts, c.entities, c.relations, c.lost), func(b *testing.B) {
-			base, target, truth := disguised(c.facts, c.entities, c.relations, c.lost)
-			var best Mapping
-			for b.Loop() {
-				best = must(Map(b.Context(), base, target))[0]
-			}
-			b.ReportMetric(shareRight(best, truth), "right")
-			b.ReportMetric(best.Score/float64(len(propositions(target))), "matched")
-		})
+	}{{1000, 100, 10, 0}, {10_000, 1000, 10, 0}, {100_000, 10_000, 10, 0}, {10_000, 1000, 10, 0.2}, {1000, 200, 1, 0.1},
+		{10_000, 100, 25, 0.3}, {3000, 2000, 3, 0}} {
+		b.Run(fmt.Sprintf("facts=%d/entities=%d/relations=%d/lost=%v", c.facts, c.entities, c.relations, c.lost),
+			func(b *testing.B) {
+				base, target, truth := disguised(c.facts, c.entities, c.relations, c.lost)
+				var best Mapping
+				for b.Loop() {
+					best = must(Map(b.Context(), base, target))[0]
+				}
+				b.ReportMetric(shareRight(best, truth), "right")
+				b.ReportMetric(best.Score/float64(len(propositions(target))), "matched")
+			})
 	}
 }

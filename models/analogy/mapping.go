@@ -137,7 +137,8 @@ func describe(ctx context.Context, problem *mapping.Problem, solution mapping.So
 // spellOut adds the steps and inferences that follow from the pairs which
 // another model found. Pairs that share a target are left out of that.
 func (m *Mapping) spellOut(ctx context.Context, base, target []relation.Fact) error {
-	rules := mapping.Rules{Functions: []string{}, Given: [2]map[string]string{oneToOne(m.Entities), oneToOne(m.Relations)}}
+	rules := mapping.Rules{Functions: []string{},
+		Given: [2]map[string]string{oneToOne(m.Entities), oneToOne(m.Relations)}}
 	problem, err := mapping.NewProblem(ctx, base, target, rules)
 	if err != nil {
 		return err

@@ -52,7 +52,8 @@ func NewPAM(vectors tensor.Vectors) PAM { return PAM{Vectors: vectors, Alpha: 1,
 func (p PAM) MapWords(ctx context.Context, base, target []string) (Mapping, error) {
 	for side, words := range [][]string{base, target} {
 		if len(slices.Compact(slices.Sorted(slices.Values(words)))) < len(words) {
-			return Mapping{}, fmt.Errorf("the %s lists a word twice; expected each once", []string{"base", "target"}[side])
+			return Mapping{}, fmt.Errorf("the %s lists a word twice; expected each once",
+				[]string{"base", "target"}[side])
 		}
 	}
 	return p.match(ctx, [2]mapping.Outline{{Entities: base}, {Entities: target}})
@@ -82,7 +83,8 @@ func (p PAM) match(ctx context.Context, sides [2]mapping.Outline) (Mapping, erro
 	case len(p.Vectors) == 0 || p.Iterations == 0:
 		return Mapping{}, errors.New("this PAM has no vectors or no iterations; start from analogy.NewPAM(vectors)")
 	case !(p.Alpha >= 0 && p.Alpha <= 1000) || p.Iterations < 0:
-		return Mapping{}, fmt.Errorf("got Alpha %v and %d Iterations; expected 0 to 1000, and 1 or more", p.Alpha, p.Iterations)
+		return Mapping{}, fmt.Errorf("got Alpha %v and %d Iterations; expected 0 to 1000, and 1 or more", p.Alpha,
+			p.Iterations)
 	case len(base)*len(target) == 0 || len(base)*len(target) > maxPairs:
 		return Mapping{}, fmt.Errorf("got %d and %d words; expected some on each side, and a product of at most %d",
 			len(base), len(target), maxPairs)

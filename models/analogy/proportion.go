@@ -30,7 +30,7 @@ type Completion struct {
 // T(bundle, c, ?). The answers are those above its cut-off, so there are none if no relation links a
 // to b. For any other model they are the symbols that it rates above 0, and Relations is empty.
 func Proportion(model relation.Reasoner, a, b, c string) ([]Completion, error) {
-	completions, explain, err := complete(model, a, b, c)
+	completions, explain, err := complete(model, model, a, b, c)
 	for i := 0; i < len(completions) && err == nil; i++ {
 		completions[i].Relations, err = explain(i)
 	}
@@ -42,8 +42,10 @@ func Proportion(model relation.Reasoner, a, b, c string) ([]Completion, error) {
 
 var errNoModel = errors.New("the model is nil; expected one such as a memory from relation.Store")
 
-// complete leaves each answer's relations to be found by explain, since that takes a query of its own.
-func complete(model relation.Reasoner, a, b, c string) (_ []Completion, explain func(int) ([]string, error), _ error) {
+// complete leaves each answer's relations to be found by explain, since that takes a query of its own. They are
+// judged by the cut-offs of whole, which is the model before any facts were held out.
+func complete(model, whole relation.Reasoner, a, b, c string,
+) (_ []Completion, explain func(int) ([]string, error), _ error) {
 	completions := []Completion{}
 	switch model := model.(type) {
 	case nil:
@@ -53,7 +55,9 @@ func complete(model relation.Reasoner, a, b, c string) (_ []Completion, explain 
 		for _, answer := range answers {
 			completions = append(completions, Completion{Symbol: answer.Symbol, Score: answer.Score, Tied: answer.Tied})
 		}
-		return completions, func(i int) ([]string, error) { return mediators(model, bundle, answers[i].Fact) }, err
+		return completions, func(i int) ([]string, error) {
+			return mediators(model, whole.(*relation.Memory), bundle, answers[i].Fact)
+		}, err
 	}
 	symbols := model.Symbols()
 	rates, err := model.Rate(a, b, c, symbols)
@@ -90,7 +94,7 @@ func star(mem *relation.Memory, a, b, c string) (map[string]float64, []relation.
 }
 
 // mediators lists the relations of the bundle that also hold of the answer's pair.
-func mediators(mem *relation.Memory, bundle map[string]float64, pair relation.Fact) ([]string, error) {
+func mediators(mem, whole *relation.Memory, bundle map[string]float64, pair relation.Fact) ([]string, error) {
 	shared, err := relationsOf(mem, pair)
 	if err != nil {
 		return nil, err
@@ -101,7 +105,7 @@ func mediators(mem *relation.Memory, bundle map[string]float64, pair relation.Fa
 		if weaker <= 0 {
 			continue
 		}
-		cutoff, err := mem.CutoffOf(name)
+		cutoff, err := whole.CutoffOf(name)
 		if err != nil {
 			return nil, err
 		}

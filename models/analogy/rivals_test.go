@@ -48,14 +48,17 @@ func TestEveryReasonerSolvesAndSuffers(t *testing.T) {
 		if whole, noisy := credit(relation.Damage{}), credit(relation.Damage{Noise: 10}); whole < 0.999 || noisy > 0.7 {
 			t.Errorf("%s: the credit is %.2f undamaged, and %.2f under heavy noise", name, whole, noisy)
 		}
-		wantErrors(t, map[string]error{`did you mean "foal"`: errorOf(model.Rate("woman", "baby", "mare", []string{"foall"}))})
+		wantErrors(t, map[string]error{`did you mean "foal"`: errorOf(model.Rate("woman", "baby", "mare",
+			[]string{"foall"}))})
 	}
 }
 
 func TestOffsetMeasuresByHand(t *testing.T) {
 	v := tensor.Vectors{"a": {2, 0, 0}, "b": {0, 1, 0}, "c": {0, 0, 5}, "d": {0, 3, 0}}
-	for measure, expected := range []float64{Parallelogram: 1 / math.Sqrt(3), Direction: 0.5, Distance: 1 - math.Sqrt2/2} {
-		if got := must(Offsets{v, Measure(measure)}.Rate("a", "b", "c", []string{"d"}))[0]; math.Abs(got-expected) > 1e-12 {
+	for measure, expected := range []float64{Parallelogram: 1 / math.Sqrt(3), Direction: 0.5,
+		Distance: 1 - math.Sqrt2/2} {
+		if got := must(Offsets{v, Measure(measure)}.Rate("a", "b", "c",
+			[]string{"d"}))[0]; math.Abs(got-expected) > 1e-12 {
 			t.Errorf("%v: got %v, expected %v", Measure(measure), got, expected)
 		}
 	}
@@ -87,7 +90,8 @@ func TestACMESaysWhenItOscillatesOrTies(t *testing.T) {
 		t.Errorf("got cut short %v, and the warnings %q", m.CutShort, heard)
 	}
 	m := must(NewACME().Map(t.Context(), facts("r(a, b) s(b, c)"), facts("r(u, v) s(v, w) r(x, y) s(y, z)")))[0]
-	if support := Support([]Mapping{m}, "a", []string{"u", "x"}); !m.Tied || len(m.Entities) > 0 || support[0] != support[1] {
+	if support := Support([]Mapping{m}, "a", []string{"u", "x"}); !m.Tied || len(m.Entities) > 0 ||
+		support[0] != support[1] {
 		t.Errorf("a symmetric target gave %v, with support %v", m.Entities, support)
 	}
 }
@@ -185,7 +189,8 @@ func TestRetrievalIsMappingEveryCase(t *testing.T) {
 // randomStory has 20 events among 6 characters, and 8 causes, out of the given number of relations.
 func randomStory(rng *rand.Rand, relations int) (story []relation.Fact) {
 	for range 20 {
-		story = append(story, relation.New(fmt.Sprint("r", rng.IntN(relations)), fmt.Sprint(rng.IntN(6)), fmt.Sprint(rng.IntN(6))))
+		story = append(story, relation.New(fmt.Sprint("r", rng.IntN(relations)), fmt.Sprint(rng.IntN(6)),
+			fmt.Sprint(rng.IntN(6))))
 	}
 	for range 8 {
 		story = append(story, relation.Nest("cause", story[rng.IntN(20)], story[rng.IntN(20)]))

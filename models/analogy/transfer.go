@@ -83,7 +83,8 @@ func Transfer(ctx context.Context, source *relation.Memory, task Isomorph) (Tran
 		if t.result.CutShort {
 			reason = "the search was cut short"
 		}
-		return Transferred{}, fmt.Errorf("no one-to-one mapping of the new symbols %q onto the source fits every item: %s",
+		return Transferred{}, fmt.Errorf("no one-to-one mapping of the new symbols %q onto the source fits every "+
+			"item: %s",
 			slices.Sorted(maps.Keys(t.fresh)), reason)
 	}
 	if t.result.CutShort {

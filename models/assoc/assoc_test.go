@@ -52,7 +52,8 @@ func TestLearningFollowsTheGradient(t *testing.T) {
 				row[i] = weight - 1e-6
 				slope := (above - loss()) / 2e-6
 				if row[i] = weight; math.Abs(weight-rows(stepped)[r][i]-slope) > 1e-6 {
-					t.Fatalf("%s: a weight moved by %v, against a slope of %v", learner.name(), rows(stepped)[r][i]-weight, slope)
+					t.Fatalf("%s: a weight moved by %v, against a slope of %v", learner.name(),
+						rows(stepped)[r][i]-weight, slope)
 				}
 			}
 		}
@@ -66,13 +67,14 @@ func TestNoLearnerTransfers(t *testing.T) {
 	want := [][2]float64{{0, 0}, {1, 1}, {0.85, 1}, {0.95, 1}}
 	for i, r := range must(Transfer(t.Context(), source, isomorph, design)) {
 		if w := want[i]; r.Learned < w[0] || r.Learned > w[1] || r.Transfer != 0 || r.Chance != 0.125 {
-			t.Errorf("got %+v, want learning within %v and no transfer", r, w)
+			t.Errorf("got %+v, expected learning within %v and no transfer", r, w)
 		}
 	}
 	// 7% of these learn the source, and of those 0.04 transfer.
 	bottleneck := Hidden(1, 4)
 	bottleneck.RetrainInputsOnly = true
-	r := must(Transfer(t.Context(), source, isomorph, Design{Learners: []Learner{bottleneck}, Networks: 300, Seed: 2}))[0]
+	r := must(Transfer(t.Context(), source, isomorph,
+		Design{Learners: []Learner{bottleneck}, Networks: 300, Seed: 2}))[0]
 	if math.Abs(r.Learned-0.07) > 0.04 || !(math.Abs(r.TransferIfLearned-0.04) < 0.035) {
 		t.Errorf("got %+v", r)
 	}
@@ -81,7 +83,8 @@ func TestNoLearnerTransfers(t *testing.T) {
 func TestTheMeasureCanSeeTransfer(t *testing.T) {
 	source, _ := figureOne()
 	// With the source as its own isomorph, every test with the original labels passes.
-	if r := must(Transfer(t.Context(), source, source, Design{Learners: []Learner{Configural()}, Networks: 5}))[0]; r.Transfer != 0.5 {
+	if r := must(Transfer(t.Context(), source, source,
+		Design{Learners: []Learner{Configural()}, Networks: 5}))[0]; r.Transfer != 0.5 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -90,18 +93,21 @@ func TestTheNamesOfAnIsomorphsResponsesPlayNoPart(t *testing.T) {
 	source, design := NegativePatterning(), Design{Learners: []Learner{Configural()}, Networks: 5}
 	isomorph := must(source.Isomorph("light", "buzzer"))
 	want := must(Transfer(t.Context(), source, isomorph, design))
-	if got := must(Transfer(t.Context(), source, must(isomorph.Isomorph("yes", "left", "no", "right")), design)); got[0] != want[0] || got[0].Transfer == 0 {
-		t.Errorf("got %+v, want %+v", got, want)
+	if got := must(Transfer(t.Context(), source, must(isomorph.Isomorph("yes", "left", "no", "right")),
+		design)); got[0] != want[0] || got[0].Transfer == 0 {
+		t.Errorf("got %+v, expected %+v", got, want)
 	}
 	isomorph[0].Response = "yse"
-	if _, err := Transfer(t.Context(), source, isomorph, design); err == nil || !strings.Contains(err.Error(), `did you mean "yes"`) {
+	if _, err := Transfer(t.Context(), source, isomorph, design); err == nil ||
+		!strings.Contains(err.Error(), `did you mean "yes"`) {
 		t.Errorf("a misspelt response gave %v", err)
 	}
 }
 
 func TestPatterningNeedsMoreThanElements(t *testing.T) {
 	for _, task := range []Task{NegativePatterning(), TransversePatterning()} {
-		rows := must(Generalize(t.Context(), task, task, Design{Learners: []Learner{Elemental(), Configural(), Hidden(8), Recurrent(8)}, Networks: 10}))
+		rows := must(Generalize(t.Context(), task, task,
+			Design{Learners: []Learner{Elemental(), Configural(), Hidden(8), Recurrent(8)}, Networks: 10}))
 		if rows[0].Learned != 0 || rows[1].Learned != 1 || rows[2].Learned < 0.7 || rows[3].Learned < 0.7 {
 			t.Errorf("%v: got %+v", task, rows)
 		}
@@ -109,7 +115,8 @@ func TestPatterningNeedsMoreThanElements(t *testing.T) {
 }
 
 func TestBackwardsIsAtChance(t *testing.T) {
-	r := must(Backwards(t.Context(), ConditionalDiscrimination(), Design{Learners: []Learner{Hidden(8)}, Networks: 50}))[0]
+	r := must(Backwards(t.Context(), ConditionalDiscrimination(),
+		Design{Learners: []Learner{Hidden(8)}, Networks: 50}))[0]
 	if r.Forwards < 0.9 || r.BySearch < 0.9 || math.Abs(r.Backwards-0.5) > 0.1 || r.Chance != 0.5 {
 		t.Errorf("got %+v", r)
 	}
@@ -125,8 +132,10 @@ func TestAFillerInAnUntrainedPlaceIsLost(t *testing.T) {
 
 func TestResultsDependOnTheSeedAlone(t *testing.T) {
 	design := Design{Learners: []Learner{Hidden(4)}, Networks: 1, Seed: 2}
-	curve, n := must(Curves(t.Context(), NegativePatterning(), design)), must(Train(t.Context(), Hidden(4), NegativePatterning(), 2_000_000))
-	if curve[5].Error != n.Curve[5] || curve[2000].Error != n.Curve[len(n.Curve)-1] || must(n.Respond("light", ""))[0].Symbol != "yes" {
+	curve, n := must(Curves(t.Context(), NegativePatterning(), design)),
+		must(Train(t.Context(), Hidden(4), NegativePatterning(), 2_000_000))
+	if curve[5].Error != n.Curve[5] || curve[2000].Error != n.Curve[len(n.Curve)-1] ||
+		must(n.Respond("light", ""))[0].Symbol != "yes" {
 		t.Errorf("the curve is not that of %v", n)
 	}
 	design.Networks = 40
@@ -150,12 +159,13 @@ func TestRefusals(t *testing.T) {
 		"Design.Networks is 0": errorOf(Curves(ctx, task, Design{Learners: []Learner{Elemental()}})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an error with %q", err, want)
+			t.Errorf("got %v, expected an error with %q", err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	cancel()
-	if _, err := Curves(ctx, task, Design{Learners: []Learner{Elemental()}, Networks: 9}); !errors.Is(err, context.Canceled) {
+	if _, err := Curves(ctx, task, Design{Learners: []Learner{Elemental()}, Networks: 9}); !errors.Is(err,
+		context.Canceled) {
 		t.Errorf("a cancelled experiment gave %v", err)
 	}
 }

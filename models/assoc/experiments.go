@@ -150,7 +150,8 @@ func Generalize(ctx context.Context, train, test Task, design Design) ([]General
 	})
 	var results []Generalization
 	for i, m := range means {
-		results = append(results, Generalization{design.Learners[i].name(), m[0], m[1], m[2], 1 / float64(len(train.symbols(responsePlace)))})
+		results = append(results, Generalization{design.Learners[i].name(), m[0], m[1], m[2],
+			1 / float64(len(train.symbols(responsePlace)))})
 	}
 	return results, err
 }
@@ -213,7 +214,9 @@ func (n *Network) askForCue(task Task, item Item, place int) []float64 {
 	}
 	right := func(cue string) bool {
 		cues := with(cue)
-		return slices.ContainsFunc(task, func(other Item) bool { return other.Response == item.Response && slices.Equal(other.Cues, cues) })
+		return slices.ContainsFunc(task, func(other Item) bool {
+			return other.Response == item.Response && slices.Equal(other.Cues, cues)
+		})
 	}
 	outputs := n.activate(append(with(""), item.Response))
 	var asked, searched, guessed []Response
@@ -222,10 +225,12 @@ func (n *Network) askForCue(task Task, item Item, place int) []float64 {
 			continue
 		}
 		forwards := n.respond(with(u.symbol))
-		strength := forwards[slices.IndexFunc(forwards, func(r Response) bool { return r.Symbol == item.Response })].Strength
+		isRight := func(r Response) bool { return r.Symbol == item.Response }
+		strength := forwards[slices.IndexFunc(forwards, isRight)].Strength
 		asked = append(asked, Response{Symbol: u.symbol, Strength: outputs[i]})
 		searched = append(searched, Response{Symbol: u.symbol, Strength: strength})
 		guessed = append(guessed, Response{Symbol: u.symbol})
 	}
-	return []float64{credit(strongestFirst(asked), right), credit(strongestFirst(searched), right), credit(guessed, right)}
+	return []float64{credit(strongestFirst(asked), right), credit(strongestFirst(searched), right),
+		credit(guessed, right)}
 }

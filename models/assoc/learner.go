@@ -91,7 +91,8 @@ func (l Learner) name() string {
 	for _, p := range []struct {
 		name         string
 		value, usual float64
-	}{{"rate", l.Rate, standard.Rate}, {"spread", l.Spread, standard.Spread}, {"criterion", l.Criterion, standard.Criterion}, {"epochs", float64(l.Epochs), float64(standard.Epochs)}} {
+	}{{"rate", l.Rate, standard.Rate}, {"spread", l.Spread, standard.Spread},
+		{"criterion", l.Criterion, standard.Criterion}, {"epochs", float64(l.Epochs), float64(standard.Epochs)}} {
 		if p.value != p.usual {
 			name += fmt.Sprintf(", %s %g", p.name, p.value)
 		}
@@ -108,11 +109,13 @@ func (l Learner) validate() error {
 	case l.Input < Elements || l.Input > Sequence:
 		return fmt.Errorf("Learner.Input is %v; expected assoc.Elements, Configurations or Sequence", l.Input)
 	case len(l.Hidden) > maxLayers || slices.ContainsFunc(l.Hidden, func(n int) bool { return n < 1 || n > maxUnits }):
-		return fmt.Errorf("Learner.Hidden is %v; expected up to %d layers of 1 to %d units", l.Hidden, maxLayers, maxUnits)
+		return fmt.Errorf("Learner.Hidden is %v; expected up to %d layers of 1 to %d units", l.Hidden, maxLayers,
+			maxUnits)
 	case l.Input == Sequence && len(l.Hidden) == 0:
 		return fmt.Errorf("Learner.Hidden is empty; %v input needs a hidden layer", l.Input)
 	case !(l.Rate > 0 && l.Rate <= 100):
-		return fmt.Errorf("Learner.Rate is %v; expected above 0 and at most 100 (assoc.Hidden and its like set the usual values)", l.Rate)
+		return fmt.Errorf("Learner.Rate is %v; expected above 0 and at most 100 (assoc.Hidden and its like set "+
+			"the usual values)", l.Rate)
 	case !(l.Spread >= 0) || math.IsInf(l.Spread*1e6, 0):
 		return fmt.Errorf("Learner.Spread is %v; expected a finite number, 0 or more", l.Spread)
 	case !(l.Criterion >= 0 && l.Criterion <= 0.5):

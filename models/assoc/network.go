@@ -119,7 +119,8 @@ func newNetwork(learner Learner, task Task, further []unit, seed int) (*Network,
 		return nil, err
 	}
 	learner.Hidden = slices.Clone(learner.Hidden)
-	n := &Network{learner: learner, seed: seed, places: len(task[0].Cues), responses: task.symbols(responsePlace), inputs: map[unit]int{}}
+	n := &Network{learner: learner, seed: seed, places: len(task[0].Cues), responses: task.symbols(responsePlace),
+		inputs: map[unit]int{}}
 	if len(n.responses) < 2 {
 		return nil, fmt.Errorf("every item has the response %q; expected at least two responses", n.responses[0])
 	}
@@ -176,7 +177,8 @@ func (n *Network) input(u unit) int {
 	if !ok {
 		first := &n.layers[0]
 		id = len(first.weights)
-		n.inputs[u], first.weights = id, append(first.weights, n.randomRow(stream.New(n.seed, "input "+u.symbol, u.place), len(first.bias)))
+		row := n.randomRow(stream.New(n.seed, "input "+u.symbol, u.place), len(first.bias))
+		n.inputs[u], first.weights = id, append(first.weights, row)
 	}
 	return id
 }

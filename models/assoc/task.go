@@ -98,7 +98,8 @@ func (t Task) Isomorph(oldNew ...string) (Task, error) {
 	}
 	for pair := range slices.Chunk(oldNew, 2) {
 		if _, ok := names[pair[0]]; !ok || pair[0] == "" || pair[1] == "" {
-			return nil, fmt.Errorf("cannot replace %q with %q; expected a symbol of the task and a new name", pair[0], pair[1])
+			return nil, fmt.Errorf("cannot replace %q with %q; expected a symbol of the task and a new name", pair[0],
+				pair[1])
 		}
 		names[pair[0]] = pair[1]
 	}
@@ -107,7 +108,8 @@ func (t Task) Isomorph(oldNew ...string) (Task, error) {
 		symbols := append([]string{item.Response}, item.Cues...)
 		for j, old := range symbols {
 			if other, taken := sources[names[old]]; taken && other != old {
-				return nil, fmt.Errorf("%q and %q would both become %q; an isomorph is one to one", other, old, names[old])
+				return nil, fmt.Errorf("%q and %q would both become %q; an isomorph is one to one", other, old,
+					names[old])
 			}
 			symbols[j], sources[names[old]] = names[old], old
 		}
@@ -122,7 +124,8 @@ func (t Task) withResponsesOf(source Task) Task {
 	only := func(own, other Task) (responses []string) {
 		shared := other.symbols(responsePlace)
 		for _, item := range own {
-			if _, found := slices.BinarySearch(shared, item.Response); !found && !slices.Contains(responses, item.Response) {
+			if _, found := slices.BinarySearch(shared, item.Response); !found &&
+				!slices.Contains(responses, item.Response) {
 				responses = append(responses, item.Response)
 			}
 		}
@@ -168,7 +171,8 @@ func (t Task) validate() error {
 	}
 	for i, item := range t {
 		if len(item.Cues) == 0 || len(item.Cues) != len(t[0].Cues) {
-			return fmt.Errorf(`item %d has %d cues and the first has %d; expected the same number, at least 1, with "" for an empty place`, i+1, len(item.Cues), len(t[0].Cues))
+			return fmt.Errorf(`item %d has %d cues and the first has %d; `+
+				`expected the same number, at least 1, with "" for an empty place`, i+1, len(item.Cues), len(t[0].Cues))
 		}
 		if item.Response == "" {
 			return fmt.Errorf("item %d has no response", i+1)

@@ -20,7 +20,8 @@ func (n *Network) checkItems(task Task) error {
 			return fmt.Errorf("item %d: %w", i+1, err)
 		}
 		if _, known := slices.BinarySearch(n.responses, item.Response); !known {
-			return fmt.Errorf("item %d has the response %q, and the network has only %q%s", i+1, item.Response, n.responses, suggest.Clause(item.Response, n.responses))
+			return fmt.Errorf("item %d has the response %q, and the network has only %q%s", i+1, item.Response,
+				n.responses, suggest.Clause(item.Response, n.responses))
 		}
 	}
 	return nil
@@ -32,8 +33,8 @@ type lesson struct {
 	target   int // the output that should be on, or -1
 }
 
-// errors sets the gradient of cross-entropy at the response units, and returns
-// the sum and the greatest of their absolute errors.
+// errors sets the gradient of cross-entropy at the response units, δ = output − target,
+// and returns the sum and the greatest of their absolute errors.
 func (n *Network) errors(p *pass, l lesson) (sum, worst float64) {
 	outputs := n.forward(p, l.stimulus)
 	_, errors := p.of(len(n.layers) - 1)

@@ -37,7 +37,8 @@ func (n *Network) newPass(steps int) *pass {
 		p.first, p.firstErrors = append(p.first, make([]float64, size)), append(p.firstErrors, make([]float64, size))
 	}
 	for _, l := range n.layers[1:] {
-		p.later, p.laterErrors = append(p.later, make([]float64, len(l.bias))), append(p.laterErrors, make([]float64, len(l.bias)))
+		p.later, p.laterErrors = append(p.later, make([]float64, len(l.bias))),
+			append(p.laterErrors, make([]float64, len(l.bias)))
 	}
 	return p
 }
@@ -67,7 +68,12 @@ func (n *Network) squash(layer int, activity []float64) {
 	}
 }
 
-// forward returns the outputs.
+// forward returns the outputs. With a the activity of the layer below, a unit j has
+//
+//	x = bias[j] + Σᵢ a[i]·w[i][j]
+//
+// and is tanh(x) if hidden, or 1/(1 + exp(−x)) if an output. Under Sequence, the
+// first layer's x also has that sum over its own activity at the step before.
 func (n *Network) forward(p *pass, s stimulus) []float64 {
 	for step, inputs := range s {
 		activity := p.first[step]
@@ -96,7 +102,10 @@ func (n *Network) forward(p *pass, s stimulus) []float64 {
 }
 
 // sendBack gives each tanh unit its share of the errors above, and then moves
-// the weights between them against the gradient.
+// the weights between them against the gradient:
+//
+//	δ[i] = (1 − a[i]²)·Σⱼ w[i][j]·δ[j]
+//	w[i][j] ← w[i][j] − rate·a[i]·δ[j]
 func sendBack(weights [][]float64, activity, errors, errorsAbove []float64, rate float64) {
 	for i, row := range weights {
 		sum := 0.0

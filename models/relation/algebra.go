@@ -55,7 +55,8 @@ func (m *Memory) Compose(ctx context.Context, name, first, second string) ([]Fac
 		return nil, err
 	}
 	if len(left[0].ids) == 0 || len(right[0].ids) == 0 {
-		return nil, fmt.Errorf("cannot compose %s with %s: each needs at least one argument", quote(first), quote(second))
+		return nil, fmt.Errorf("cannot compose %s with %s: each needs at least one argument", quote(first),
+			quote(second))
 	}
 	continuations := map[int][]cell{}
 	for _, tuple := range right {

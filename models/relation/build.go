@@ -43,7 +43,8 @@ func Define(name string, holds func(args ...string) bool, domains ...[]string) [
 			continue
 		}
 		if len(facts) == maxFacts {
-			panic(fmt.Errorf("%s holds for more than %d of its %.4g tuples, which is the limit; use smaller domains", name, maxFacts, dense.Cells(shape)))
+			panic(fmt.Errorf("%s holds for more than %d of its %.4g tuples, which is the limit; use smaller domains",
+				name, maxFacts, dense.Cells(shape)))
 		}
 		facts = append(facts, New(name, args...))
 	}
@@ -56,10 +57,12 @@ func Define(name string, holds func(args ...string) bool, domains ...[]string) [
 func RandomFacts(count, rank, side, seed int) ([]Fact, error) {
 	const maxCount, maxRank = 200_000, 16
 	if rank < 1 || rank > maxRank || side < 1 {
-		return nil, fmt.Errorf("got rank %d and side %d; expected a rank from 1 to %d and a side of 1 or more", rank, side, maxRank)
+		return nil, fmt.Errorf("got rank %d and side %d; expected a rank from 1 to %d and a side of 1 or more", rank,
+			side, maxRank)
 	}
 	if most := min(maxCount, math.Pow(float64(side), float64(rank))); count < 0 || float64(count) > most {
-		return nil, fmt.Errorf("got a count of %d; expected 0 to %.0f facts at rank %d and side %d", count, most, rank, side)
+		return nil, fmt.Errorf("got a count of %d; expected 0 to %.0f facts at rank %d and side %d", count, most, rank,
+			side)
 	}
 	rng := stream.New(seed, "facts")
 	facts := make([]Fact, 0, count)

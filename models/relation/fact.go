@@ -138,7 +138,8 @@ func isVariable(symbol string) bool {
 // than 10,000 levels of nesting or more than 100,000 arguments in all.
 func (f Fact) Validate() error {
 	if w := f.Weight(); !(math.Abs(w) <= maxWeight) {
-		return fmt.Errorf("%s has weight %v; expected a finite number of size at most %g", brief(f.Weighted(1)), w, maxWeight)
+		return fmt.Errorf("%s has weight %v; expected a finite number of size at most %g", brief(f.Weighted(1)), w,
+			maxWeight)
 	}
 	budget := maxTerms
 	if err := f.validate(1, &budget); err != nil {

@@ -130,7 +130,8 @@ func (r *inference) conclude(rule rule, bound bindings, weight float64) error {
 			return fmt.Errorf("from %s: %w", brief(rule.whole), err)
 		}
 		if fact.depth() > r.deepest {
-			return fmt.Errorf("%s nests its own conclusions without end; stopped at %d levels", brief(rule.whole), r.deepest)
+			return fmt.Errorf("%s nests its own conclusions without end; stopped at %d levels", brief(rule.whole),
+				r.deepest)
 		}
 		if len(r.derived) == maxFacts {
 			return fmt.Errorf("more than %d facts follow, which is the limit", maxFacts)

@@ -16,7 +16,7 @@ import (
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
 	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s is %.10g, want %.10g ± %g", what, got, want, tolerance)
+		t.Errorf("%s is %.10g, expected %.10g ± %g", what, got, want, tolerance)
 	}
 }
 
@@ -46,7 +46,8 @@ func TestExactFixture(t *testing.T) {
 	near(t, "the lowest fact", s.LowestFact, 0.8810119629, 1e-9)
 	near(t, "the highest non-fact", s.HighestNonFact, 0.1773986816, 1e-9)
 	near(t, "the original's first fact", must(mem.Score("2(5, c, c, 1)")), 1, 0)
-	if recalled := must(damaged.Recall(t.Context())); len(recalled) != 100 || s.NonFacts != 1<<20-100 || damaged.Units() != 65536 {
+	if recalled := must(damaged.Recall(t.Context())); len(recalled) != 100 || s.NonFacts != 1<<20-100 ||
+		damaged.Units() != 65536 {
 		t.Errorf("recalled %d facts from %v; %+v", len(recalled), damaged, s)
 	}
 }
@@ -109,8 +110,10 @@ func TestLongCallsStopWhenCancelled(t *testing.T) {
 	cancel()
 	mem := stored(t, "r(a, b) implies(r(?a, ?b), r(?b, ?a))")
 	for i, err := range []error{
-		errorOf(Damage{}.Apply(ctx, mem)), errorOf(mem.Separation(ctx)), errorOf(mem.Recall(ctx)), errorOf(mem.Infer(ctx)),
-		errorOf(mem.Tensor(ctx, 2)), errorOf(mem.AskAll(ctx, []string{"r(a, ?)"})), errorOf(mem.Compose(ctx, "s", "r", "r")),
+		errorOf(Damage{}.Apply(ctx, mem)), errorOf(mem.Separation(ctx)), errorOf(mem.Recall(ctx)),
+		errorOf(mem.Infer(ctx)),
+		errorOf(mem.Tensor(ctx, 2)), errorOf(mem.AskAll(ctx, []string{"r(a, ?)"})),
+		errorOf(mem.Compose(ctx, "s", "r", "r")),
 		errorOf(Accuracy(ctx, mem, mem.Facts()[:1])),
 	} {
 		if !errors.Is(err, context.Canceled) {
@@ -120,7 +123,7 @@ func TestLongCallsStopWhenCancelled(t *testing.T) {
 }
 
 func TestAFixedLoadIsClearerAtHigherRanks(t *testing.T) {
-	for rank, want := range map[int]float64{3: 1.7, 4: 6.7} {
+	for rank, expected := range map[int]float64{3: 1.7, 4: 6.7} {
 		const seeds = 20
 		dPrime := 0.0
 		for seed := range seeds {

@@ -34,14 +34,14 @@ func summary(answers []Answer) string {
 
 func wantAnswers(t *testing.T, mem *Memory, cases map[string]string) {
 	t.Helper()
-	for query, want := range cases {
+	for query, expected := range cases {
 		if got := summary(must(mem.Ask(query))); got != want {
-			t.Errorf("%s: got %q, want %q", query, got, want)
+			t.Errorf("%s: got %q, expected %q", query, got, want)
 		}
 	}
 }
 
-func wantFacts(t *testing.T, got []Fact, want string) {
+func wantFacts(t *testing.T, got []Fact, expected string) {
 	t.Helper()
 	texts := func(facts []Fact) (all []string) {
 		for _, f := range facts {
@@ -50,7 +50,7 @@ func wantFacts(t *testing.T, got []Fact, want string) {
 		return slices.Sorted(slices.Values(all))
 	}
 	if !slices.Equal(texts(got), texts(mustParse(t, want))) {
-		t.Errorf("got %v, want %s", got, want)
+		t.Errorf("got %v, expected %s", got, want)
 	}
 }
 
@@ -113,7 +113,7 @@ func TestFactsComeAndGo(t *testing.T) {
 	wantFacts(t, mem.Facts(), "likes(a, b) = 3")
 	wantFacts(t, before.Facts(), "likes(a, b)")
 	if mem.Cutoff() != 1.5 {
-		t.Errorf("the cut-off is %v, want half the least weight", mem.Cutoff())
+		t.Errorf("the cut-off is %v, expected half the least weight", mem.Cutoff())
 	}
 }
 
@@ -129,7 +129,8 @@ func TestAFailedAddChangesNothing(t *testing.T) {
 
 func TestDefine(t *testing.T) {
 	digits := []string{"1", "2", "3", "2"}
-	wantFacts(t, Define("less", func(x ...string) bool { return x[0] < x[1] }, digits, digits), "less(1, 2) less(1, 3) less(2, 3)")
+	wantFacts(t, Define("less", func(x ...string) bool { return x[0] < x[1] }, digits, digits),
+		"less(1, 2) less(1, 3) less(2, 3)")
 	wantFacts(t, Define("none", func(...string) bool { return true }, digits, nil), "")
 }
 
@@ -139,10 +140,12 @@ var codes = []tensor.Code{
 }
 
 func drawFacts(t *rapid.T) []Fact {
-	term := rapid.SampledFrom([]Term{{Symbol: "a"}, {Symbol: "b"}, {Symbol: "c"}, {Symbol: "d"}, {Symbol: "e"}, {Fact: new(New("p", "a"))}})
+	term := rapid.SampledFrom([]Term{{Symbol: "a"}, {Symbol: "b"}, {Symbol: "c"}, {Symbol: "d"}, {Symbol: "e"},
+		{Fact: new(New("p", "a"))}})
 	arity := rapid.IntRange(1, 3).Draw(t, "arity")
 	return rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Fact {
-		fact := Fact{Relation: rapid.SampledFrom([]string{"p", "q", "r"}).Draw(t, "relation"), Args: rapid.SliceOfN(term, arity, arity).Draw(t, "args")}
+		fact := Fact{Relation: rapid.SampledFrom([]string{"p", "q", "r"}).Draw(t, "relation"),
+			Args: rapid.SliceOfN(term, arity, arity).Draw(t, "args")}
 		return fact.Weighted(rapid.SampledFrom([]float64{1, 0.25, -2}).Draw(t, "weight"))
 	}), 1, 8).Draw(t, "facts")
 }
@@ -162,7 +165,8 @@ func outerProduct(mem *Memory, f Fact) *tensor.Tensor {
 func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		facts, ctx := drawFacts(t), t.Context()
-		options := Options{Code: rapid.SampledFrom(codes).Draw(t, "code"), RelationCode: rapid.SampledFrom(codes).Draw(t, "relation code"), Cutoff: math.Inf(-1)}
+		options := Options{Code: rapid.SampledFrom(codes).Draw(t, "code"),
+			RelationCode: rapid.SampledFrom(codes).Draw(t, "relation code"), Cutoff: math.Inf(-1)}
 		mem := must(options.Store(facts))
 		var terms []*tensor.Tensor
 		for _, fact := range facts {
@@ -170,7 +174,7 @@ func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 		}
 		literal, arity := must(tensor.Sum(terms...)), len(facts[0].Args)
 		if got := must(mem.Tensor(ctx, arity)); !floats.EqualApprox(got.Values(), literal.Values(), 1e-9) {
-			t.Fatalf("the units are %v, want %v", got, literal)
+			t.Fatalf("the units are %v, expected %v", got, literal)
 		}
 		if len(mem.chunks.terms) == 0 && rapid.Bool().Draw(t, "damaged") { // damage changes what chunks stand for
 			mem = must(Damage{Deleted: 0.5, Noise: 0.1, Seed: 1}.Apply(ctx, mem))
@@ -188,7 +192,7 @@ func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 		for _, answer := range all {
 			want := must(tensor.Dot(literal, outerProduct(mem, answer.Fact)))
 			if math.Abs(answer.Score-want) > 1e-9 {
-				t.Fatalf("%v scores %v, want %v", answer.Fact, answer.Score, want)
+				t.Fatalf("%v scores %v, expected %v", answer.Fact, answer.Score, want)
 			}
 			if want > 0.123 {
 				above++
@@ -196,7 +200,7 @@ func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 		}
 		must(0, mem.SetCutoff(0.123))
 		if got := must(mem.Ask(query.String())); len(all) == 0 || summary(got) != summary(all[:above]) {
-			t.Fatalf("above the cut-off: got %s, want %s", summary(got), summary(all[:above]))
+			t.Fatalf("above the cut-off: got %s, expected %s", summary(got), summary(all[:above]))
 		}
 	})
 }
@@ -215,20 +219,22 @@ func TestOrderOfFactsDoesNotMatterEvenToALesion(t *testing.T) {
 
 // The shares were computed independently, in Python.
 func TestRandomVectorsInterfereLessAsTheyLengthen(t *testing.T) {
-	for length, want := range map[int][2]float64{16: {0.35, 0.1}, 64: {0.96, 0.04}, 256: {1, 0.005}} {
+	for length, expected := range map[int][2]float64{16: {0.35, 0.1}, 64: {0.96, 0.04}, 256: {1, 0.005}} {
 		mean := 0.0
 		for seed := range 20 {
 			facts := must(RandomFacts(50, 3, 16, seed))
-			mean += must(Accuracy(t.Context(), must(Options{Code: tensor.Random(length, seed)}.Store(facts)), facts)) / 20
+			mean += must(Accuracy(t.Context(), must(Options{Code: tensor.Random(length, seed)}.Store(facts)),
+				facts)) / 20
 		}
 		if math.Abs(mean-want[0]) > want[1] {
-			t.Errorf("length %d: accuracy %v, want about %v", length, mean, want[0])
+			t.Errorf("length %d: accuracy %v, expected about %v", length, mean, want[0])
 		}
 	}
 }
 
 func TestAlgebra(t *testing.T) {
-	mem, ctx := stored(t, "father(a, b) father(a, c) mother(m, b) father(b, d) mother(c, d) parent(a, b) tall(a)"), t.Context()
+	mem, ctx := stored(t, "father(a, b) father(a, c) mother(m, b) father(b, d) mother(c, d) parent(a, b) tall(a)"),
+		t.Context()
 	wantFacts(t, must(mem.Union(ctx, "u", "mother", "parent", "mother")), "u(m, b) u(c, d) u(a, b)")
 	wantFacts(t, must(mem.Converse(ctx, "child", "mother")), "child(b, m) child(d, c)")
 	must(0, mem.Set(must(mem.Union(ctx, "parent", "mother", "father"))...))
@@ -245,7 +251,7 @@ func TestABatchIsItsQueriesInOrder(t *testing.T) {
 	}
 	for i, got := range must(mem.AskAll(t.Context(), queries)) {
 		if want := must(mem.Ask(queries[i])); !reflect.DeepEqual(got, want) {
-			t.Fatalf("%s gave %v, want %v", queries[i], got, want)
+			t.Fatalf("%s gave %v, expected %v", queries[i], got, want)
 		}
 	}
 	queries[1201], queries[1202] = "r1(nobody, ?)", "nothing(s1, ?)"

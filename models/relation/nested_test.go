@@ -32,7 +32,7 @@ func TestChunksKeepOrderAndDepth(t *testing.T) {
 }
 
 func TestInfer(t *testing.T) {
-	for text, want := range map[string]string{
+	for text, expected := range map[string]string{
 		"implies(greater(?a, ?b), less(?b, ?a)) greater(whale, dolphin) greater(x, y) less(y, x)": "less(dolphin, whale)",
 		"implies(and(symmetric(?r), ?r(?a, ?b)), ?r(?b, ?a)) symmetric(near) near(x, y) on(x, y)": "near(y, x)",
 		"implies(knows(?who, ?fact), and(true(?fact), wise(?who))) knows(x, red(y))":              "true(red(y)) wise(x)",
@@ -61,7 +61,7 @@ func (w *warnings) Progress(string, int, int) {}
 func (w *warnings) Warn(message string)       { *w = append(*w, message) }
 
 func TestInferSaysWhyARuleNeverApplies(t *testing.T) {
-	for text, want := range map[string]string{
+	for text, expected := range map[string]string{
 		"implies(parent(X, Y), child(Y, X)) parent(Ann, Bob)":        `a variable starts with "?"`,
 		"implies(and(bird(?x), not(big(?x))), flies(?x)) bird(wren)": "a missing fact does not count as false",
 		"implies(or(p(?x), q(?y)), r(?x)) p(a)":                      "do not always bind ?x",
@@ -71,7 +71,7 @@ func TestInferSaysWhyARuleNeverApplies(t *testing.T) {
 		var heard warnings
 		must(stored(t, text).Infer(report.With(t.Context(), &heard)))
 		if all := strings.Join(heard, "\n"); !strings.Contains(all, want) || want == "" && all != "" {
-			t.Errorf("%s: warned %q, want %q", text, all, want)
+			t.Errorf("%s: warned %q, expected %q", text, all, want)
 		}
 	}
 }

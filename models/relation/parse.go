@@ -136,7 +136,8 @@ func (p *parser) term(depth int, expected string) (Term, error) {
 		return Term{}, err
 	}
 	if symbol == blank && !p.blanks {
-		return Term{}, p.errorAt(start, "a fact cannot have a blank; only a query may, and a variable has a name, as in ?x")
+		return Term{}, p.errorAt(start, "a fact cannot have a blank; "+
+			"only a query may, and a variable has a name, as in ?x")
 	}
 	p.skipSpaceInLine()
 	if !p.take('(') {
@@ -173,7 +174,8 @@ func (p *parser) arguments(depth int) ([]Term, error) {
 		case p.take(','):
 			p.skipSpaceAndComments()
 		case p.peek() == endOfText || p.at > end:
-			return nil, p.errorAt(opening, `this "(" is not closed: expected "," or ")" after %q`, shorten(arg.String()))
+			return nil, p.errorAt(opening, `this "(" is not closed: expected "," or ")" after %q`,
+				shorten(arg.String()))
 		case arg.Fact == nil && !endsSymbol(p.peek()):
 			return nil, p.errorAt(p.at, `expected "," or ")", found %s; a symbol with spaces needs quotes`, p.next())
 		default:

@@ -18,10 +18,10 @@ func mustParse(t testing.TB, text string) []Fact {
 	return facts
 }
 
-func wantError(t *testing.T, err error, want string) {
+func wantError(t *testing.T, err error, expected string) {
 	t.Helper()
 	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, want one with %q", err, want)
+		t.Errorf("got error %v, expected one with %q", err, want)
 	}
 }
 
@@ -49,12 +49,12 @@ func TestParseReadsNestingWeightsAndOddSymbols(t *testing.T) {
 		New("=", "C#", `a, "b"`, "O'Brien"),
 	}
 	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+		t.Errorf("got %v, expected %v", got, want)
 	}
 }
 
 func TestParseSaysWhereAndWhy(t *testing.T) {
-	for text, want := range map[string]string{
+	for text, expected := range map[string]string{
 		"a(b)\r\nloves(John Mary)":          `line 2, column 12: expected "," or ")", found "Mary"; a symbol with spaces`,
 		"loves(John, Mary\nloves(Tom, Sue)": `line 1, column 6: this "(" is not closed`,
 		"\uFEFFé(a,,b)":                     `line 1, column 5: expected an argument, found ","`,

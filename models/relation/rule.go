@@ -32,7 +32,8 @@ func rulesOf(ctx context.Context, f Fact) ([]rule, error) {
 	}
 	ways, ok := alternatives(*f.Args[0].Fact)
 	if !ok {
-		return nil, fmt.Errorf("the premises of %s can be met in more than %d ways, which is the limit", brief(f), maxAlternatives)
+		return nil, fmt.Errorf("the premises of %s can be met in more than %d ways, which is the limit", brief(f),
+			maxAlternatives)
 	}
 	rules := make([]rule, len(ways))
 	for i, premises := range ways {

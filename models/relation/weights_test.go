@@ -83,7 +83,8 @@ func TestCutoffsSuitCorrelatedVectors(t *testing.T) {
 	mem := must(Options{Code: tensor.Features(features)}.Store(mustParse(t, text)))
 	wantFacts(t, must(mem.Recall(t.Context())), text)
 	wantAnswers(t, mem, map[string]string{"chases(dog, ?)": "fox 2", "?(vole, hawk)": "fears 1"})
-	if s := must(mem.Separation(t.Context())); s.Misses+s.FalseAlarms > 0 || must(mem.CutoffOf("chases")) <= mem.Cutoff() {
+	if s := must(mem.Separation(t.Context())); s.Misses+s.FalseAlarms > 0 ||
+		must(mem.CutoffOf("chases")) <= mem.Cutoff() {
 		t.Errorf("got %+v at a cut-off of %v", s, mem.Cutoff())
 	}
 	must(0, mem.Remove(mustParse(t, "chases(dog, fox) chases(owl, vole) chases(hawk, hare)")...))
@@ -110,7 +111,8 @@ func TestAWeakFactCausesNoFlood(t *testing.T) {
 	if s := must(intact.Separation(t.Context())); s.Misses+s.FalseAlarms > 0 {
 		t.Errorf("undamaged: %+v", s)
 	}
-	for _, mem := range []*Memory{must(intact.Lesion(0.9, 1)), must(Options{Code: tensor.Random(256, 1)}.Store(facts))} {
+	for _, mem := range []*Memory{must(intact.Lesion(0.9, 1)),
+		must(Options{Code: tensor.Random(256, 1)}.Store(facts))} {
 		if s := must(mem.Separation(t.Context())); s.Misses > 2 || s.FalseAlarms > 5 {
 			t.Errorf("%v: %+v", mem, s)
 		}
@@ -147,7 +149,8 @@ func TestCallsWithoutAContextStopWithTheirCaller(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	defer report.Serve(ctx)()
-	for i, err := range []error{errorOf(mem.Lesion(0.5, 1)), errorOf(mem.Ask("r(?, ?)")), errorOf(mem.Rate("a", "b", "a", nil))} {
+	for i, err := range []error{errorOf(mem.Lesion(0.5, 1)), errorOf(mem.Ask("r(?, ?)")),
+		errorOf(mem.Rate("a", "b", "a", nil))} {
 		if !errors.Is(err, context.Canceled) {
 			t.Errorf("call %d gave %v", i+1, err)
 		}

@@ -25,9 +25,10 @@ var couples = must(relation.Parse("loves(John, Mary) loves(Tom, Wendy)"))
 func TestOnlyTheSumsConfuseJohnAndWendy(t *testing.T) {
 	for scheme, confusion := range map[Scheme]float64{TensorSum: 1, ConvolutionSum: 1, Bound: 0, Separate: 0} {
 		var mem relation.Retriever = must(Options{Scheme: scheme, Seed: 1}.Store(couples))
-		for fact, want := range map[string]float64{"loves(John, Mary)": 1, "loves(John, Wendy)": confusion, "loves(Mary, John)": 0} {
+		for fact, expected := range map[string]float64{"loves(John, Mary)": 1, "loves(John, Wendy)": confusion,
+			"loves(Mary, John)": 0} {
 			if got := must(mem.Score(fact)); math.Abs(got-want) > 0.2 {
-				t.Errorf("%v: %s scores %v, want about %v", scheme, fact, got, want)
+				t.Errorf("%v: %s scores %v, expected about %v", scheme, fact, got, want)
 			}
 		}
 		if got := must(mem.Ask("loves(John, ?)")); len(got) != 1+int(confusion) {
@@ -43,7 +44,8 @@ func TestSwappingPartnersLeavesTheSumUnchanged(t *testing.T) {
 	swapped := must(relation.Parse("loves(John, Wendy) loves(Tom, Mary)"))
 	for _, scheme := range []Scheme{TensorSum, ConvolutionSum} {
 		options := Options{Scheme: scheme, Cutoff: math.Inf(-1)}
-		a, b := must(must(options.Store(couples)).Ask("loves(?, ?)")), must(must(options.Store(swapped)).Ask("loves(?, ?)"))
+		a, b := must(must(options.Store(couples)).Ask("loves(?, ?)")),
+			must(must(options.Store(swapped)).Ask("loves(?, ?)"))
 		for i := range 16 {
 			if a[i].Symbol != b[i].Symbol || math.Abs(a[i].Score-b[i].Score) > 1e-9 {
 				t.Errorf("%v: %v differs from %v", scheme, a[i], b[i])
@@ -61,7 +63,8 @@ func TestSpectraAreCircularConvolution(t *testing.T) {
 		}
 		c := must(Options{Scheme: ConvolutionSum, Length: length}.Store(couples)).trace.(*superposed[spectrum])
 		fact := tupleOf(couples[0])
-		role, filler, want := units(c.roles[fact.role(0)]), units(c.fillers[fact.fillers[0]][0]), make([]float64, length)
+		role, filler, expected := units(c.roles[fact.role(0)]), units(c.fillers[fact.fillers[0]][0]),
+			make([]float64, length)
 		for i := range length {
 			for j := range length {
 				want[(i+j)%length] += role[i] * filler[j]
@@ -70,20 +73,21 @@ func TestSpectraAreCircularConvolution(t *testing.T) {
 		binding := must(c.bindings(fact))[0]
 		if !floats.EqualApprox(units(binding), want, 1e-12) ||
 			math.Abs(c.algebra.dot(binding, c.vectors[0])-floats.Dot(want, units(c.vectors[0]))) > 1e-12 {
-			t.Errorf("length %d: got %v, want %v", length, units(binding), want)
+			t.Errorf("length %d: got %v, expected %v", length, units(binding), want)
 		}
 	}
 }
 
 func TestBoundNoiseFollowsItsLaw(t *testing.T) {
 	facts := must(relation.RandomFacts(100, 3, 12, 1))
-	exact, mem := must(relation.Store(facts)), must(Options{Scheme: Bound, Length: 2048, Cutoff: math.Inf(-1)}.Store(facts))
+	exact, mem := must(relation.Store(facts)),
+		must(Options{Scheme: Bound, Length: 2048, Cutoff: math.Inf(-1)}.Store(facts))
 	answers, variance := must(mem.Ask("?(?, ?)")), 0.0
 	for _, a := range answers {
 		variance += math.Pow(a.Score-must(exact.Score(a.Fact.String())), 2) / float64(len(answers))
 	}
 	if law := math.Sqrt(100.0 / 2048); math.Abs(math.Sqrt(variance)-law) > 0.1*law {
-		t.Errorf("the noise is %v, want about %v", math.Sqrt(variance), law)
+		t.Errorf("the noise is %v, expected about %v", math.Sqrt(variance), law)
 	}
 }
 
@@ -97,7 +101,7 @@ func TestRefusals(t *testing.T) {
 		"no argument":         errorOf(Store([]relation.Fact{relation.New("rains")})),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an error with %q", err, want)
+			t.Errorf("got %v, expected an error with %q", err, want)
 		}
 	}
 }
@@ -117,7 +121,8 @@ func TestOwnBindingByConvolutionIsTheBuiltInOne(t *testing.T) {
 		builtIn := must(must(options.Store(couples)).Lesion(0.3, 1))
 		options.Bind = convolve
 		own := must(must(options.Store(couples)).Lesion(0.3, 1))
-		got, expected := must(own.Rate("John", "Mary", "Tom", own.Symbols())), must(builtIn.Rate("John", "Mary", "Tom", own.Symbols()))
+		got, expected := must(own.Rate("John", "Mary", "Tom", own.Symbols())),
+			must(builtIn.Rate("John", "Mary", "Tom", own.Symbols()))
 		if !floats.EqualApprox(got, expected, 1e-9) {
 			t.Errorf("%v: got %v, expected %v", scheme, got, expected)
 		}

@@ -64,7 +64,8 @@ func Magnitudes(code magnitude.Encoding) Code {
 	return Code(vocab.Supplied(func(symbol string) ([]float64, error) {
 		n, err := strconv.ParseFloat(symbol, 64)
 		if err != nil {
-			return nil, fmt.Errorf("the symbol %q is not a number; expected one such as 7 under tensor.Magnitudes", symbol)
+			return nil, fmt.Errorf("the symbol %q is not a number; expected one such as 7 under tensor.Magnitudes",
+				symbol)
 		}
 		return magnitude.Encode(code, n)
 	}))

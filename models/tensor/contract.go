@@ -38,7 +38,8 @@ func (t *Tensor) Contract(probes ...[]float64) (*Tensor, error) {
 			return nil, fmt.Errorf("the probe for axis %d %w", axis, err)
 		}
 		row := dense.Matrix(probe, len(probe))
-		result.values, err = dense.Multiply(report.Caller(), result.values, dense.Stride(t.shape, axis), row, blas.NoTrans)
+		result.values, err = dense.Multiply(report.Caller(), result.values, dense.Stride(t.shape, axis), row,
+			blas.NoTrans)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +112,8 @@ func (t *Tensor) otherAxes(axes []int) ([]int, error) {
 		}
 	}
 	if len(others)+len(axes) != len(t.shape) {
-		return nil, fmt.Errorf("got axes %v for a %s tensor; expected different axes from 0 to %d", axes, dense.Describe(t.shape), len(t.shape)-1)
+		return nil, fmt.Errorf("got axes %v for a %s tensor; expected different axes from 0 to %d", axes,
+			dense.Describe(t.shape), len(t.shape)-1)
 	}
 	return others, nil
 }
@@ -129,14 +131,16 @@ func Product(ctx context.Context, a, b *Tensor, axesA, axesB []int) (*Tensor, er
 		return nil, err
 	}
 	if !slices.Equal(a.sides(axesA), b.sides(axesB)) {
-		return nil, fmt.Errorf("the paired axes have sides %v and %v; expected the same", a.sides(axesA), b.sides(axesB))
+		return nil, fmt.Errorf("the paired axes have sides %v and %v; expected the same", a.sides(axesA),
+			b.sides(axesB))
 	}
 	shape := append(a.sides(restA), b.sides(restB)...)
 	if _, err := dense.Size(shape); err != nil {
 		return nil, err
 	}
 	left, right := a.permute(ctx, slices.Concat(restA, axesA)), b.permute(ctx, slices.Concat(axesB, restB))
-	values, err := dense.Multiply(ctx, left.values, 1, dense.Matrix(right.values, int(dense.Cells(b.sides(restB)))), blas.Trans)
+	values, err := dense.Multiply(ctx, left.values, 1, dense.Matrix(right.values, int(dense.Cells(b.sides(restB)))),
+		blas.Trans)
 	if err != nil {
 		return nil, err
 	}

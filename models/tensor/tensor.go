@@ -114,7 +114,8 @@ func sameShape(tensors ...*Tensor) error {
 			return errNoTensor
 		}
 		if !slices.Equal(t.shape, tensors[0].shape) {
-			return fmt.Errorf("tensor %d is %s; expected %s, like the first", i+1, dense.Describe(t.shape), dense.Describe(tensors[0].shape))
+			return fmt.Errorf("tensor %d is %s; expected %s, like the first", i+1, dense.Describe(t.shape),
+				dense.Describe(tensors[0].shape))
 		}
 	}
 	return nil
@@ -141,7 +142,8 @@ func (t *Tensor) At(indices ...int) (float64, error) {
 		inside = inside && i >= 0 && i < t.shape[axis]
 	}
 	if !inside {
-		return 0, fmt.Errorf("there is no unit %v in a %s tensor; expected an index from 0 for each axis", indices, dense.Describe(t.shape))
+		return 0, fmt.Errorf("there is no unit %v in a %s tensor; expected an index from 0 for each axis", indices,
+			dense.Describe(t.shape))
 	}
 	return t.values[dense.Offset(t.shape, indices)], nil
 }

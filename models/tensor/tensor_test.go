@@ -12,6 +12,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 func must[T any](value T, err error) T {
@@ -43,11 +45,12 @@ func TestSmallCasesWorkedByHand(t *testing.T) {
 		"sum":       {must(Sum(square, square.Scale(2))), []int{2, 2}, []float64{3, 6, 9, 12}},
 		"transpose": {must(outer.Permute(1, 0)), []int{3, 2}, []float64{3, 6, 4, 8, 5, 10}},
 		"rows":      {must(square.Contract(nil, []float64{1, 10})), []int{2}, []float64{21, 43}},
-		"matrices":  {must(Product(t.Context(), square, outer, []int{1}, []int{0})), []int{2, 3}, []float64{15, 20, 25, 33, 44, 55}},
-		"trace":     {must(Product(t.Context(), square, square, []int{0, 1}, []int{1, 0})), nil, []float64{29}},
+		"matrices": {must(Product(t.Context(), square, outer, []int{1}, []int{0})), []int{2, 3},
+			[]float64{15, 20, 25, 33, 44, 55}},
+		"trace": {must(Product(t.Context(), square, square, []int{0, 1}, []int{1, 0})), nil, []float64{29}},
 	} {
 		if !slices.Equal(c.got.Shape(), c.shape) || !slices.Equal(c.got.Values(), c.want) {
-			t.Errorf("%s: got %v, want %v %v", name, c.got, c.shape, c.want)
+			t.Errorf("%s: got %v, expected %v %v", name, c.got, c.shape, c.want)
 		}
 	}
 	if got := must(outer.At(1, 2)); got != 10 || outer.Matrix().At(1, 0) != 6 {
@@ -70,9 +73,9 @@ func TestContractingABindingScalesWhatIsLeft(t *testing.T) {
 			}
 			vectors, probes = append(vectors, vector), append(probes, probe)
 		}
-		got, want := must(must(Outer(vectors...)).Contract(probes...)), must(Outer(left...)).Scale(factor)
+		got, expected := must(must(Outer(vectors...)).Contract(probes...)), must(Outer(left...)).Scale(factor)
 		if !slices.Equal(got.Shape(), want.Shape()) || !floats.EqualApprox(got.Values(), want.Values(), 1e-9) {
-			t.Fatalf("got %v, want %v", got, want)
+			t.Fatalf("got %v, expected %v", got, want)
 		}
 	})
 }
@@ -85,12 +88,12 @@ func TestWalshHadamardIsTheHadamardMatrix(t *testing.T) {
 		clear(values[:size/3])
 		got := must(must(New([]int{size}, values)).WalshHadamard(t.Context())).Values()
 		for range 4 {
-			i, want := rng.IntN(size), 0.0
+			i, expected := rng.IntN(size), 0.0
 			for j, x := range values {
 				want += x * float64(1-2*(bits.OnesCount(uint(i&j))%2))
 			}
 			if want /= math.Sqrt(float64(size)); math.Abs(got[i]-want) > 1e-9 {
-				t.Fatalf("size %d, row %d: got %v, want %v", size, i, got[i], want)
+				t.Fatalf("size %d, row %d: got %v, expected %v", size, i, got[i], want)
 			}
 		}
 	}
@@ -99,17 +102,20 @@ func TestWalshHadamardIsTheHadamardMatrix(t *testing.T) {
 func TestCodes(t *testing.T) {
 	for _, code := range []Code{{}, Hadamard(8), OneHot(0), OneHot(5), Orthonormal(0, 1), Orthonormal(40, 2)} {
 		v := must(code.Vectors("a", "b", "c"))
-		if math.Abs(floats.Dot(v["c"], v["c"])-1)+math.Abs(floats.Dot(v["a"], v["c"]))+math.Abs(floats.Dot(v["b"], v["c"])) > 1e-12 {
+		if math.Abs(floats.Dot(v["c"], v["c"])-1)+math.Abs(floats.Dot(v["a"], v["c"]))+math.Abs(floats.Dot(v["b"],
+			v["c"])) > 1e-12 {
 			t.Errorf("%v are not orthonormal", code)
 		}
 	}
 	if got := must(Hadamard(0).Vectors("a", "b", "c"))["c"]; !slices.Equal(got, []float64{0.5, 0.5, -0.5, -0.5}) {
 		t.Errorf("the third Hadamard vector is %v", got)
 	}
-	if a, b := must(Random(9, 1).Vectors("x", "y")), must(Random(9, 1).Vectors("y")); !slices.Equal(a["y"], b["y"]) || slices.Equal(a["x"], a["y"]) {
+	if a, b := must(Random(9, 1).Vectors("x", "y")), must(Random(9, 1).Vectors("y")); !slices.Equal(a["y"], b["y"]) ||
+		slices.Equal(a["x"], a["y"]) {
 		t.Error("a random vector should depend on its symbol and seed alone")
 	}
-	v := must(Features(map[string][]string{"mare": {"horse", "adult"}, "foal": {"horse", "young"}}).Vectors("mare", "foal"))
+	v := must(Features(map[string][]string{"mare": {"horse", "adult"}, "foal": {"horse", "young"}}).Vectors("mare",
+		"foal"))
 	if got := must(v.Cosine("mare", "foal")); math.Abs(got-0.5) > 1e-12 {
 		t.Errorf("sharing one of two features gives a cosine of %v", got)
 	}
@@ -133,7 +139,7 @@ func TestRefusals(t *testing.T) {
 		"all zeros":                   errorOf(Func(func(string) []float64 { return long }).Vectors("a")),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, want an error with %q", err, want)
+			t.Errorf("got %v, expected an error with %q", err, want)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())

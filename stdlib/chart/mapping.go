@@ -30,7 +30,8 @@ func Mapping(m analogy.Mapping) Chart {
 		}
 	}
 	if len(m.Entities)+len(m.Steps)+len(m.Base) == 0 {
-		return Chart{err: errors.New("the mapping is empty; expected one such as Must(analogy.Map(ctx, base, target))[0]")}
+		return Chart{err: errors.New("the mapping is empty; expected one such as Must(analogy.Map(ctx, base, " +
+			"target))[0]")}
 	}
 	d := newDrawnMapping(m)
 	var entities []ladder.Row

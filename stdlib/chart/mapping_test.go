@@ -23,7 +23,8 @@ func analogsOf(t *testing.T, base, target string) (_, _ []relation.Fact) {
 }
 
 func TestAMappingDrawsBothStructures(t *testing.T) {
-	base, target := analogsOf(t, "cause(and(hits(a, b), big(a)), cries(b)) red(c)", "hits(x, y) cries(y) sees(x, old(y))")
+	base, target := analogsOf(t, "cause(and(hits(a, b), big(a)), cries(b)) red(c)",
+		"hits(x, y) cries(y) sees(x, old(y))")
 	mappings, err := analogy.Map(t.Context(), base, target)
 	if err != nil {
 		t.Fatal(err)
@@ -75,7 +76,8 @@ func TestSettlingHasAPanelForEachEntity(t *testing.T) {
 		t.Fatal(err)
 	}
 	plot, _ := built(t, Settling(run))
-	if cat := plot.Panels[0]; len(plot.Panels) != 3 || len(cat.Series) != 3 || !near(cat.Series[0].Points[1].Y, 0.00688) {
+	if cat := plot.Panels[0]; len(plot.Panels) != 3 || len(cat.Series) != 3 ||
+		!near(cat.Series[0].Points[1].Y, 0.00688) {
 		t.Errorf("got %d panels, of which the first is %+v", len(plot.Panels), cat)
 	}
 	if err := Settling(run, "chase").Err(); err == nil || !strings.Contains(err.Error(), `did you mean "chases"`) {

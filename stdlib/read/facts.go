@@ -33,10 +33,12 @@ func (o Options) Facts(h *host.Host, path string) ([]relation.Fact, error) {
 	text = source.WithoutFences(text)
 	var version int
 	if fmt.Sscanf(text[:min(len(text), 40)], "# cogpad facts %d", &version); version > factsVersion {
-		return nil, in.Errorf("these facts are in format %d, from a newer cogpad; this one reads format %d", version, factsVersion)
+		return nil, in.Errorf("these facts are in format %d, from a newer cogpad; this one reads format %d", version,
+			factsVersion)
 	}
 	parse := relation.Parse
-	if start := strings.TrimSpace(text); strings.HasPrefix(start, "(") || strings.HasPrefix(start, ";") || strings.HasPrefix(start, "#|") || in.Extension() == ".dgr" {
+	if start := strings.TrimSpace(text); strings.HasPrefix(start, "(") || strings.HasPrefix(start, ";") ||
+		strings.HasPrefix(start, "#|") || in.Extension() == ".dgr" {
 		parse = parseDescription
 	}
 	facts, err := parse(text)

@@ -94,7 +94,8 @@ func (r *lispReader) skipBlanks() error {
 				return err
 			}
 		case strings.HasPrefix(rest, "#+") || strings.HasPrefix(rest, "#-"):
-			return r.errorAt(r.at, "%s makes what follows depend on the Lisp that reads it; remove it, or comment both out", rest[:2])
+			return r.errorAt(r.at, "%s makes what follows depend on the Lisp that reads it; "+
+				"remove it, or comment both out", rest[:2])
 		default:
 			return nil
 		}
@@ -135,7 +136,9 @@ func (r *lispReader) atom() (string, error) {
 		}
 		return "", r.errorAt(start, "this quotation is not closed")
 	}
-	length := strings.IndexFunc(r.text[start:], func(c rune) bool { return isLispBlank(c) || strings.ContainsRune(`();"`, c) })
+	length := strings.IndexFunc(r.text[start:], func(c rune) bool {
+		return isLispBlank(c) || strings.ContainsRune(`();"`, c)
+	})
 	if length < 0 {
 		length = len(r.text) - start
 	}

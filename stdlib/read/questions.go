@@ -47,10 +47,13 @@ func (o Options) Questions(h *host.Host, path string) ([]analogy.Question, error
 		}
 		terms := in.questionTerms(line)
 		if terms == nil {
-			return nil, in.ErrorAt(number, `expected four terms, as in "Athens Greece Oslo Norway", or a section, as in ": capitals"; found %s`, column.Quote(line))
+			return nil, in.ErrorAt(number, `expected four terms, as in "Athens Greece Oslo Norway", or a section, `+
+				`as in ": capitals"; found %s`, column.Quote(line))
 		}
-		if joined := strings.ToLower(strings.Join(terms, " ")); len(questions) > 0 || joined != "a b c d" && joined != "word1 word2 word3 word4" {
-			questions = append(questions, analogy.Question{Section: section, A: terms[0], B: terms[1], C: terms[2], D: terms[3]})
+		if joined := strings.ToLower(strings.Join(terms, " ")); len(questions) > 0 ||
+			joined != "a b c d" && joined != "word1 word2 word3 word4" {
+			questions = append(questions,
+				analogy.Question{Section: section, A: terms[0], B: terms[1], C: terms[2], D: terms[3]})
 		}
 	}
 	if len(questions) == 0 {
@@ -71,7 +74,8 @@ func (in input) questionTerms(line string) []string {
 		}
 	}
 	line, _, _ = strings.Cut(line, " #")
-	if terms := strings.FieldsFunc(line, unicode.IsSpace); len(terms) == 4 && !slices.Contains(terms, ":") && !slices.Contains(terms, "::") {
+	if terms := strings.FieldsFunc(line, unicode.IsSpace); len(terms) == 4 && !slices.Contains(terms, ":") &&
+		!slices.Contains(terms, "::") {
 		return terms
 	}
 	return nil

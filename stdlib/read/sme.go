@@ -54,7 +54,8 @@ func parseDescription(text string) ([]relation.Fact, error) {
 			return nil, err
 		}
 		if total += size; total > mostTerms {
-			return nil, d.errorAt(e.at, "written out, the facts have more than %d million arguments", mostTerms/1_000_000)
+			return nil, d.errorAt(e.at, "written out, the facts have more than %d million arguments",
+				mostTerms/1_000_000)
 		}
 		if err := term.Fact.Validate(); err != nil {
 			return nil, d.errorAt(e.at, "%v", err)
@@ -110,7 +111,8 @@ func (d *description) expressions(forms []form) ([]form, error) {
 			cases = append(cases, f)
 		case f.items[0].is("defentity") && len(f.items) > 1:
 			d.entities[f.items[1].text] = true
-		case !slices.ContainsFunc([]string{"in-package", "defpredicate", "defsmetype", "vocabulary-file"}, f.items[0].is):
+		case !slices.ContainsFunc([]string{"in-package", "defpredicate", "defsmetype", "vocabulary-file"},
+			f.items[0].is):
 			bare = append(bare, f)
 		}
 	}
@@ -176,12 +178,14 @@ func (d *description) term(f form, depth int) (relation.Term, int, error) {
 		return d.resolve(f, depth)
 	}
 	if len(f.items) == 0 || f.items[0].isList {
-		return relation.Term{}, 0, d.errorAt(f.at, "expected an expression that starts with its predicate, as in (mass sun)")
+		return relation.Term{}, 0, d.errorAt(f.at,
+			"expected an expression that starts with its predicate, as in (mass sun)")
 	}
 	fact, size := &relation.Fact{Relation: f.items[0].text, Args: make([]relation.Term, len(f.items)-1)}, 0
 	for i, item := range f.items[1:] {
 		if item.text == ":name" {
-			return relation.Term{}, 0, d.errorAt(item.at, ":name goes after the expression, in brackets round both: ((mass sun) :name mass-sun)")
+			return relation.Term{}, 0, d.errorAt(item.at,
+				":name goes after the expression, in brackets round both: ((mass sun) :name mass-sun)")
 		}
 		arg, n, err := d.term(item, depth+1)
 		if err != nil {

@@ -23,10 +23,11 @@ const (
 )
 
 var roleNames = [...][]string{
-	subjectRole:  {"subject", "subj", "s", "head", "h", "source", "from", "start", "entity1", "e1", "arg1", "node1"},
-	relationRole: {"relation", "rel", "r", "predicate", "pred", "p", "relationship", "property", "type", "edge", "label", "verb"},
-	objectRole:   {"object", "obj", "o", "tail", "t", "target", "to", "end", "entity2", "e2", "arg2", "node2"},
-	weightRole:   {"weight", "strength"},
+	subjectRole: {"subject", "subj", "s", "head", "h", "source", "from", "start", "entity1", "e1", "arg1", "node1"},
+	relationRole: {"relation", "rel", "r", "predicate", "pred", "p", "relationship", "property", "type", "edge",
+		"label", "verb"},
+	objectRole: {"object", "obj", "o", "tail", "t", "target", "to", "end", "entity2", "e2", "arg2", "node2"},
+	weightRole: {"weight", "strength"},
 }
 
 // findRoles gives each role's column, or -1, and whether the first three all have one.
@@ -35,7 +36,8 @@ func findRoles(names []string) (columns [len(roleNames)]int, ok bool) {
 		columns[role] = -1
 		for _, spelling := range spellings {
 			if columns[role] < 0 {
-				columns[role] = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(source.Trim(name), spelling) })
+				columns[role] = slices.IndexFunc(names,
+					func(name string) bool { return strings.EqualFold(source.Trim(name), spelling) })
 			}
 		}
 	}
@@ -63,7 +65,8 @@ func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
 	roles, named := findRoles(names)
 	if !named {
 		if len(columns) < 3 || len(columns) > 4 || len(o.Names) > 0 {
-			return nil, in.Errorf("the columns are %q; expected subject, relation, object and perhaps weight: name them in a header or with read.Options{Names: …}", names)
+			return nil, in.Errorf("the columns are %q; expected subject, relation, object and perhaps weight: "+
+				"name them in a header or with read.Options{Names: …}", names)
 		}
 		roles = [...]int{0, 1, 2, -1}
 		if len(columns) == 4 {
@@ -80,7 +83,8 @@ func (o Options) Triples(h *host.Host, path string) ([]relation.Fact, error) {
 		return nil, in.Errorf("the file has no triples")
 	}
 	if !headed && !o.NoHeader && standsApart(facts) {
-		in.Warn("the first row is read as the fact %v, though it shares no symbol with the rest; say what it is with read.Options{Header: 1} or {NoHeader: true}", facts[0])
+		in.Warn("the first row is read as the fact %v, though it shares no symbol with the rest; "+
+			"say what it is with read.Options{Header: 1} or {NoHeader: true}", facts[0])
 	}
 	return facts, nil
 }
@@ -152,7 +156,8 @@ func triple(columns []column.Column, roles [len(roleNames)]int, row int) (relati
 func standsApart(facts []relation.Fact) bool {
 	first, relations := facts[0], map[string]bool{}
 	for _, f := range facts[1:] {
-		if f.Relation == first.Relation || slices.Contains(first.Args, f.Args[0]) || slices.Contains(first.Args, f.Args[1]) {
+		if f.Relation == first.Relation || slices.Contains(first.Args, f.Args[0]) ||
+			slices.Contains(first.Args, f.Args[1]) {
 			return false
 		}
 		relations[f.Relation] = true

@@ -37,7 +37,8 @@ func (o Options) Vectors(h *host.Host, path string) (tensor.Vectors, error) {
 		return nil, fmt.Errorf("the option Words is %d; expected a count, or 0 for all", o.Words)
 	}
 	if in.Extension() == ".bin" {
-		return nil, in.Errorf("this is word2vec's binary format; save it as text, in gensim with save_word2vec_format(name, binary=False)")
+		return nil, in.Errorf("this is word2vec's binary format; " +
+			"save it as text, in gensim with save_word2vec_format(name, binary=False)")
 	}
 	s, err := in.Open(math.MaxInt64)
 	if err != nil {
@@ -122,7 +123,8 @@ func (v *vectorReader) add(line string) error {
 	}
 	words := len(fields) - v.length
 	if words < 1 || words > 1 && column.IsNumber(fields[words-1]) {
-		return v.in.ErrorAt(v.line, "%s has %s; expected %d, like the other words", column.Quote(fields[0]), column.Counted(len(fields)-1, "number"), v.length)
+		return v.in.ErrorAt(v.line, "%s has %s; expected %d, like the other words", column.Quote(fields[0]),
+			column.Counted(len(fields)-1, "number"), v.length)
 	}
 	return v.store(norm.NFC.String(strings.Clone(strings.Join(fields[:words], " "))), fields[words:])
 }
@@ -131,7 +133,8 @@ func (v *vectorReader) add(line string) error {
 func (v *vectorReader) start(fields []string) (bool, error) {
 	first := slices.IndexFunc(fields[1:], column.IsNumber)
 	if first < 0 || column.IsNumber(fields[0]) && strings.Contains(fields[0], ".") {
-		return false, v.in.ErrorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s", column.Quote(strings.Join(fields, " ")))
+		return false, v.in.ErrorAt(v.line, "expected a word and its numbers, parted by spaces or tabs; found %s",
+			column.Quote(strings.Join(fields, " ")))
 	}
 	v.length = len(fields) - 1 - first
 	words, wordsErr := strconv.Atoi(fields[0])
@@ -145,7 +148,8 @@ func (v *vectorReader) start(fields []string) (bool, error) {
 
 func (v *vectorReader) checkSize(words int) error {
 	if fit := mostVectorNumbers / v.length; words > fit {
-		return v.in.Errorf("the vectors have more than %d million numbers, which is the limit; read the first words with read.Options{Words: %d}",
+		return v.in.Errorf("the vectors have more than %d million numbers, which is the limit; "+
+			"read the first words with read.Options{Words: %d}",
 			mostVectorNumbers/1_000_000, min(fit, 100_000))
 	}
 	return nil
@@ -156,7 +160,8 @@ func (v *vectorReader) store(word string, fields []string) error {
 	for i, field := range fields {
 		x, ok := column.Point.Parse(field)
 		if !ok || math.IsInf(x, 0) {
-			return v.in.ErrorAt(v.line, "number %d of %s is %s; expected a finite number, with a decimal point", i+1, column.Quote(word), column.Quote(field))
+			return v.in.ErrorAt(v.line, "number %d of %s is %s; expected a finite number, with a decimal point", i+1,
+				column.Quote(word), column.Quote(field))
 		}
 		vector[i] = x
 	}
@@ -173,7 +178,8 @@ func (v *vectorReader) finish() (tensor.Vectors, error) {
 		return nil, v.in.Errorf("the file has no vectors")
 	}
 	if v.repeats > 0 {
-		v.in.WarnAt(v.firstRepeat, "this word came before; a word keeps its first vector (%d left out in all)", v.repeats)
+		v.in.WarnAt(v.firstRepeat, "this word came before; a word keeps its first vector (%d left out in all)",
+			v.repeats)
 	}
 	if found := len(v.vectors) + v.repeats; v.announced >= 0 && found != v.announced && len(v.vectors) != v.in.Words {
 		v.in.Warn("the first line counts %d words, but the file has %d", v.announced, found)

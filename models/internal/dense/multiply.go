@@ -13,7 +13,8 @@ const workPerPoll = 1 << 23
 
 // Multiply returns data with the matrix m, or its transpose, applied along the
 // axis that has the given stride.
-func Multiply(ctx context.Context, data []float64, stride int, m blas64.General, how blas.Transpose) ([]float64, error) {
+func Multiply(ctx context.Context, data []float64, stride int, m blas64.General, how blas.Transpose,
+) ([]float64, error) {
 	from, to, opposite := m.Cols, m.Rows, blas.Trans
 	if how == blas.Trans {
 		from, to, opposite = m.Rows, m.Cols, blas.NoTrans
@@ -28,11 +29,13 @@ func Multiply(ctx context.Context, data []float64, stride int, m blas64.General,
 			}
 		}
 	case len(data) == from:
-		blas64.Gemv(how, 1, m, blas64.Vector{N: from, Inc: 1, Data: data}, 0, blas64.Vector{N: to, Inc: 1, Data: result})
+		blas64.Gemv(how, 1, m, blas64.Vector{N: from, Inc: 1, Data: data}, 0,
+			blas64.Vector{N: to, Inc: 1, Data: result})
 	case stride == 1:
 		for row, rows := 0, len(data)/from; row < rows && ctx.Err() == nil; row += batch {
 			n := min(batch, rows-row)
-			blas64.Gemm(blas.NoTrans, opposite, 1, view(data[row*from:], n, from, from), m, 1, view(result[row*to:], n, to, to))
+			blas64.Gemm(blas.NoTrans, opposite, 1, view(data[row*from:], n, from, from), m, 1,
+				view(result[row*to:], n, to, to))
 		}
 	default:
 		for slab := range len(data) / (from * stride) {

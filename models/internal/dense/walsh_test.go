@@ -47,12 +47,12 @@ func TestWalshIsItsDefinitionAtEverySide(t *testing.T) {
 				t.Fatal(err)
 			}
 			for range 20 {
-				slab, i, column, want := rng.IntN(2)*side, rng.IntN(side), rng.IntN(stride), 0.0
+				slab, i, column, expected := rng.IntN(2)*side, rng.IntN(side), rng.IntN(stride), 0.0
 				for j := range side {
 					want += data[(slab+j)*stride+column] * float64(1-2*(bits.OnesCount(uint(i&j))%2))
 				}
 				if cell := got[(slab+i)*stride+column]; cell != want {
-					t.Fatalf("side %d, stride %d: cell %d is %v, want %v", side, stride, i, cell, want)
+					t.Fatalf("side %d, stride %d: cell %d is %v, expected %v", side, stride, i, cell, want)
 				}
 			}
 		}

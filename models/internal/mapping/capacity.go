@@ -36,7 +36,8 @@ func (s *search) withinCapacity(unlimited Result) (Result, error) {
 			return Result{}, err
 		}
 		if !finished && attempt == 0 {
-			return Result{}, fmt.Errorf("an Effort of %d is too little to map these analogs in steps of %d dimensions; "+
+			return Result{}, fmt.Errorf("an Effort of %d is too little to map these analogs in steps of %d "+
+				"dimensions; "+
 				"raise Mapper.Effort, or leave Capacity at 0", s.Effort, s.Capacity)
 		} else if !finished {
 			break
@@ -152,7 +153,8 @@ func (m *serial) seeds() (seeds []int) {
 		}
 	}
 	slices.SortFunc(seeds, func(i, j int) int {
-		return cmp.Or(min(1, m.anchors[j])-min(1, m.anchors[i]), cmp.Compare(propositions[j].value, propositions[i].value),
+		return cmp.Or(min(1, m.anchors[j])-min(1, m.anchors[i]),
+			cmp.Compare(propositions[j].value, propositions[i].value),
 			cmp.Compare(m.lots[i], m.lots[j]))
 	})
 	m.drewLots = m.drewLots || len(seeds) > glances
@@ -229,7 +231,8 @@ func (m *serial) bestMatches(focus []int) (best int64, options []option) {
 		var key uint64
 		for _, c := range m.path[depth:] {
 			x := c.symbol
-			if slices.ContainsFunc(living, func(id int) bool { return slices.Contains(propositions[id].variables, x) }) {
+			uses := func(id int) bool { return slices.Contains(propositions[id].variables, x) }
+			if slices.ContainsFunc(living, uses) {
 				pairs, key = append(pairs, [2]int{x, found.partner[x]}), key+mix(uint64(x), uint64(found.partner[x]))
 			}
 		}

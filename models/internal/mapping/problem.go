@@ -52,7 +52,8 @@ func NewProblem(ctx context.Context, baseFacts, targetFacts []relation.Fact, rul
 	for side, a := range p.sides {
 		a.classify(ctx, rules.Capacity, classes)
 		if work := a.descentWork(); work > maxDescentWork {
-			return nil, fmt.Errorf("in the %s, single facts are too large: comparing them takes about %.2g operations, "+
+			return nil, fmt.Errorf("in the %s, single facts are too large: comparing them takes about %.2g "+
+				"operations, "+
 				"and the limit is %.2g", []string{"base", "target"}[side], work, maxDescentWork)
 		}
 	}

@@ -76,7 +76,8 @@ func (s *state) evaluate() Solution {
 			continue
 		}
 		p, q := &a.propositions[id], &b.propositions[found.matches[id]]
-		if !p.stance.agrees(q.stance) || s.needsParent(p.relation, q.relation) && !slices.ContainsFunc(p.parents, matched) {
+		if !p.stance.agrees(q.stance) ||
+			s.needsParent(p.relation, q.relation) && !slices.ContainsFunc(p.parents, matched) {
 			found.matches[id] = none
 			continue
 		}

@@ -36,7 +36,9 @@ func Sort[T any](items []T, fields func(*T) (name string, score float64, tied *b
 		for n < len(entries) && Equal(entries[0].score, entries[n].score) {
 			n++
 		}
-		slices.SortFunc(entries[:n], func(a, b entry) int { return cmp.Or(cmp.Compare(a.name, b.name), a.index-b.index) })
+		slices.SortFunc(entries[:n], func(a, b entry) int {
+			return cmp.Or(cmp.Compare(a.name, b.name), a.index-b.index)
+		})
 		for _, e := range entries[:n] {
 			_, _, tied := fields(&items[e.index])
 			*tied = n > 1

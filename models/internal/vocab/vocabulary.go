@@ -90,7 +90,8 @@ func (v *Vocabulary) Add(name string) (int, error) {
 	}
 	id := v.Count()
 	if v.IsOrthonormal() && id == v.code.length && id > 0 {
-		return 0, fmt.Errorf("%v have room for only %d %ss (a nested fact counts as a symbol); give a greater length, or 0 to fit", v.code, id, v.space)
+		return 0, fmt.Errorf("%v have room for only %d %ss (a nested fact counts as a symbol); "+
+			"give a greater length, or 0 to fit", v.code, id, v.space)
 	}
 	if !v.IsOrthonormal() {
 		if err := v.addRow(name); err != nil {
@@ -129,7 +130,8 @@ func (v *Vocabulary) addRow(name string) (err error) {
 		v.width, v.vectors = len(row), make([]float64, len(row)*v.Count())
 	}
 	if len(row) != v.width {
-		return fmt.Errorf("the vector of %q has length %d; expected %d, like that of %q", name, len(row), v.width, v.Names()[0])
+		return fmt.Errorf("the vector of %q has length %d; expected %d, like that of %q", name, len(row), v.width,
+			v.Names()[0])
 	}
 	v.vectors = append(v.vectors, row...)
 	return nil
@@ -199,7 +201,8 @@ func (v *Vocabulary) Matrix(ctx context.Context) (blas64.General, error) {
 func (v *Vocabulary) orthonormalRows(ctx context.Context, count int) ([]float64, error) {
 	length := v.Length()
 	if length > maxOrthonormalLength {
-		return nil, fmt.Errorf("random orthonormal vectors of length %d cannot be written out; the limit is %d", length, maxOrthonormalLength)
+		return nil, fmt.Errorf("random orthonormal vectors of length %d cannot be written out; the limit is %d", length,
+			maxOrthonormalLength)
 	}
 	rows := make([]float64, 0, count*length)
 	for id := 0; id < count && ctx.Err() == nil; id++ {

@@ -22,7 +22,8 @@ func (l Ladder) Size(face figure.Typeface) (width, height float64) {
 		rows, width = rows+1+len(section.Rows), max(width, face.Width(section.Heading, true))
 		for _, row := range section.Rows {
 			for side, item := range row.Items {
-				widths[side] = max(widths[side], float64(item.Depth)*indent*em+face.Width(item.Text, false)+2*padding*em)
+				widths[side] = max(widths[side],
+					float64(item.Depth)*indent*em+face.Width(item.Text, false)+2*padding*em)
 			}
 		}
 	}
@@ -58,7 +59,8 @@ func (l Ladder) Paint(c figure.Canvas) error {
 				from := float64(item.Depth) * indent * em
 				inner[side] = at(side, from+c.Width(item.Text, false)+2*padding*em, y)
 				left, right := min(at(side, from, y).X, inner[side].X), max(at(side, from, y).X, inner[side].X)
-				c.Box(row.boxStyle(side), figure.XY{X: left, Y: y - boxHeight*em/2}, figure.XY{X: right, Y: y + boxHeight*em/2})
+				c.Box(row.boxStyle(side), figure.XY{X: left, Y: y - boxHeight*em/2},
+					figure.XY{X: right, Y: y + boxHeight*em/2})
 				c.Text(item.Text, figure.XY{X: (left + right) / 2, Y: y}, 0.5, false)
 				if parent := section.parent(i, side); parent >= 0 {
 					stem, top := from-indent*em/2, y-(float64(i-parent)*rowHeight-boxHeight/2)*em
