@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +38,8 @@ func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Q
 	case nil:
 		return nil, errNoModel
 	case Offsets:
-		if m.Measure == Parallelogram {
+		// Offset is quicker, but would leave out the words that a lesion has wiped, and not count them as errors.
+		if m.Measure == Parallelogram && !slices.ContainsFunc(slices.Collect(maps.Values(m.Vectors)), isBlank) {
 			return b.Offset(ctx, m.Vectors, questions)
 		}
 	case *relation.Memory:

@@ -105,7 +105,7 @@ func TestWeightsAndHintsAgreeWithExhaustiveSearch(t *testing.T) {
 
 func TestInferencesKeepWeightsAndContradictNothing(t *testing.T) {
 	best := must(Map(t.Context(), facts("r(a, b) s(b, a) = 0.4 t(a) not(u(b))"), facts("r(x, y) not(t(x)) u(y)")))[0]
-	wantText(t, best.Inferences, "[s(y, x) = 0.4]")
+	expectText(t, best.Inferences, "[s(y, x) = 0.4]")
 }
 
 func TestTiesAreListedWholeAndInNoOrderOfName(t *testing.T) {
@@ -163,7 +163,7 @@ func TestCapacityMeansWhatComplexityMeans(t *testing.T) {
 	if share := solved("r(a, b) r(b, c) s(c, d)", "r(w, x) r(x, y) s(y, z)", 2); share < 0.999 {
 		t.Errorf("a chain with an anchor was solved %.2f of the time", share)
 	}
-	wantErrors(t, map[string]error{
+	expectErrors(t, map[string]error{
 		"within a capacity of 2": errorOf(Mapper{Capacity: 2}.Map(t.Context(), facts("and(a, b, c)"),
 			facts("and(x, y, z)"))),
 	})
@@ -171,8 +171,8 @@ func TestCapacityMeansWhatComplexityMeans(t *testing.T) {
 
 func TestHintsAreChecked(t *testing.T) {
 	ctx, base, target := t.Context(), facts("chases(dog, cat)"), facts("directs(chief, clerk)")
-	wantText(t, must(Mapper{Presume: []Pair{{"chases", "directs"}}}.Map(ctx, base, target))[0].Score, "0.5")
-	wantErrors(t, map[string]error{
+	expectText(t, must(Mapper{Presume: []Pair{{"chases", "directs"}}}.Map(ctx, base, target))[0].Score, "0.5")
+	expectErrors(t, map[string]error{
 		`did you mean "chief"`:  errorOf(Mapper{Presume: []Pair{{"dog", "cheif"}}}.Map(ctx, base, target)),
 		"the base's name first": errorOf(Mapper{Forbid: []Pair{{"chief", "dog"}}}.Map(ctx, base, target)),
 		"one to one": errorOf(Mapper{Presume: []Pair{{"dog", "chief"}, {"cat", "chief"}}}.Map(ctx, base,

@@ -26,32 +26,32 @@ var (
 func TestSystemsOfRelationsBeatAppearance(t *testing.T) {
 	mappings := must(Map(t.Context(), water, heat))
 	best := mappings[0]
-	wantText(t, best.Entities, "map[beaker:coffee pipe:bar vial:ice water:heat]")
-	wantText(t, best.Relations, "map[pressure:temperature]")
-	wantText(t, best.Inferences, "[cause(greater(temperature(coffee), temperature(ice)), flow(coffee, ice, heat, "+
+	expectText(t, best.Entities, "map[beaker:coffee pipe:bar vial:ice water:heat]")
+	expectText(t, best.Relations, "map[pressure:temperature]")
+	expectText(t, best.Inferences, "[cause(greater(temperature(coffee), temperature(ice)), flow(coffee, ice, heat, "+
 		"bar)) feeds(?tap, coffee) liquid(heat)]")
-	wantText(t, []any{best.Score, best.Optimal, best.CutShort, best.Tied, len(best.Steps)}, "[6 true false false 4]")
-	wantText(t, []any{len(mappings), mappings[1].Entities, mappings[1].Optimal}, "[2 map[water:coffee] false]")
+	expectText(t, []any{best.Score, best.Optimal, best.CutShort, best.Tied, len(best.Steps)}, "[6 true false false 4]")
+	expectText(t, []any{len(mappings), mappings[1].Entities, mappings[1].Optimal}, "[2 map[water:coffee] false]")
 }
 
 func TestCapacityHidesWideRelations(t *testing.T) {
-	wantText(t, must(Mapper{Capacity: 3}.Map(t.Context(), water, heat))[0].Entities, "map[beaker:coffee vial:ice]")
-	wantText(t, must(Mapper{Capacity: 1}.Map(t.Context(), water, heat))[0].Entities, "map[water:coffee]")
+	expectText(t, must(Mapper{Capacity: 3}.Map(t.Context(), water, heat))[0].Entities, "map[beaker:coffee vial:ice]")
+	expectText(t, must(Mapper{Capacity: 1}.Map(t.Context(), water, heat))[0].Entities, "map[water:coffee]")
 }
 
 func TestOptionsOfMatching(t *testing.T) {
 	ctx := t.Context()
 	base, target := facts("near(a, b) red(a) on(a, c)"), facts("near(x, y) red(y) above(y, z)")
-	wantText(t, must(Map(ctx, base, target))[0].Entities, "map[a:x b:y]")
-	wantText(t, must(Mapper{Commutative: []string{"near"}}.Map(ctx, base, target))[0].Entities, "map[a:y b:x]")
-	wantText(t, must(Mapper{Commutative: []string{"near"}, AnyRelation: true}.Map(ctx, base, target))[0].Relations,
+	expectText(t, must(Map(ctx, base, target))[0].Entities, "map[a:x b:y]")
+	expectText(t, must(Mapper{Commutative: []string{"near"}}.Map(ctx, base, target))[0].Entities, "map[a:y b:x]")
+	expectText(t, must(Mapper{Commutative: []string{"near"}, AnyRelation: true}.Map(ctx, base, target))[0].Relations,
 		"map[on:above]")
-	wantText(t, must(Map(ctx, facts("near(a, b) red(a) = 9"), target))[0].Entities, "map[a:y]")
-	wantText(t, must(Map(ctx, facts("padre(a, b) padre(b, c)"), facts("father(y, z) father(x, y)")))[0].Entities,
+	expectText(t, must(Map(ctx, facts("near(a, b) red(a) = 9"), target))[0].Entities, "map[a:y]")
+	expectText(t, must(Map(ctx, facts("padre(a, b) padre(b, c)"), facts("father(y, z) father(x, y)")))[0].Entities,
 		"map[a:x b:y c:z]")
 	tied := must(Mapper{Mappings: 1}.Map(ctx, facts("r(a, b)"), facts("r(w, x) r(y, z)")))
-	wantText(t, []any{len(tied), tied[0].Tied}, "[2 true]")
-	wantErrors(t, map[string]error{
+	expectText(t, []any{len(tied), tied[0].Tied}, "[2 true]")
+	expectErrors(t, map[string]error{
 		"in the target, there are no facts": errorOf(Map(ctx, base, nil)),
 		"no proposition of the base":        errorOf(Map(ctx, facts("r(a, a)"), facts("r(x, y)"))),
 		"within a capacity of 1":            errorOf(Mapper{Capacity: 1}.Map(ctx, facts("r(a, b)"), facts("r(x, y)"))),
@@ -184,11 +184,11 @@ func TestMapAgreesWithExhaustiveSearch(t *testing.T) {
 		count := rapid.SampledFrom([]int{1, 3, 100}).Draw(t, "mappings")
 		got, expected := must(Mapper{Functions: []string{}, Mappings: count}.Map(t.Context(), base, target)),
 			everyMapping(base, target)
-		for count < len(want) && want[count] == want[count-1] { // a tie is never split
+		for count < len(expected) && expected[count] == expected[count-1] { // a tie is never split
 			count++
 		}
-		if !slices.Equal(scoresOf(got), want[:min(count, len(want))]) || got[0].CutShort || !got[0].Optimal {
-			t.Fatalf("got scores %v, expected %v", scoresOf(got), want)
+		if !slices.Equal(scoresOf(got), expected[:min(count, len(expected))]) || got[0].CutShort || !got[0].Optimal {
+			t.Fatalf("got scores %v, expected %v", scoresOf(got), expected)
 		}
 	})
 }

@@ -150,10 +150,14 @@ type wordSpace struct {
 	length int
 }
 
+func isBlank(vector []float64) bool {
+	return !slices.ContainsFunc(vector, func(x float64) bool { return x != 0 })
+}
+
 func newWordSpace(ctx context.Context, vectors tensor.Vectors) (*wordSpace, error) {
 	s := &wordSpace{}
 	for _, word := range slices.Sorted(maps.Keys(vectors)) {
-		if !slices.ContainsFunc(vectors[word], func(x float64) bool { return x != 0 }) {
+		if isBlank(vectors[word]) {
 			continue
 		}
 		unit, err := vocab.Unit(word, vectors[word])

@@ -44,7 +44,7 @@ func must[T any](value T, err error) T {
 func TestHintonsFamilies(t *testing.T) {
 	h, ctx := published(t), t.Context()
 	english, italian := must(read.Facts(h, "relations/english.facts")), must(read.Facts(h, "relations/italian.facts"))
-	want := map[string]string{
+	expected := map[string]string{
 		"Christopher": "Roberto", "Penelope": "Maria", "Andrew": "Pierro", "Christine": "Francesca", "Arthur": "Emilio",
 		"Victoria": "Lucia",
 		"James":    "Marco", "Jennifer": "Angela", "Margaret": "Gina", "Charles": "Tomaso", "Colin": "Alfonso",
@@ -57,14 +57,14 @@ func TestHintonsFamilies(t *testing.T) {
 	recalled := must(must(must(relation.Store(english)).Lesion(0.7, 1)).Recall(ctx))
 	for name, pair := range map[string][2][]relation.Fact{"plain": {english, italian},
 		"recalled": {recalled, italian}} {
-		if best := must(analogy.Map(ctx, pair[0], pair[1]))[0]; !maps.Equal(best.Entities, want) || best.Tied ||
+		if best := must(analogy.Map(ctx, pair[0], pair[1]))[0]; !maps.Equal(best.Entities, expected) || best.Tied ||
 			!best.Optimal {
 			t.Errorf("%s: got %v, tied %v, optimal %v", name, best.Entities, best.Tied, best.Optimal)
 		}
 	}
 	// Without the relations' names, swapping the sexes gives a second isomorphism.
 	if both := must(analogy.Map(ctx, english, translated)); len(both) != 2 || !both[1].Tied || both[0].Score != 0 ||
-		!maps.Equal(both[0].Entities, want) && !maps.Equal(both[1].Entities, want) {
+		!maps.Equal(both[0].Entities, expected) && !maps.Equal(both[1].Entities, expected) {
 		t.Errorf("translated: got %v and %v", both[0].Entities, both[1].Entities)
 	}
 	got := must(analogy.Proportion(must(relation.Store(slices.Concat(english, italian))), "Christopher", "Arthur",
@@ -97,14 +97,15 @@ func TestAgreementWithTheStructureMappingEngine(t *testing.T) {
 			got = append(got, fact.String())
 		}
 		for _, lisp := range c.Mappings[0].Inferences {
-			want = append(want, strings.ReplaceAll(head.ReplaceAllString(skolem.ReplaceAllString(lisp, "?$1"), "$1("),
+			expected = append(expected, strings.ReplaceAll(head.ReplaceAllString(skolem.ReplaceAllString(lisp, "?$1"),
+				"$1("),
 				" ", ", "))
 		}
 		slices.Sort(got)
-		slices.Sort(want)
-		if !maps.Equal(best.Entities, entities) || !slices.Equal(got, want) || best.Tied || best.CutShort {
+		slices.Sort(expected)
+		if !maps.Equal(best.Entities, entities) || !slices.Equal(got, expected) || best.Tied || best.CutShort {
 			t.Errorf("%s: got %v with %v (tied %v, cut short %v), expected %v with %v", c.Base, best.Entities, got,
-				best.Tied, best.CutShort, entities, want)
+				best.Tied, best.CutShort, entities, expected)
 		}
 	}
 }

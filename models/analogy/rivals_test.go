@@ -48,7 +48,10 @@ func TestEveryReasonerSolvesAndSuffers(t *testing.T) {
 		if whole, noisy := credit(relation.Damage{}), credit(relation.Damage{Noise: 10}); whole < 0.999 || noisy > 0.7 {
 			t.Errorf("%s: the credit is %.2f undamaged, and %.2f under heavy noise", name, whole, noisy)
 		}
-		wantErrors(t, map[string]error{`did you mean "foal"`: errorOf(model.Rate("woman", "baby", "mare",
+		if wiped := credit(relation.Damage{Deleted: 1}); wiped != 0 {
+			t.Errorf("%s: the credit is %.2f with no units left", name, wiped)
+		}
+		expectErrors(t, map[string]error{`did you mean "foal"`: errorOf(model.Rate("woman", "baby", "mare",
 			[]string{"foall"}))})
 	}
 }
@@ -69,7 +72,7 @@ var yard, office = facts("chases(dog, cat) chases(cat, mouse)"), facts("directs(
 // The activations were computed independently, in Python.
 func TestACMEOnAChain(t *testing.T) {
 	s := must(NewACME().Run(t.Context(), yard, office))
-	wantText(t, []any{len(s.Units), s.Excitatory, s.Inhibitory, s.Settled, s.SettledAt}, "[12 23 14 true 35]")
+	expectText(t, []any{len(s.Units), s.Excitatory, s.Inhibitory, s.Settled, s.SettledAt}, "[12 23 14 true 35]")
 	for pair, expected := range map[Pair][]float64{
 		{"chases", "directs"}: {0.02076, 0.02693805, 0.80571074},
 		{"cat", "clerk"}:      {0.00688, 0.00865913, 0.80571074},
@@ -127,7 +130,7 @@ func TestEveryMatcherHeedsWhatItIsTold(t *testing.T) {
 	}
 	acme := NewACME()
 	acme.Similar = []Likeness{{"likes", "loves", 0.7}}
-	wantText(t, must(acme.Map(t.Context(), base, facts("hates(eve, tom) likes(sue, max)")))[0].Entities["ann"], "sue")
+	expectText(t, must(acme.Map(t.Context(), base, facts("hates(eve, tom) likes(sue, max)")))[0].Entities["ann"], "sue")
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
 	for name, model := range models(nil, nil) {
@@ -148,16 +151,16 @@ func TestContentFollowsSurfaceAndSimilarityFollowsStructure(t *testing.T) {
 		"unrelated": facts("flows(p, q)"),
 	}))
 	probe := facts(events + plot + looks)
-	wantText(t, must(library.Retrieve(t.Context(), probe)), "[{literal 1 7.25 1 false}]")
+	expectText(t, must(library.Retrieve(t.Context(), probe)), "[{literal 1 7.25 1 false}]")
 	library.Called, library.Chosen = 0, 0
 	var rows []string
 	for _, r := range must(library.Retrieve(t.Context(), probe)) {
 		rows = append(rows, fmt.Sprintf("%s %.3f %.3f", r.Name, r.Content, r.Similarity))
 	}
 	// Of 9 propositions, 9 or 4 are shared by name. The self-scores are 7.25, and the matches 6, 4.75 and 3.5.
-	wantText(t, rows, "[literal 1.000 1.000 analogy 0.444 0.828 surface 1.000 0.724 first-order 0.444 0.552]")
+	expectText(t, rows, "[literal 1.000 1.000 analogy 0.444 0.828 surface 1.000 0.724 first-order 0.444 0.552]")
 	library.Matcher = NewACME()
-	wantText(t, must(library.Retrieve(t.Context(), probe))[0].Similarity, "1")
+	expectText(t, must(library.Retrieve(t.Context(), probe))[0].Similarity, "1")
 }
 
 func TestRetrievalIsMappingEveryCase(t *testing.T) {

@@ -24,18 +24,18 @@ func errorOf[T any](_ T, err error) error { return err }
 
 func facts(text string) []relation.Fact { return must(relation.Parse(text)) }
 
-func wantText(t *testing.T, got any, expected string) {
+func expectText(t *testing.T, got any, expected string) {
 	t.Helper()
-	if text := fmt.Sprint(got); text != want {
-		t.Errorf("got %s, expected %s", text, want)
+	if text := fmt.Sprint(got); text != expected {
+		t.Errorf("got %s, expected %s", text, expected)
 	}
 }
 
-func wantErrors(t *testing.T, cases map[string]error) {
+func expectErrors(t *testing.T, cases map[string]error) {
 	t.Helper()
-	for want, err := range cases {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, expected an error with %q", err, want)
+	for expected, err := range cases {
+		if err == nil || !strings.Contains(err.Error(), expected) {
+			t.Errorf("got %v, expected an error with %q", err, expected)
 		}
 	}
 }
@@ -45,12 +45,12 @@ const mothers = `mother-of(woman, baby) loves(woman, baby) feeds(woman, baby) la
 
 func TestProportionCountsSharedRelations(t *testing.T) {
 	mem := must(relation.Store(facts(mothers)))
-	wantText(t, must(Proportion(mem, "woman", "baby", "mare")),
+	expectText(t, must(Proportion(mem, "woman", "baby", "mare")),
 		"[{foal 3 false [feeds larger mother-of]} {rabbit 1 false [larger]}]")
-	wantText(t, must(Proportion(mem, "baby", "woman", "mare")), "[]")
+	expectText(t, must(Proportion(mem, "baby", "woman", "mare")), "[]")
 	faint := must(relation.Store(facts("r(a, b) = 0.25 r(c, s(d)) = 0.25")))
-	wantText(t, must(Proportion(faint, "a", "b", "c")), "[{s(d) 0.0625 false [r]}]")
-	wantErrors(t, map[string]error{
+	expectText(t, must(Proportion(faint, "a", "b", "c")), "[{s(d) 0.0625 false [r]}]")
+	expectErrors(t, map[string]error{
 		`did you mean "mare"`: errorOf(Proportion(mem, "woman", "baby", "mere")),
 		"no blank":            errorOf(Proportion(mem, "woman", "baby", "?")),
 	})
@@ -62,23 +62,23 @@ func TestProportionIsTwoContractionsEvenAfterDamage(t *testing.T) {
 	bundle := must(units.Contract(nil, vector("woman"), vector("baby"))).Values()
 	completions := must(Proportion(mem, "woman", "baby", "mare"))
 	for _, c := range completions {
-		if want := must(units.Contract(bundle, vector("mare"),
-			vector(c.Symbol))).Values()[0]; math.Abs(c.Score-want) > 1e-9 {
-			t.Errorf("%s scores %v, expected %v", c.Symbol, c.Score, want)
+		if expected := must(units.Contract(bundle, vector("mare"),
+			vector(c.Symbol))).Values()[0]; math.Abs(c.Score-expected) > 1e-9 {
+			t.Errorf("%s scores %v, expected %v", c.Symbol, c.Score, expected)
 		}
 	}
-	wantText(t, len(completions), "5")
+	expectText(t, len(completions), "5")
 }
 
 func TestBatchesSplitCreditAndHoldOut(t *testing.T) {
 	mem := must(relation.Store(facts(mothers)))
 	questions := []Question{{"x", "woman", "baby", "mare", "foal"}, {"x", "mare", "rabbit", "mare", "foal"},
 		{"y", "woman", "baby", "mare", "rabbit"}, {"y", "a", "b", "c", "d"}}
-	wantText(t, Summarize(must(Solve(t.Context(), mem, questions))),
+	expectText(t, Summarize(must(Solve(t.Context(), mem, questions))),
 		"[{all 4 3 3 1 1 1 0 0.5} {x 2 2 2 1 1 0 0 0.75} {y 2 1 1 0 0 1 0 0}]")
-	wantText(t, Summarize(must(Batch{HoldOut: true}.Solve(t.Context(), mem, questions)))[0], "{all 4 3 0 0 0 3 0 0}")
-	wantText(t, must(Batch{ExcludeCues: true}.Solve(t.Context(), mem, questions))[1].Answers, "[foal]")
-	wantText(t, len(mem.Facts()), "8")
+	expectText(t, Summarize(must(Batch{HoldOut: true}.Solve(t.Context(), mem, questions)))[0], "{all 4 3 0 0 0 3 0 0}")
+	expectText(t, must(Batch{ExcludeCues: true}.Solve(t.Context(), mem, questions))[1].Answers, "[foal]")
+	expectText(t, len(mem.Facts()), "8")
 }
 
 func TestOffset(t *testing.T) {
@@ -86,7 +86,7 @@ func TestOffset(t *testing.T) {
 		"prince": {1, 0, 0.5}, "pad": {0, 0, 0}}
 	got := must(Batch{LowerCase: true}.Offset(t.Context(), vectors,
 		[]Question{{"", "Man", "Woman", "King", "Queen"}}))[0]
-	wantText(t, []any{got.Answers, got.Credit}, "[[queen] 1]")
+	expectText(t, []any{got.Answers, got.Credit}, "[[queen] 1]")
 }
 
 func TestTransferFromAnyFirstItem(t *testing.T) {
@@ -103,12 +103,12 @@ func TestTransferFromAnyFirstItem(t *testing.T) {
 		source, isomorph := must(relation.Store(c.task.Facts())), must(c.task.Isomorph(c.renaming...))
 		for first := range isomorph {
 			task := Isomorph{Seen: []relation.Fact{isomorph[first].Fact()}}
-			var want []Prediction
+			var expected []Prediction
 			for _, item := range slices.Delete(slices.Clone(isomorph), first, first+1) {
 				task.Unseen, expected = append(task.Unseen, item.Query()),
-					append(want, Prediction{item.Query(), item.Response, 1})
+					append(expected, Prediction{item.Query(), item.Response, 1})
 			}
-			if got := must(Transfer(t.Context(), source, task)); !reflect.DeepEqual(got.Predictions, want) ||
+			if got := must(Transfer(t.Context(), source, task)); !reflect.DeepEqual(got.Predictions, expected) ||
 				len(got.Mappings) != c.mappings {
 				t.Errorf("after %v: got %+v", task.Seen, got)
 			}
@@ -119,14 +119,14 @@ func TestTransferFromAnyFirstItem(t *testing.T) {
 func TestTransferKeepsRivalsApart(t *testing.T) {
 	source := must(relation.Store(assoc.ConditionalDiscrimination().Facts()))
 	run := func(task Isomorph) Transferred { return must(Transfer(t.Context(), source, task)) }
-	wantText(t, run(Isomorph{Unseen: []string{"respond(g, c, ?)"}}).Predictions,
+	expectText(t, run(Isomorph{Unseen: []string{"respond(g, c, ?)"}}).Predictions,
 		"[{respond(g, c, ?) no 0.5} {respond(g, c, ?) yes 0.5}]")
 	relabelled := Isomorph{Seen: facts("press(g, c, left)"), Unseen: []string{"press(g, x, ?)", "press(b, x, ?)"}}
-	wantText(t, run(relabelled).Mappings[0].Answers, "[[?yes] [left]]")
+	expectText(t, run(relabelled).Mappings[0].Answers, "[[?yes] [left]]")
 	relabelled.Free = []string{"right"}
-	wantText(t, []any{run(relabelled).Predictions, len(run(relabelled).Mappings)},
+	expectText(t, []any{run(relabelled).Predictions, len(run(relabelled).Mappings)},
 		"[[{press(g, x, ?) right 1} {press(b, x, ?) left 1}] 4]")
-	wantErrors(t, map[string]error{
+	expectErrors(t, map[string]error{
 		"not isomorphic": errorOf(Transfer(t.Context(), source,
 			Isomorph{Seen: facts("respond(g, c, yes) respond(g, x, yes)"), Unseen: []string{"respond(b, x, ?)"}})),
 		"exactly one": errorOf(Transfer(t.Context(), source, Isomorph{Unseen: []string{"respond(?, x, ?)"}})),
@@ -134,12 +134,12 @@ func TestTransferKeepsRivalsApart(t *testing.T) {
 }
 
 func TestComplexity(t *testing.T) {
-	wantText(t, must(Complexity("r(a, b)", "r(c, d)")), "{2 3 [2 2]}")
-	wantText(t, must(Complexity("taller(a, b) taller(b, c)")), "{3 4 [3]}")
-	wantText(t, must(Complexity("balance(2, 3, 3, 2)")), "{4 5 [4]}")
-	wantText(t, must(Complexity("greater(moment(w, d), moment(v, e))")), "{2 3 [2]}")
-	wantText(t, must(Ceilings(t.Context(), assoc.ConditionalDiscrimination().Facts())),
+	expectText(t, must(Complexity("r(a, b)", "r(c, d)")), "{2 3 [2 2]}")
+	expectText(t, must(Complexity("taller(a, b) taller(b, c)")), "{3 4 [3]}")
+	expectText(t, must(Complexity("balance(2, 3, 3, 2)")), "{4 5 [4]}")
+	expectText(t, must(Complexity("greater(moment(w, d), moment(v, e))")), "{2 3 [2]}")
+	expectText(t, must(Ceilings(t.Context(), assoc.ConditionalDiscrimination().Facts())),
 		"[{0 [] 0.5 0.5 0.5 false} {1 [1] 0.5 0.5 0.5 true} {2 [1 2] 1 0.5 0.5 false}]")
-	wantText(t, must(Ceilings(t.Context(), facts("r(a, x, 1) r(b, x, 1) r(a, y, 2) r(b, y, 2)")))[1],
+	expectText(t, must(Ceilings(t.Context(), facts("r(a, x, 1) r(b, x, 1) r(a, y, 2) r(b, y, 2)")))[1],
 		"{1 [2] 1 1 0.5 false}")
 }

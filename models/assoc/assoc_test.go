@@ -64,9 +64,9 @@ func TestLearningFollowsTheGradient(t *testing.T) {
 func TestNoLearnerTransfers(t *testing.T) {
 	source, isomorph := figureOne()
 	design := Design{Learners: []Learner{Elemental(), Configural(), Hidden(8), Hidden(4, 4)}, Networks: 100, Seed: 1}
-	want := [][2]float64{{0, 0}, {1, 1}, {0.85, 1}, {0.95, 1}}
+	expected := [][2]float64{{0, 0}, {1, 1}, {0.85, 1}, {0.95, 1}}
 	for i, r := range must(Transfer(t.Context(), source, isomorph, design)) {
-		if w := want[i]; r.Learned < w[0] || r.Learned > w[1] || r.Transfer != 0 || r.Chance != 0.125 {
+		if w := expected[i]; r.Learned < w[0] || r.Learned > w[1] || r.Transfer != 0 || r.Chance != 0.125 {
 			t.Errorf("got %+v, expected learning within %v and no transfer", r, w)
 		}
 	}
@@ -92,10 +92,10 @@ func TestTheMeasureCanSeeTransfer(t *testing.T) {
 func TestTheNamesOfAnIsomorphsResponsesPlayNoPart(t *testing.T) {
 	source, design := NegativePatterning(), Design{Learners: []Learner{Configural()}, Networks: 5}
 	isomorph := must(source.Isomorph("light", "buzzer"))
-	want := must(Transfer(t.Context(), source, isomorph, design))
+	expected := must(Transfer(t.Context(), source, isomorph, design))
 	if got := must(Transfer(t.Context(), source, must(isomorph.Isomorph("yes", "left", "no", "right")),
-		design)); got[0] != want[0] || got[0].Transfer == 0 {
-		t.Errorf("got %+v, expected %+v", got, want)
+		design)); got[0] != expected[0] || got[0].Transfer == 0 {
+		t.Errorf("got %+v, expected %+v", got, expected)
 	}
 	isomorph[0].Response = "yse"
 	if _, err := Transfer(t.Context(), source, isomorph, design); err == nil ||
@@ -149,7 +149,7 @@ func TestResultsDependOnTheSeedAlone(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	ctx, task := t.Context(), ConditionalDiscrimination()
 	n := must(Train(ctx, Configural(), task, 1))
-	for want, err := range map[string]error{
+	for expected, err := range map[string]error{
 		"Learner.Rate is 0":    errorOf(Train(ctx, Learner{}, task, 1)),
 		"item 5 has 1 cues":    errorOf(Train(ctx, Elemental(), append(task, Item{[]string{"a"}, "yes"}), 1)),
 		"two responses":        errorOf(Train(ctx, Elemental(), task[:1], 1)),
@@ -158,8 +158,8 @@ func TestRefusals(t *testing.T) {
 		"one to one":           errorOf(task.Isomorph("black", "white")),
 		"Design.Networks is 0": errorOf(Curves(ctx, task, Design{Learners: []Learner{Elemental()}})),
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, expected an error with %q", err, want)
+		if err == nil || !strings.Contains(err.Error(), expected) {
+			t.Errorf("got %v, expected an error with %q", err, expected)
 		}
 	}
 	ctx, cancel := context.WithCancel(ctx)

@@ -13,10 +13,10 @@ import (
 
 // Every expected value in this file was computed independently, in Python.
 
-func near(t *testing.T, what string, got, want, tolerance float64) {
+func near(t *testing.T, what string, got, expected, tolerance float64) {
 	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s is %.10g, expected %.10g ± %g", what, got, want, tolerance)
+	if !(math.Abs(got-expected) <= tolerance) {
+		t.Errorf("%s is %.10g, expected %.10g ± %g", what, got, expected, tolerance)
 	}
 }
 
@@ -129,6 +129,6 @@ func TestAFixedLoadIsClearerAtHigherRanks(t *testing.T) {
 		for seed := range seeds {
 			dPrime += study(t, tensor.Hadamard(16), 100, rank, Damage{Deleted: 0.9375, Seed: seed}).DPrime / seeds
 		}
-		near(t, fmt.Sprint("d′ at rank ", rank), dPrime, want, 0.05*want)
+		near(t, fmt.Sprint("d′ at rank ", rank), dPrime, expected, 0.05*expected)
 	}
 }

@@ -32,16 +32,16 @@ func summary(answers []Answer) string {
 	return strings.Join(parts, "; ")
 }
 
-func wantAnswers(t *testing.T, mem *Memory, cases map[string]string) {
+func expectAnswers(t *testing.T, mem *Memory, cases map[string]string) {
 	t.Helper()
 	for query, expected := range cases {
-		if got := summary(must(mem.Ask(query))); got != want {
-			t.Errorf("%s: got %q, expected %q", query, got, want)
+		if got := summary(must(mem.Ask(query))); got != expected {
+			t.Errorf("%s: got %q, expected %q", query, got, expected)
 		}
 	}
 }
 
-func wantFacts(t *testing.T, got []Fact, expected string) {
+func expectFacts(t *testing.T, got []Fact, expected string) {
 	t.Helper()
 	texts := func(facts []Fact) (all []string) {
 		for _, f := range facts {
@@ -49,15 +49,15 @@ func wantFacts(t *testing.T, got []Fact, expected string) {
 		}
 		return slices.Sorted(slices.Values(all))
 	}
-	if !slices.Equal(texts(got), texts(mustParse(t, want))) {
-		t.Errorf("got %v, expected %s", got, want)
+	if !slices.Equal(texts(got), texts(mustParse(t, expected))) {
+		t.Errorf("got %v, expected %s", got, expected)
 	}
 }
 
 func TestAnyPlaceCanBeAsked(t *testing.T) {
 	mem := stored(t, `loves(John, Mary) loves(Tom, Wendy) loves(Tom, Tom) knows(John, Mary) = 0.2
 		gives(John, Mary, book) tall(Tom) rains()`)
-	wantAnswers(t, mem, map[string]string{
+	expectAnswers(t, mem, map[string]string{
 		"loves(?, Wendy)":     "Tom 1",
 		"loves(Tom, ?)":       "Tom 1=; Wendy 1=",
 		"?(John, Mary)":       "loves 1; knows 0.2",
@@ -73,15 +73,15 @@ func TestAnyPlaceCanBeAsked(t *testing.T) {
 		t.Errorf("loves(John, Wendy) scores %v", score)
 	}
 	must(0, mem.SetCutoff(0.5))
-	wantAnswers(t, mem, map[string]string{"?(John, Mary)": "loves 1"})
+	expectAnswers(t, mem, map[string]string{"?(John, Mary)": "loves 1"})
 	must(0, mem.SetCutoff(math.Inf(-1)))
-	wantAnswers(t, mem, map[string]string{"tall(?)": "Tom 1; John 0=; Mary 0=; Wendy 0=; book 0="})
+	expectAnswers(t, mem, map[string]string{"tall(?)": "Tom 1; John 0=; Mary 0=; Wendy 0=; book 0="})
 }
 
 func TestMistakesAreExplained(t *testing.T) {
 	mem := stored(t, "loves(John, Mary)")
 	wide := must(Store(must(RandomFacts(500, 6, 100, 1))))
-	for want, err := range map[string]error{
+	for expected, err := range map[string]error{
 		`unknown symbol "Jhon" in place 1 of loves; did you mean "John"?`: errorOf(mem.Ask("loves(Jhon, ?)")),
 		`unknown relation "lovs"; did you mean "loves"?`:                  errorOf(mem.Score("lovs(John, Mary)")),
 		"loves(?) has 1 argument, but loves has 2":                        errorOf(mem.Ask("loves(?)")),
@@ -97,7 +97,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		"use RelationVector": errorOf(mem.Vector("loves")),
 		"nil or empty":       errorOf(new(Memory).Ask("a(?)")),
 	} {
-		wantError(t, err, want)
+		expectError(t, err, expected)
 	}
 }
 
@@ -105,13 +105,13 @@ func TestFactsComeAndGo(t *testing.T) {
 	mem := stored(t, "likes(a, b)")
 	before := mem.Clone()
 	must(0, mem.Add(New("likes", "a", "b"), New("likes", "a", "Zoe\u0301").Weighted(0.1)))
-	wantAnswers(t, mem, map[string]string{"likes(a, ?)": "b 2; Zoé 0.1"})
+	expectAnswers(t, mem, map[string]string{"likes(a, ?)": "b 2; Zoé 0.1"})
 	must(0, mem.Set(New("likes", "a", "b").Weighted(3)))
 	must(0, mem.Remove(New("likes", "a", "Zoé")))
 	must(0, mem.AddSymbols("d"))
-	wantAnswers(t, mem, map[string]string{"likes(a, ?)": "b 3", "likes(d, ?)": ""})
-	wantFacts(t, mem.Facts(), "likes(a, b) = 3")
-	wantFacts(t, before.Facts(), "likes(a, b)")
+	expectAnswers(t, mem, map[string]string{"likes(a, ?)": "b 3", "likes(d, ?)": ""})
+	expectFacts(t, mem.Facts(), "likes(a, b) = 3")
+	expectFacts(t, before.Facts(), "likes(a, b)")
 	if mem.Cutoff() != 1.5 {
 		t.Errorf("the cut-off is %v, expected half the least weight", mem.Cutoff())
 	}
@@ -119,19 +119,19 @@ func TestFactsComeAndGo(t *testing.T) {
 
 func TestAFailedAddChangesNothing(t *testing.T) {
 	mem := must(Options{Code: tensor.Hadamard(4)}.Store(mustParse(t, "r(a, b)")))
-	want := mem.Clone()
-	wantError(t, mem.Add(mustParse(t, "r(b, a) s(r(a, c), r(c, a))")...), "room for only 4")
-	if !reflect.DeepEqual(mem.Symbols(), want.Symbols()) || len(mem.Relations()) != 1 || len(mem.chunks.ids) != 0 {
+	expected := mem.Clone()
+	expectError(t, mem.Add(mustParse(t, "r(b, a) s(r(a, c), r(c, a))")...), "room for only 4")
+	if !reflect.DeepEqual(mem.Symbols(), expected.Symbols()) || len(mem.Relations()) != 1 || len(mem.chunks.ids) != 0 {
 		t.Errorf("symbols %v and relations %v were left behind", mem.Symbols(), mem.Relations())
 	}
-	wantFacts(t, mem.Facts(), "r(a, b)")
+	expectFacts(t, mem.Facts(), "r(a, b)")
 }
 
 func TestDefine(t *testing.T) {
 	digits := []string{"1", "2", "3", "2"}
-	wantFacts(t, Define("less", func(x ...string) bool { return x[0] < x[1] }, digits, digits),
+	expectFacts(t, Define("less", func(x ...string) bool { return x[0] < x[1] }, digits, digits),
 		"less(1, 2) less(1, 3) less(2, 3)")
-	wantFacts(t, Define("none", func(...string) bool { return true }, digits, nil), "")
+	expectFacts(t, Define("none", func(...string) bool { return true }, digits, nil), "")
 }
 
 var codes = []tensor.Code{
@@ -190,11 +190,11 @@ func TestFactoredFormIsTheLiteralTensor(t *testing.T) {
 		}
 		all, above := must(mem.Ask(query.String())), 0
 		for _, answer := range all {
-			want := must(tensor.Dot(literal, outerProduct(mem, answer.Fact)))
-			if math.Abs(answer.Score-want) > 1e-9 {
-				t.Fatalf("%v scores %v, expected %v", answer.Fact, answer.Score, want)
+			expected := must(tensor.Dot(literal, outerProduct(mem, answer.Fact)))
+			if math.Abs(answer.Score-expected) > 1e-9 {
+				t.Fatalf("%v scores %v, expected %v", answer.Fact, answer.Score, expected)
 			}
-			if want > 0.123 {
+			if expected > 0.123 {
 				above++
 			}
 		}
@@ -226,8 +226,8 @@ func TestRandomVectorsInterfereLessAsTheyLengthen(t *testing.T) {
 			mean += must(Accuracy(t.Context(), must(Options{Code: tensor.Random(length, seed)}.Store(facts)),
 				facts)) / 20
 		}
-		if math.Abs(mean-want[0]) > want[1] {
-			t.Errorf("length %d: accuracy %v, expected about %v", length, mean, want[0])
+		if math.Abs(mean-expected[0]) > expected[1] {
+			t.Errorf("length %d: accuracy %v, expected about %v", length, mean, expected[0])
 		}
 	}
 }
@@ -235,11 +235,11 @@ func TestRandomVectorsInterfereLessAsTheyLengthen(t *testing.T) {
 func TestAlgebra(t *testing.T) {
 	mem, ctx := stored(t, "father(a, b) father(a, c) mother(m, b) father(b, d) mother(c, d) parent(a, b) tall(a)"),
 		t.Context()
-	wantFacts(t, must(mem.Union(ctx, "u", "mother", "parent", "mother")), "u(m, b) u(c, d) u(a, b)")
-	wantFacts(t, must(mem.Converse(ctx, "child", "mother")), "child(b, m) child(d, c)")
+	expectFacts(t, must(mem.Union(ctx, "u", "mother", "parent", "mother")), "u(m, b) u(c, d) u(a, b)")
+	expectFacts(t, must(mem.Converse(ctx, "child", "mother")), "child(b, m) child(d, c)")
 	must(0, mem.Set(must(mem.Union(ctx, "parent", "mother", "father"))...))
-	wantFacts(t, must(mem.Compose(ctx, "grandfather", "father", "parent")), "grandfather(a, d)")
-	wantError(t, errorOf(mem.Union(ctx, "u", "father", "tall")), "tall has 1 argument")
+	expectFacts(t, must(mem.Compose(ctx, "grandfather", "father", "parent")), "grandfather(a, d)")
+	expectError(t, errorOf(mem.Union(ctx, "u", "father", "tall")), "tall has 1 argument")
 }
 
 func TestABatchIsItsQueriesInOrder(t *testing.T) {
@@ -250,8 +250,8 @@ func TestABatchIsItsQueriesInOrder(t *testing.T) {
 		queries = append(queries, New(fact.Relation, fact.Args[0].Symbol, "?").String())
 	}
 	for i, got := range must(mem.AskAll(t.Context(), queries)) {
-		if want := must(mem.Ask(queries[i])); !reflect.DeepEqual(got, want) {
-			t.Fatalf("%s gave %v, expected %v", queries[i], got, want)
+		if expected := must(mem.Ask(queries[i])); !reflect.DeepEqual(got, expected) {
+			t.Fatalf("%s gave %v, expected %v", queries[i], got, expected)
 		}
 	}
 	queries[1201], queries[1202] = "r1(nobody, ?)", "nothing(s1, ?)"

@@ -14,7 +14,7 @@ import (
 
 func TestChunksKeepOrderAndDepth(t *testing.T) {
 	mem := stored(t, "implies(greater(a, b), less(b, a)) knows(a, not(greater(b, a)))")
-	wantAnswers(t, mem, map[string]string{
+	expectAnswers(t, mem, map[string]string{
 		"implies(greater(a, b), ?)":        "less(b, a) 1",
 		"implies(greater(b, a), ?)":        "",
 		"implies(?(?x, ?y), less(?y, ?x))": "greater, a, b 1",
@@ -28,7 +28,7 @@ func TestChunksKeepOrderAndDepth(t *testing.T) {
 		t.Errorf("unchunked %s", got)
 	}
 	deep := strings.Repeat("not(", maxDepth) + "a" + strings.Repeat(")", maxDepth)
-	wantFacts(t, must(stored(t, deep).Recall(t.Context())), deep)
+	expectFacts(t, must(stored(t, deep).Recall(t.Context())), deep)
 }
 
 func TestInfer(t *testing.T) {
@@ -41,7 +41,7 @@ func TestInfer(t *testing.T) {
 		"implies(and(or(p(?x), q(?x)), OR(r(?x), s(?x))), t(?x)) p(a) s(a) q(b) r(b) p(c) q(c)":   "t(a) t(b)",
 		"implies(and(bird(?x), not(big(?x))), flies(?x)) bird(wren) bird(emu) not(big(wren))":     "flies(wren)",
 	} {
-		wantFacts(t, must(stored(t, text).Infer(t.Context())), want)
+		expectFacts(t, must(stored(t, text).Infer(t.Context())), expected)
 	}
 	chain := "implies(and(before(?a, ?b), before(?b, ?c)), before(?a, ?c))"
 	for i := range 19 {
@@ -50,9 +50,9 @@ func TestInfer(t *testing.T) {
 	if got := len(must(stored(t, chain).Infer(t.Context()))); got != 20*19/2-19 {
 		t.Errorf("the transitive closure of 20 items added %d facts", got)
 	}
-	wantError(t, errorOf(stored(t, "implies(n(?x), n(s(?x))) n(0)").Infer(t.Context())), "without end")
+	expectError(t, errorOf(stored(t, "implies(n(?x), n(s(?x))) n(0)").Infer(t.Context())), "without end")
 	wide := "implies(and(" + strings.Repeat("or(a(), b()), ", 11) + "c()), d())"
-	wantError(t, errorOf(stored(t, wide).Infer(t.Context())), "more than 1024 ways")
+	expectError(t, errorOf(stored(t, wide).Infer(t.Context())), "more than 1024 ways")
 }
 
 type warnings []string
@@ -70,8 +70,8 @@ func TestInferSaysWhyARuleNeverApplies(t *testing.T) {
 	} {
 		var heard warnings
 		must(stored(t, text).Infer(report.With(t.Context(), &heard)))
-		if all := strings.Join(heard, "\n"); !strings.Contains(all, want) || want == "" && all != "" {
-			t.Errorf("%s: warned %q, expected %q", text, all, want)
+		if all := strings.Join(heard, "\n"); !strings.Contains(all, expected) || expected == "" && all != "" {
+			t.Errorf("%s: warned %q, expected %q", text, all, expected)
 		}
 	}
 }
@@ -93,7 +93,7 @@ func TestNestedFactsSufferAsFlatOnesDo(t *testing.T) {
 					share += 1.0 / seeds / float64(len(inner))
 				}
 			}
-			wantFacts(t, damaged.Facts(), strings.Trim(fmt.Sprint(outer), "[]"))
+			expectFacts(t, damaged.Facts(), strings.Trim(fmt.Sprint(outer), "[]"))
 		}
 		return share
 	}
@@ -137,9 +137,10 @@ func TestALostChunkIsAMissAndIsNeverRecalled(t *testing.T) {
 
 func TestMessagesNameTheLikelySlip(t *testing.T) {
 	mem := stored(t, `"capital of"(Rome, Italy)`)
-	wantError(t, errorOf(mem.Ask("capital of(?, Italy)")), "a relation with spaces needs quotes")
-	wantError(t, errorOf(mem.Ask(`"capital of"(_, Italy)`)), `a blank is written "?"`)
-	wantError(t, errorOf(Parse("child(X, Y) :- parent(Y, X).")), "found a Prolog rule")
+	expectError(t, errorOf(mem.Ask("capital of(?, Italy)")), "a relation with spaces needs quotes")
+	expectError(t, errorOf(mem.Ask(`"capital of"(_, Italy)`)), `a blank is written "?"`)
+	expectError(t, errorOf(Parse("child(X, Y) :- parent(Y, X).")), "found a Prolog rule")
 	code := tensor.Lookup(tensor.Vectors{"man": {1, 0}, "boy": {1, 1}})
-	wantError(t, errorOf(must(Options{Code: code}.Store([]Fact{New("tall", "man")})).Score("tall(boy)")), "AddSymbols")
+	expectError(t, errorOf(must(Options{Code: code}.Store([]Fact{New("tall", "man")})).Score("tall(boy)")),
+		"AddSymbols")
 }

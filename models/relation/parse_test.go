@@ -18,15 +18,15 @@ func mustParse(t testing.TB, text string) []Fact {
 	return facts
 }
 
-func wantError(t *testing.T, err error, expected string) {
+func expectError(t *testing.T, err error, expected string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got error %v, expected one with %q", err, want)
+	if err == nil || !strings.Contains(err.Error(), expected) {
+		t.Errorf("got error %v, expected one with %q", err, expected)
 	}
 }
 
 func TestParseTakesTextAsPeopleTypeIt(t *testing.T) {
-	want := []Fact{New("loves", "John", "Zoé"), New("loves", "Tom", "Wendy")}
+	expected := []Fact{New("loves", "John", "Zoé"), New("loves", "Tom", "Wendy")}
 	for _, text := range []string{
 		"loves(John, Zoé)\nloves(Tom, Wendy)",
 		"\uFEFFloves(John,Zoé)\r\n\r\nloves(Tom,Wendy)\r\n",
@@ -35,7 +35,7 @@ func TestParseTakesTextAsPeopleTypeIt(t *testing.T) {
 		`loves("John", 'Zoé'), “loves”(‘Tom’, Wendy) = 1.`,
 		"loves(\n  John, # who\n  Zoé\n)\nloves(Tom, Wendy)",
 	} {
-		if got := mustParse(t, text); !reflect.DeepEqual(got, want) {
+		if got := mustParse(t, text); !reflect.DeepEqual(got, expected) {
 			t.Errorf("Parse(%q) = %v", text, got)
 		}
 	}
@@ -43,13 +43,13 @@ func TestParseTakesTextAsPeopleTypeIt(t *testing.T) {
 
 func TestParseReadsNestingWeightsAndOddSymbols(t *testing.T) {
 	got := mustParse(t, `implies(>(?a, ?b), <(?b, ?a)) = 0.5 rains() = 0 =(C#, "a, \"b\"", O'Brien)`)
-	want := []Fact{
+	expected := []Fact{
 		Nest("implies", New(">", "?a", "?b"), New("<", "?b", "?a")).Weighted(0.5),
 		New("rains").Weighted(0),
 		New("=", "C#", `a, "b"`, "O'Brien"),
 	}
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, expected %v", got, want)
+	if !reflect.DeepEqual(got, expected) {
+		t.Errorf("got %v, expected %v", got, expected)
 	}
 }
 
@@ -70,18 +70,18 @@ func TestParseSaysWhereAndWhy(t *testing.T) {
 		"a(" + strings.Repeat("b,", 200000): "more than 100000 arguments",
 	} {
 		_, err := Parse(text)
-		wantError(t, err, want)
+		expectError(t, err, expected)
 	}
 }
 
 func TestValidateRefusesMalformedFacts(t *testing.T) {
 	loop := &Fact{Relation: "loop"}
 	loop.Args = []Term{{Fact: loop}, {Fact: loop}}
-	wantError(t, loop.Validate(), "nested more than")
-	wantError(t, New("a", "").Validate(), "empty symbol in place 1")
-	wantError(t, New("a", "?").Validate(), "blank in place 1")
-	wantError(t, Fact{}.Validate(), "no relation")
-	wantError(t, New("a", "b").Weighted(math.NaN()).Validate(), "weight NaN")
+	expectError(t, loop.Validate(), "nested more than")
+	expectError(t, New("a", "").Validate(), "empty symbol in place 1")
+	expectError(t, New("a", "?").Validate(), "blank in place 1")
+	expectError(t, Fact{}.Validate(), "no relation")
+	expectError(t, New("a", "b").Weighted(math.NaN()).Validate(), "weight NaN")
 }
 
 func FuzzParse(f *testing.F) {

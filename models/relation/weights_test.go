@@ -19,12 +19,12 @@ import (
 func TestWeightsSurviveEveryOperation(t *testing.T) {
 	const text = "p(a, b) = 0.8 p(a, c) = 1.3 q(a, b) = 0.9 q(b, d) = 2 q(c, d) = 0.4"
 	mem, ctx := stored(t, text), t.Context()
-	wantFacts(t, must(mem.Recall(ctx)), text)
-	wantFacts(t, must(mem.Converse(ctx, "r", "p")), "r(b, a) = 0.8 r(c, a) = 1.3")
-	wantFacts(t, must(mem.Union(ctx, "r", "p", "q")), "r(a, b) = 0.9 r(a, c) = 1.3 r(b, d) = 2 r(c, d) = 0.4")
-	wantFacts(t, must(mem.Compose(ctx, "r", "p", "q")), "r(a, d) = 0.8")
+	expectFacts(t, must(mem.Recall(ctx)), text)
+	expectFacts(t, must(mem.Converse(ctx, "r", "p")), "r(b, a) = 0.8 r(c, a) = 1.3")
+	expectFacts(t, must(mem.Union(ctx, "r", "p", "q")), "r(a, b) = 0.9 r(a, c) = 1.3 r(b, d) = 2 r(c, d) = 0.4")
+	expectFacts(t, must(mem.Compose(ctx, "r", "p", "q")), "r(a, d) = 0.8")
 	rules := " implies(and(p(?x, ?y), q(?y, ?z)), r(?x, ?z)) implies(r(?x, ?y), s(?y)) = 0.5"
-	wantFacts(t, must(stored(t, text+rules).Infer(ctx)), "r(a, d) = 0.8 s(d) = 0.4")
+	expectFacts(t, must(stored(t, text+rules).Infer(ctx)), "r(a, d) = 0.8 s(d) = 0.4")
 }
 
 func TestLawsAgreeWithInference(t *testing.T) {
@@ -58,18 +58,18 @@ func TestLawsAgreeWithInference(t *testing.T) {
 				expected += fmt.Sprintf(" r(%d, %d) = %v", a, b, strength[a][b])
 			}
 		}
-		wantFacts(t, must(laws.Close(t.Context(), links)), expected)
+		expectFacts(t, must(laws.Close(t.Context(), links)), expected)
 	})
 }
 
 func TestLawsAndDenials(t *testing.T) {
 	laws := Laws{Symmetric: []string{"wed"}}
-	wantFacts(t, must(laws.Close(t.Context(), mustParse(t, "not(wed(a, b))"))), "not(wed(a, b)) not(wed(b, a))")
+	expectFacts(t, must(laws.Close(t.Context(), mustParse(t, "not(wed(a, b))"))), "not(wed(a, b)) not(wed(b, a))")
 	for text, expected := range map[string]string{
 		"wed(a, b) not(wed(b, a))": "the facts deny it", "wed(a, b) wed(b, a) = -1": "the facts deny it",
 		"weds(a, b)": `did you mean "weds"`, "wed(a, b, c)": "has 3 arguments",
 	} {
-		wantError(t, errorOf(laws.Close(t.Context(), mustParse(t, text))), expected)
+		expectError(t, errorOf(laws.Close(t.Context(), mustParse(t, text))), expected)
 	}
 }
 
@@ -81,14 +81,14 @@ func TestCutoffsSuitCorrelatedVectors(t *testing.T) {
 	const text = `chases(cat, mouse) chases(dog, fox) chases(owl, vole) chases(hawk, hare) chases(stoat, cat)
 		fears(vole, hawk) cause(chases(cat, mouse), fears(vole, hawk))`
 	mem := must(Options{Code: tensor.Features(features)}.Store(mustParse(t, text)))
-	wantFacts(t, must(mem.Recall(t.Context())), text)
-	wantAnswers(t, mem, map[string]string{"chases(dog, ?)": "fox 2", "?(vole, hawk)": "fears 1"})
+	expectFacts(t, must(mem.Recall(t.Context())), text)
+	expectAnswers(t, mem, map[string]string{"chases(dog, ?)": "fox 2", "?(vole, hawk)": "fears 1"})
 	if s := must(mem.Separation(t.Context())); s.Misses+s.FalseAlarms > 0 ||
 		must(mem.CutoffOf("chases")) <= mem.Cutoff() {
 		t.Errorf("got %+v at a cut-off of %v", s, mem.Cutoff())
 	}
 	must(0, mem.Remove(mustParse(t, "chases(dog, fox) chases(owl, vole) chases(hawk, hare)")...))
-	wantAnswers(t, mem, map[string]string{"chases(cat, ?)": "mouse 1.25"})
+	expectAnswers(t, mem, map[string]string{"chases(cat, ?)": "mouse 1.25"})
 }
 
 func TestCutoffsOfALargeCorrelatedMemoryComeFromASample(t *testing.T) {
@@ -170,5 +170,5 @@ func TestMagnitudesFillPlaces(t *testing.T) {
 		}
 	}
 	near(t, "larger(4, 2)", must(mem.Score("larger(4, 2)")), expected, 1e-9)
-	wantError(t, mem.AddSymbols("ten"), "not a number")
+	expectError(t, mem.AddSymbols("ten"), "not a number")
 }

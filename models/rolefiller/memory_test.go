@@ -27,8 +27,8 @@ func TestOnlyTheSumsConfuseJohnAndWendy(t *testing.T) {
 		var mem relation.Retriever = must(Options{Scheme: scheme, Seed: 1}.Store(couples))
 		for fact, expected := range map[string]float64{"loves(John, Mary)": 1, "loves(John, Wendy)": confusion,
 			"loves(Mary, John)": 0} {
-			if got := must(mem.Score(fact)); math.Abs(got-want) > 0.2 {
-				t.Errorf("%v: %s scores %v, expected about %v", scheme, fact, got, want)
+			if got := must(mem.Score(fact)); math.Abs(got-expected) > 0.2 {
+				t.Errorf("%v: %s scores %v, expected about %v", scheme, fact, got, expected)
 			}
 		}
 		if got := must(mem.Ask("loves(John, ?)")); len(got) != 1+int(confusion) {
@@ -67,13 +67,13 @@ func TestSpectraAreCircularConvolution(t *testing.T) {
 			make([]float64, length)
 		for i := range length {
 			for j := range length {
-				want[(i+j)%length] += role[i] * filler[j]
+				expected[(i+j)%length] += role[i] * filler[j]
 			}
 		}
 		binding := must(c.bindings(fact))[0]
-		if !floats.EqualApprox(units(binding), want, 1e-12) ||
-			math.Abs(c.algebra.dot(binding, c.vectors[0])-floats.Dot(want, units(c.vectors[0]))) > 1e-12 {
-			t.Errorf("length %d: got %v, expected %v", length, units(binding), want)
+		if !floats.EqualApprox(units(binding), expected, 1e-12) ||
+			math.Abs(c.algebra.dot(binding, c.vectors[0])-floats.Dot(expected, units(c.vectors[0]))) > 1e-12 {
+			t.Errorf("length %d: got %v, expected %v", length, units(binding), expected)
 		}
 	}
 }
@@ -93,15 +93,15 @@ func TestBoundNoiseFollowsItsLaw(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	mem := must(Store(couples))
-	for want, err := range map[string]error{
+	for expected, err := range map[string]error{
 		`did you mean "John"`: errorOf(mem.Ask("loves(Jhon, ?)")),
 		"loves has 2":         errorOf(mem.Score("loves(John)")),
 		`only a plain "?"`:    errorOf(mem.Ask("loves(?x, ?x)")),
 		"leave Length at 0":   errorOf(Options{Length: 64}.Store(couples)),
 		"no argument":         errorOf(Store([]relation.Fact{relation.New("rains")})),
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, expected an error with %q", err, want)
+		if err == nil || !strings.Contains(err.Error(), expected) {
+			t.Errorf("got %v, expected an error with %q", err, expected)
 		}
 	}
 }

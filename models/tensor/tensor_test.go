@@ -37,9 +37,9 @@ func TestSmallCasesWorkedByHand(t *testing.T) {
 	outer := must(Outer([]float64{1, 2}, []float64{3, 4, 5}))
 	square := must(New([]int{2, 2}, []float64{1, 2, 3, 4}))
 	for name, c := range map[string]struct {
-		got   *Tensor
-		shape []int
-		want  []float64
+		got      *Tensor
+		shape    []int
+		expected []float64
 	}{
 		"outer":     {outer, []int{2, 3}, []float64{3, 4, 5, 6, 8, 10}},
 		"sum":       {must(Sum(square, square.Scale(2))), []int{2, 2}, []float64{3, 6, 9, 12}},
@@ -49,8 +49,8 @@ func TestSmallCasesWorkedByHand(t *testing.T) {
 			[]float64{15, 20, 25, 33, 44, 55}},
 		"trace": {must(Product(t.Context(), square, square, []int{0, 1}, []int{1, 0})), nil, []float64{29}},
 	} {
-		if !slices.Equal(c.got.Shape(), c.shape) || !slices.Equal(c.got.Values(), c.want) {
-			t.Errorf("%s: got %v, expected %v %v", name, c.got, c.shape, c.want)
+		if !slices.Equal(c.got.Shape(), c.shape) || !slices.Equal(c.got.Values(), c.expected) {
+			t.Errorf("%s: got %v, expected %v %v", name, c.got, c.shape, c.expected)
 		}
 	}
 	if got := must(outer.At(1, 2)); got != 10 || outer.Matrix().At(1, 0) != 6 {
@@ -74,8 +74,8 @@ func TestContractingABindingScalesWhatIsLeft(t *testing.T) {
 			vectors, probes = append(vectors, vector), append(probes, probe)
 		}
 		got, expected := must(must(Outer(vectors...)).Contract(probes...)), must(Outer(left...)).Scale(factor)
-		if !slices.Equal(got.Shape(), want.Shape()) || !floats.EqualApprox(got.Values(), want.Values(), 1e-9) {
-			t.Fatalf("got %v, expected %v", got, want)
+		if !slices.Equal(got.Shape(), expected.Shape()) || !floats.EqualApprox(got.Values(), expected.Values(), 1e-9) {
+			t.Fatalf("got %v, expected %v", got, expected)
 		}
 	})
 }
@@ -90,10 +90,10 @@ func TestWalshHadamardIsTheHadamardMatrix(t *testing.T) {
 		for range 4 {
 			i, expected := rng.IntN(size), 0.0
 			for j, x := range values {
-				want += x * float64(1-2*(bits.OnesCount(uint(i&j))%2))
+				expected += x * float64(1-2*(bits.OnesCount(uint(i&j))%2))
 			}
-			if want /= math.Sqrt(float64(size)); math.Abs(got[i]-want) > 1e-9 {
-				t.Fatalf("size %d, row %d: got %v, expected %v", size, i, got[i], want)
+			if expected /= math.Sqrt(float64(size)); math.Abs(got[i]-expected) > 1e-9 {
+				t.Fatalf("size %d, row %d: got %v, expected %v", size, i, got[i], expected)
 			}
 		}
 	}
@@ -123,7 +123,7 @@ func TestCodes(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	square, long := must(New([]int{2, 2}, nil)), make([]float64, 1000)
-	for want, err := range map[string]error{
+	for expected, err := range map[string]error{
 		"1000×1000×1000 tensor has 1e+09 units and would take 7.451 GB": errorOf(Outer(long, long, long)),
 		"axis 1 is empty":             errorOf(Outer(long, nil)),
 		"NaN at index 0":              errorOf(Outer([]float64{math.NaN()})),
@@ -138,8 +138,8 @@ func TestRefusals(t *testing.T) {
 		"has length 2; expected 1":    errorOf(Lookup(Vectors{"a": {1}, "b": {1, 2}}).Vectors("a", "b")),
 		"all zeros":                   errorOf(Func(func(string) []float64 { return long }).Vectors("a")),
 	} {
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("got %v, expected an error with %q", err, want)
+		if err == nil || !strings.Contains(err.Error(), expected) {
+			t.Errorf("got %v, expected an error with %q", err, expected)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())

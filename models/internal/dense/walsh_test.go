@@ -49,10 +49,10 @@ func TestWalshIsItsDefinitionAtEverySide(t *testing.T) {
 			for range 20 {
 				slab, i, column, expected := rng.IntN(2)*side, rng.IntN(side), rng.IntN(stride), 0.0
 				for j := range side {
-					want += data[(slab+j)*stride+column] * float64(1-2*(bits.OnesCount(uint(i&j))%2))
+					expected += data[(slab+j)*stride+column] * float64(1-2*(bits.OnesCount(uint(i&j))%2))
 				}
-				if cell := got[(slab+i)*stride+column]; cell != want {
-					t.Fatalf("side %d, stride %d: cell %d is %v, expected %v", side, stride, i, cell, want)
+				if cell := got[(slab+i)*stride+column]; cell != expected {
+					t.Fatalf("side %d, stride %d: cell %d is %v, expected %v", side, stride, i, cell, expected)
 				}
 			}
 		}
