@@ -192,7 +192,7 @@ func (a ACME) build(ctx context.Context, base, target []relation.Fact) (*acme.Ne
 		if name = respell(name); slices.Contains(all[1], name) {
 			important[1][name] = true
 		} else if important[0][name] = true; !slices.Contains(all[0], name) {
-			return nil, nil, fmt.Errorf("Important has %q, which is in neither analog%s",
+			return nil, nil, fmt.Errorf("the Important list has %q, which is in neither analog%s",
 				name, suggest.Clause(name, slices.Concat(all[1], all[0])))
 		}
 	}

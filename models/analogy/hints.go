@@ -32,7 +32,8 @@ func newHints(ctx context.Context, names [2][]string, similar []Likeness, presum
 	var listed []string
 	for _, l := range similar {
 		if !(l.Degree >= 0 && l.Degree <= 1) {
-			return h, fmt.Errorf("Similar gives %s and %s a degree of %v; expected 0 to 1", l.A, l.B, l.Degree)
+			return h, fmt.Errorf("the Similar relations %s and %s have a degree of %v; expected 0 to 1", l.A, l.B,
+				l.Degree)
 		}
 		h.similar[[2]string{l.A, l.B}], h.similar[[2]string{l.B, l.A}] = l.Degree, l.Degree
 		listed = append(listed, l.A, l.B)
@@ -57,7 +58,7 @@ func newHints(ctx context.Context, names [2][]string, similar []Likeness, presum
 		}
 		for _, other := range presume[:i] {
 			if (other.Base == pair.Base) != (other.Target == pair.Target) {
-				return h, fmt.Errorf("Presume has %s → %s and %s → %s; expected pairs that are one to one",
+				return h, fmt.Errorf("both %s → %s and %s → %s are presumed; expected pairs that are one to one",
 					other.Base, other.Target, pair.Base, pair.Target)
 			}
 		}

@@ -156,7 +156,7 @@ func (p PAM) similarities(sides [2]mapping.Outline) (nodes, edges *mat.Dense, er
 					length = len(edge)
 				}
 				if size := floats.Norm(edge, 2); len(edge) != length || length == 0 || math.IsNaN(size-size) {
-					return nil, nil, fmt.Errorf("Edge gave %d numbers for %s and %s; expected finite numbers, "+
+					return nil, nil, fmt.Errorf("PAM.Edge gave %d numbers for %s and %s; expected finite numbers, "+
 						"as many for every pair", len(edge), from, to)
 				}
 				joined := slices.Concat(direction(edge), direction(stated[side][pam.Edge(i, j, len(o.Entities))]))

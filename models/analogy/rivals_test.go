@@ -48,7 +48,7 @@ func TestEveryReasonerSolvesAndSuffers(t *testing.T) {
 		if whole, noisy := credit(relation.Damage{}), credit(relation.Damage{Noise: 10}); whole < 0.999 || noisy > 0.7 {
 			t.Errorf("%s: the credit is %.2f undamaged, and %.2f under heavy noise", name, whole, noisy)
 		}
-		if wiped := credit(relation.Damage{Deleted: 1}); wiped != 0 {
+		if wiped := credit(relation.Damage{Deleted: 1}); wiped > 0.2+1e-9 || math.IsNaN(wiped) { // a guess among five
 			t.Errorf("%s: the credit is %.2f with no units left", name, wiped)
 		}
 		expectErrors(t, map[string]error{`did you mean "foal"`: errorOf(model.Rate("woman", "baby", "mare",

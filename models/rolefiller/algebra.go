@@ -102,12 +102,12 @@ func (o ownBinding) bind(parts ...[]float64) ([]float64, error) {
 	for _, part := range parts[1:] {
 		// The operator may change its arguments, or reuse its result.
 		if whole = slices.Clone(o.operator(whole, slices.Clone(part))); len(whole) == 0 {
-			return nil, errors.New("Bind returned no units; expected the vector that binds its two arguments")
+			return nil, errors.New("Options.Bind returned no units; expected the vector that binds its two arguments")
 		}
 	}
 	size := floats.Norm(whole, 2)
 	if math.IsNaN(size) || math.IsInf(size, 0) || size == 0 {
-		return nil, fmt.Errorf("Bind returned a vector of length %v; expected finite numbers, not all 0", size)
+		return nil, fmt.Errorf("Options.Bind returned a vector of length %v; expected finite numbers, not all 0", size)
 	}
 	floats.Scale(1/size, whole)
 	return whole, nil
