@@ -47,7 +47,14 @@ func drawPixels(ctx context.Context, f figure.Figure, page Page) (image.Image, e
 		return nil, fmt.Errorf("%.0f×%.0f pixels is more than the limit of %d million; "+
 			"lower DPI or Size, or save as PDF", across, down, mostPixels>>20)
 	}
-	canvas := vgimg.NewWith(vgimg.UseWH(page.size()), vgimg.UseDPI(page.DPI))
+	blank := make(chan *vgimg.Canvas, 1) // clearing a poster's pixels can take seconds, and cannot be stopped
+	go func() { blank <- vgimg.NewWith(vgimg.UseWH(page.size()), vgimg.UseDPI(page.DPI)) }()
+	var canvas *vgimg.Canvas
+	select {
+	case canvas = <-blank:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	if err := paint(ctx, raster{vectors{canvas}, ctx, vg.Inch / vg.Length(page.DPI)}, f, page); err != nil {
 		return nil, err
 	}
