@@ -16,6 +16,7 @@ func TestLabelsSurvive(t *testing.T) {
 		{content: "STRING\tSTRING\nVARIABLE\tVARIABLE\n1\t2\nTask\tType\na\tNULL\nb\tgo\n",
 			expected: `Task=["a" "b"] Type=["" "go"]`},
 		{content: "id,rt\n1,５１２．５\n", expected: "id=[1] rt=[512.5]"},
+		{content: "resp.keys,n\n\"None\",1\nNone,2\n", expected: `resp.keys=["None" ""] n=[1 2]`},
 		{content: "event,rt\nNULL,NULL\nface,5\n", expected: `event=["NULL" "face"] rt=[NaN 5]`},
 		{content: "a,b,c,d\n05,007,+5,00\n5,012,5,0\n", expected: `a=["05" "5"] b=[7 12] c=["+5" "5"] d=["00" "0"]`},
 		{content: "prime,rt\n1,5\n####,6\n2,7\n# # #,8\n", expected: `prime=["1" "####" "2" "# # #"] rt=[5 6 7 8]`},

@@ -99,7 +99,11 @@ func TestFilesOfMATLAB(t *testing.T) {
 	letters := strings.NewReplacer("\x08\x00\x00\x00\x06", "\x08\x00\x00\x00\x04", "\x02\x00\x02\x00\x01",
 		"\x01\x00\x02\x00\x01",
 		"\x02\x01\x02\x03\xff", "\x04\x00f\x00\xe9").Replace(narrow)
+	// An object has its flags, and then the names of itself, its type system and its class.
+	const object = "\x00\x00\x00\x0e\x00\x00\x00\x30\x00\x00\x00\x06\x00\x00\x00\x08\x00\x00\x00\x11\x00\x00\x00\x00" +
+		"\x00\x01\x00\x01T\x00\x00\x00\x00\x04\x00\x01MCOS\x00\x00\x00\x01\x00\x00\x00\x05table\x00\x00\x00"
 	checkTables(t, []tableCase{
+		{file: "a.mat", content: banner + "\x01\x00MI" + object, expected: `error: "T" is a MATLAB table`},
 		{file: "struct.mat", expected: columns},
 		{file: "variables.mat", expected: columns},
 		{file: "variables.mat", options: Options{Sheet: "pos"}, expected: "V1=[1 3 5] V2=[2 4 6]"},

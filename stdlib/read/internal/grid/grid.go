@@ -124,7 +124,7 @@ func (g *Grid) checkSize() error {
 
 // Set fills column j of the last row. In a literal cell, NA is a word.
 func (g *Grid) Set(j int, cell string, literal bool) {
-	marked := !g.verbatim[j] && (!literal && column.MeansMissing(cell) || cell == g.marks[j])
+	marked := !g.verbatim[j] && !literal && (column.MeansMissing(cell) || cell == g.marks[j])
 	if marked || len(g.in.Missing) > 0 && isListed(cell, g.in.Missing) {
 		g.noteMissing(cell)
 		cell = ""

@@ -103,11 +103,11 @@ func isIdentifier(key string) bool { return strings.ContainsAny(key, "0123456789
 
 // series reads one column of values under their index.
 func (r *reader) series(parts []member) error {
-	indexed := !isCount(names(parts))
-	return r.fill(keyedRows(parts, indexed))
+	return r.fill(keyedRows(parts))
 }
 
-func keyedRows(parts []member, indexed bool) []row {
+func keyedRows(parts []member) []row {
+	indexed := !isCount(names(parts))
 	rows := make([]row, len(parts))
 	for i, part := range parts {
 		if rows[i].member = part; indexed {
@@ -134,7 +134,7 @@ func (r *reader) objects(parts []member) error {
 		orient = r.orient(parts, inner)
 	}
 	if orient == "index" {
-		return r.records(keyedRows(parts, !isCount(names(parts))))
+		return r.records(keyedRows(parts))
 	}
 	index := names(inner[0])
 	if isCount(index) {

@@ -85,8 +85,8 @@ func (r *reader) nested(rows []row, wholeFile bool) error {
 		} else if name == "" {
 			break
 		}
-		if rows, level = r.descend(rows, name, level), name; r.in.Sheet == "" || r.sheet == "" ||
-			!strings.EqualFold(r.sheet, r.in.Sheet) {
+		rows, level = r.descend(rows, name, level), name
+		if r.sheet == "" || !strings.EqualFold(r.sheet, r.in.Sheet) { // the list that was asked for stays the one named
 			r.sheet = name
 		}
 	}

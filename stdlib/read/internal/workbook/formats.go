@@ -114,8 +114,8 @@ func cellValue(stored, shown string, from1904 bool) string {
 	case (m == date || m == timeOfDay) && days >= 0:
 		return spellDate(days, from1904)
 	}
-	if len(stored) > 16 && strings.Contains(stored, ".") {
-		return column.Format(days) // Excel stores 1.1 as 1.1000000000000001
+	if len(stored) > 16 && strings.Contains(stored, ".") || strings.Contains(stored, "E-") {
+		return column.Format(days) // Excel stores 1.1 as 1.1000000000000001, and 0.001 as 1E-3
 	}
 	return stored
 }
