@@ -73,6 +73,21 @@ func TestListedColumnsThatClash(t *testing.T) {
 	}
 }
 
+type relisted struct {
+	covariates `table:"-"`
+}
+
+func (r relisted) Columns(yield func(string, any) bool) { _ = yield("first", 1) && yield("inner", r.covariates) }
+
+func TestAListerMayEmbedAnother(t *testing.T) {
+	rows := []relisted{{covariates{"size", 2}}}
+	for _, text := range []string{Options{}.Text(rows), Canonical(rows)} {
+		if !slices.Equal(header(text), []string{"first", "size"}) {
+			t.Errorf("got\n%s", text)
+		}
+	}
+}
+
 func TestDigestSeesListedColumns(t *testing.T) {
 	rows := slices.Repeat([]covariates{{"size", 1}}, 50)
 	before := Canonical(rows)

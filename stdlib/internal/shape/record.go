@@ -66,6 +66,7 @@ type lister interface {
 
 // Listed returns what v's Columns method yields, if v has one. A struct that
 // only borrows it from an embedded field has none, as it would hide the others.
+// One that embeds a lister and has its own method too tags that field `table:"-"`.
 func Listed(v mirror.Value) (iter.Seq2[string, any], bool) {
 	if v.Kind() == reflect.Interface {
 		v = v.Elem()
@@ -80,7 +81,7 @@ func Listed(v mirror.Value) (iter.Seq2[string, any], bool) {
 	list, ok := columnsMethod(v)
 	if ok && inner.Kind() == reflect.Struct {
 		for i, f := range inner.Type.Fields() {
-			if !f.Embedded {
+			if !f.Embedded || f.Tag.Get("table") == "-" {
 				continue
 			}
 			if _, borrowed := columnsMethod(inner.Field(i)); borrowed || lists(f.Type) {
