@@ -24,7 +24,10 @@ func (l *Library) values() map[string]any {
 		"sort.SliceIsSorted": func(x any, less func(i, j int) bool) bool { return sort.SliceIsSorted(unboxed(x), less) },
 		"slices.sortOrdered": sortOrdered,
 		"slices.shareMemory": shareMemory,
-		"iter.pull":          func(seq func(func(struct{}) bool)) (func() (struct{}, bool), func()) { return iter.Pull(seq) },
+		"iter.pull": func(seq func(func(struct{}) bool)) (func() (struct{}, bool), func()) {
+			l.Machine.Outlive()
+			return iter.Pull(seq)
+		},
 
 		"encoding/json.Marshal": func(x any) ([]byte, error) { return marshal(x, json.Marshal) },
 		"encoding/json.MarshalIndent": func(x any, prefix, indent string) ([]byte, error) {

@@ -5,14 +5,16 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/tools/go/ssa"
 
+	"cogpad/repl/internal/assume"
 	"cogpad/repl/internal/machine"
 )
 
 func (w *lowering) signature(v ssa.Value) *machine.Signature {
-	return machine.NewSignature(w.typeOf(v).Runtime)
+	return w.typeOf(v).Signature()
 }
 
 func (w *lowering) call(v *ssa.Call) {
@@ -84,7 +86,7 @@ func (w *lowering) postponedBuiltin(name string, c *ssa.CallCommon) machine.Call
 	inner.apply(name, inner.temporary(types.Universe.Lookup("any").Type()), params)
 	call.Callee = &machine.Function{
 		Hidden: true, Machine: w.library.Machine,
-		Registers: machine.LayoutOf(structOf(inner.registers)), Body: machine.Sequence(inner.pending),
+		Registers: machine.LayoutOf(machine.StructOf(inner.registers)), Body: machine.Sequence(inner.pending),
 	}
 	if name == "recover" {
 		call.Callee = machine.DeferredRecover{}
@@ -157,21 +159,19 @@ func (w *lowering) apply(name string, dst machine.Operand, args []machine.Operan
 // functionValue takes a function as a value, with the body that it has then.
 func (w *lowering) functionValue(fn *ssa.Function) machine.Operand {
 	t := w.typeOf(fn)
-	var value reflect.Value
+	var value unsafe.Pointer
 	switch callee := w.callee(fn).(type) {
 	case *machine.Native:
-		value = callee.Value()
+		value = assume.FuncPointer(callee.Value())
 	case *machine.Slot:
-		if obj, ok := fn.Object().(*types.Func); ok && !isWrapper(fn) && w.front.IsReplaceable(obj) {
+		if w.IsReplaceable(fn) {
 			dst := w.register(pointerType)
 			w.host(machine.TakeFunction(dst, w.signature(fn), callee))
 			return machine.Operand{Loc: dst, Type: t}
 		}
 		value = w.signature(fn).Func(callee)
 	}
-	memory := reflect.New(value.Type())
-	memory.Elem().Set(value)
-	return machine.Operand{Loc: machine.Loc{Fixed: memory.UnsafePointer()}, Type: t}
+	return machine.Operand{Loc: fixed(value), Type: t}
 }
 
 func (w *lowering) closure(v *ssa.MakeClosure) {
@@ -184,5 +184,5 @@ func (w *lowering) closure(v *ssa.MakeClosure) {
 	for i, free := range fn.FreeVars {
 		captured[i] = w.typeOf(free).Runtime
 	}
-	w.host(machine.MakeClosure(dst, w.signature(v), w.slot(fn), machine.LayoutOf(structOf(captured)), values))
+	w.host(machine.MakeClosure(dst, w.signature(v), w.slot(fn), machine.LayoutOf(machine.StructOf(captured)), values))
 }

@@ -3,9 +3,10 @@ package lower
 import (
 	"go/types"
 	"reflect"
-	"strconv"
 	"sync/atomic"
 	"unsafe"
+
+	"cogpad/repl/internal/machine"
 )
 
 var basicTypes = map[types.BasicKind]reflect.Type{
@@ -142,18 +143,10 @@ func (l *Linker) construct(t types.Type) reflect.Type {
 		for i := range fields {
 			fields[i] = l.erase(t.Field(i).Type())
 		}
-		return structOf(fields)
+		return machine.StructOf(fields)
 	}
 	refuse("cogpad cannot represent the type %s", t)
 	return nil
-}
-
-func structOf(fields []reflect.Type) reflect.Type {
-	named := make([]reflect.StructField, len(fields))
-	for i, t := range fields {
-		named[i] = reflect.StructField{Name: "F" + strconv.Itoa(i), Type: t}
-	}
-	return reflect.StructOf(named)
 }
 
 func (l *Linker) isCompiled(named *types.Named) bool {

@@ -22,6 +22,7 @@ type lowering struct {
 	*Linker
 	fn *ssa.Function
 	storage
+	alone bool // it lowers one instruction as an errand, whose operands each need a place of their own
 
 	flat    machine.Flat
 	text    strings.Builder
@@ -66,7 +67,8 @@ func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
 		}
 		lowered.Recovered = machine.Sequence(w.pending)
 	}
-	lowered.Registers = machine.LayoutOf(structOf(w.registers))
+	w.offer(lowered)
+	lowered.Registers = machine.LayoutOf(machine.StructOf(w.registers))
 	lowered.Body = w.flat.Body()
 	return lowered
 }
@@ -96,15 +98,19 @@ func (w *lowering) enter() {
 	for _, free := range w.fn.FreeVars {
 		captured = append(captured, w.typeOf(free).Runtime)
 	}
-	layout := structOf(captured)
+	layout := machine.StructOf(captured)
 	for i, free := range w.fn.FreeVars {
 		w.host(machine.Capture(w.define(free), layout.Field(i).Offset))
 	}
 	w.host(machine.Enter(params))
 	if w.fn.Recover != nil {
-		w.defers = w.register(pointerType)
-		w.host(machine.DeferStack(w.defers, w.isEntry()))
+		w.ownDefers()
 	}
+}
+
+func (w *lowering) ownDefers() {
+	w.defers = w.register(pointerType)
+	w.host(machine.DeferStack(w.defers, w.isEntry()))
 }
 
 func (w *lowering) isEntry() bool { return w.fn.Name() == check.Statements }

@@ -10,6 +10,9 @@ import (
 
 // inPlace returns a variable's own memory, where v can be read from it or computed in it with no copy.
 func (w *lowering) inPlace(v ssa.Value) (machine.Loc, bool) {
+	if w.alone {
+		return machine.Loc{}, false
+	}
 	if load, ok := v.(*ssa.UnOp); ok && load.Op == token.MUL && w.isUsedUnchanged(load) {
 		return w.home(load.X)
 	}

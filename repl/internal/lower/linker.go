@@ -16,6 +16,7 @@ import (
 	"cogpad/repl/internal/check"
 	"cogpad/repl/internal/library"
 	"cogpad/repl/internal/machine"
+	"cogpad/repl/internal/native/translate"
 )
 
 // A Linker gives one session's types, variables and functions their run-time
@@ -33,6 +34,7 @@ type Linker struct {
 	slots             map[*ssa.Function]*machine.Slot
 	definitions       map[*check.Definition]*definition
 	natives           map[*types.Func]*machine.Native
+	compiling
 }
 
 // A definition is a function or method that the prompt can replace.
@@ -48,14 +50,21 @@ type instance struct {
 
 // New returns a linker.
 func New(front *check.Program, lib *library.Library) *Linker {
-	return &Linker{
+	l := &Linker{
 		front: front, library: lib,
 		methodIDs:   map[machine.MethodID]*machine.MethodID{},
 		cells:       map[*ssa.Global]unsafe.Pointer{},
 		slots:       map[*ssa.Function]*machine.Slot{},
 		definitions: map[*check.Definition]*definition{},
 		natives:     map[*types.Func]*machine.Native{},
+		compiling: compiling{
+			sources:    map[*machine.Function]*translate.Function{},
+			resolvers:  map[*machine.Slot]func() *machine.Function{},
+			dependents: map[*machine.Slot]map[*machine.Function]bool{},
+		},
 	}
+	lib.Machine.Outliving = l.outlive
+	return l
 }
 
 // refusal is the panic of code that cannot be run faithfully.
@@ -108,12 +117,23 @@ func (l *Linker) late(f func()) {
 // slot holds exactly fn.
 func (l *Linker) slot(fn *ssa.Function) *machine.Slot {
 	if l.slots[fn] == nil {
-		l.slots[fn] = &machine.Slot{Resolve: func() (lowered *machine.Function) {
-			l.late(func() { lowered = l.function(fn) })
-			return lowered
-		}}
+		l.slots[fn] = l.newSlot(func() *ssa.Function { return fn })
 	}
 	return l.slots[fn]
+}
+
+// newSlot returns a slot that lowers a function when it is called empty.
+func (l *Linker) newSlot(find func() *ssa.Function) *machine.Slot {
+	slot := new(machine.Slot)
+	resolve := func() *machine.Function {
+		slot.Set(l.function(find()))
+		return slot.Peek()
+	}
+	l.resolvers[slot], slot.Resolve = resolve, func() (lowered *machine.Function) {
+		l.late(func() { lowered = resolve() })
+		return lowered
+	}
+	return slot
 }
 
 func (l *Linker) definition(d *check.Definition) *definition {
@@ -131,6 +151,7 @@ func (l *Linker) Replace(d *check.Definition, body *types.Func) (old *types.Func
 	old, def.body = def.body, body
 	for _, in := range def.instances {
 		in.slot.Set(nil)
+		l.discard(in.slot)
 	}
 	return old
 }
@@ -143,13 +164,9 @@ func (l *Linker) declared(obj *types.Func, args []types.Type) *machine.Slot {
 			return in.slot
 		}
 	}
-	slot := new(machine.Slot)
-	slot.Resolve = func() (lowered *machine.Function) {
-		l.late(func() {
-			lowered = l.function(l.front.Instance(def.body, args))
-			slot.Set(lowered)
-		})
-		return lowered
+	slot := l.newSlot(func() *ssa.Function { return l.front.Instance(def.body, args) })
+	if l.front.IsReplaceable(obj) {
+		l.dependents[slot] = map[*machine.Function]bool{}
 	}
 	def.instances = append(def.instances, instance{args, slot})
 	return slot

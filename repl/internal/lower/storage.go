@@ -30,17 +30,25 @@ var (
 	intType     = reflect.TypeFor[int]()
 )
 
-func (w *lowering) plan() {
-	w.storage = storage{
+func newStorage() storage {
+	return storage{
 		places: map[ssa.Value]machine.Loc{}, homes: map[*ssa.Alloc]machine.Loc{}, tuples: map[ssa.Value][]machine.Operand{},
 		sharing: map[ssa.Value]*ssa.Phi{}, names: map[machine.Loc]string{}, order: map[ssa.Instruction]int{},
 	}
+}
+
+func (w *lowering) plan() {
+	w.number()
+	w.sharePlaces()
+}
+
+func (w *lowering) number() {
+	w.storage = newStorage()
 	for _, block := range w.fn.Blocks {
 		for i, instr := range block.Instrs {
 			w.order[instr] = i
 		}
 	}
-	w.sharePlaces()
 }
 
 func (w *lowering) register(t reflect.Type) machine.Loc {
@@ -105,10 +113,7 @@ func fixed[T any](value T) machine.Loc { return machine.Loc{Fixed: unsafe.Pointe
 func (w *lowering) operand(v ssa.Value) machine.Operand {
 	switch v := v.(type) {
 	case *ssa.Const:
-		t := w.typeOf(v)
-		memory := t.New()
-		setConstant(t.View(memory), v)
-		return machine.Operand{Loc: machine.Loc{Fixed: memory}, Type: t}
+		return machine.Operand{Loc: machine.Loc{Fixed: w.constant(v)}, Type: w.typeOf(v)}
 	case *ssa.Global:
 		return machine.Operand{Loc: fixed(w.cell(v)), Type: w.typeOf(v)}
 	case *ssa.Function:
@@ -134,6 +139,14 @@ func (w *lowering) integer(v ssa.Value) machine.Loc {
 	converted := w.temporary(types.Typ[types.Int])
 	w.host(machine.Convert(converted, x))
 	return converted.Loc
+}
+
+// constant returns new memory that holds c.
+func (l *Linker) constant(c *ssa.Const) unsafe.Pointer {
+	t := l.describe(c.Type())
+	memory := t.New()
+	setConstant(t.View(memory), c)
+	return memory
 }
 
 func setConstant(dst reflect.Value, c *ssa.Const) {

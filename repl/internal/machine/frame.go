@@ -63,6 +63,22 @@ type Function struct {
 	Recovered Op // returns the results after a recovered panic
 	Machine   *Machine
 	frames    sync.Pool
+
+	Compile     func() error // installs its machine code; nil if it can have none
+	Loops       bool
+	Framed      bool // it defers or recovers, so even its machine code needs a Frame
+	Method      bool
+	ByReference bool // it is a method whose receiver an interface holds by its address
+	heat
+	self Slot
+}
+
+// pinned returns a slot that will always hold fn.
+func (fn *Function) pinned() *Slot {
+	if fn.self.Peek() == nil {
+		fn.self.Set(fn)
+	}
+	return &fn.self
 }
 
 // A Frame is one call of a Function.
@@ -87,20 +103,28 @@ func (fn *Function) Call(caller *Frame, args, results []unsafe.Pointer) {
 }
 
 func (fn *Function) call(caller *Frame, captured unsafe.Pointer, args, results []unsafe.Pointer) {
-	f, _ := fn.frames.Get().(*Frame)
-	if f == nil {
-		f = &Frame{fn: fn, registers: fn.Registers.New()}
-	}
-	f.captured, f.args, f.results, f.parent, f.depth = captured, args, results, caller, 0
+	depth := 0
 	if caller != nil {
-		if f.depth = caller.depth + 1; f.depth > MaxDepth {
+		if depth = caller.depth + 1; depth > MaxDepth {
 			Fail("stack overflow: calls are nested more than %d deep; does the recursion ever end?", MaxDepth)
 		}
 	}
 	if !fn.Hidden {
 		fn.Machine.Poll()
 	}
-	if p := f.try(fn.Body); p != nil {
+	body, code := fn.Body, fn.machineCode(caller, depth)
+	if code != nil && !fn.Framed {
+		fn.Machine.runCode(code, nil, depth, captured, args, results)
+		return
+	} else if code != nil {
+		body = func(f *Frame) { fn.Machine.runCode(code, f, depth, captured, args, results) }
+	}
+	f, _ := fn.frames.Get().(*Frame)
+	if f == nil {
+		f = &Frame{fn: fn, registers: fn.Registers.New()}
+	}
+	f.captured, f.args, f.results, f.parent, f.depth = captured, args, results, caller, depth
+	if p := f.try(body); p != nil {
 		f.unwind(p)
 	}
 	if fn.Registers.pointers { // an idle frame must keep nothing alive

@@ -33,6 +33,7 @@ type Machine struct {
 	sleep      sleepers
 	open       openPanics
 	orders     keyOrders
+	engine
 
 	turn     sync.Mutex // held while an entry begins or finishes, and over the rest
 	inScript bool       // the latest entry was a script's
@@ -44,7 +45,9 @@ type Machine struct {
 // New returns a machine. It calls stray with the panic of a goroutine that no
 // running entry can take the blame for.
 func New(library Library, stray func(*Panic)) *Machine {
-	return &Machine{library: library, stray: stray, open: openPanics{byGoroutine: map[int64]*unwinding{}}}
+	m := &Machine{library: library, stray: stray, open: openPanics{byGoroutine: map[int64]*unwinding{}}}
+	m.SetPolicy(CompileHot)
+	return m
 }
 
 // A run is one entry's execution. It owns the goroutines that the entry starts,
@@ -78,6 +81,7 @@ func (m *Machine) Run(ctx context.Context, e Entry) *Panic {
 		return held
 	}
 	m.owners.Store(id, r)
+	m.beginEntry()
 	release := context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
 		if m.current.Load() == r {
@@ -175,6 +179,7 @@ func (m *Machine) pollSlowly() {
 // Go calls f on a new goroutine of the caller's entry. Its panic would end a Go
 // program; here it ends the running entry.
 func (m *Machine) Go(f func()) {
+	m.Outlive()
 	r := m.owner()
 	if r == nil {
 		r = &run{machine: m, stopped: make(chan struct{})}

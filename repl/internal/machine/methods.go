@@ -18,7 +18,10 @@ type lookup struct {
 }
 
 // MethodsChanged forgets which types have which methods.
-func (m *Machine) MethodsChanged() { m.generation.Add(1) }
+func (m *Machine) MethodsChanged() {
+	m.generation.Add(1)
+	m.tables.empty()
+}
 
 func (t *Type) methodNamed(name string) *lookup {
 	if known, ok := t.cache.Load(name); ok && known.(*lookup).generation == t.machine.generation.Load() {

@@ -15,7 +15,7 @@ type Native struct {
 }
 
 // NewNative prepares fn for calls from scripts.
-func NewNative(fn reflect.Value) *Native { return &Native{fn, NewSignature(fn.Type())} }
+func NewNative(fn reflect.Value) *Native { return &Native{fn, newSignature(fn.Type(), nil)} }
 
 // Value is the function itself.
 func (n *Native) Value() reflect.Value { return n.fn }

@@ -15,7 +15,7 @@ func Compare(dst Loc, op token.Token, x, y Operand) Op {
 	want := op == token.EQL
 	switch x.Type.Runtime.Kind() {
 	case reflect.String:
-		return binary(dst, x.Loc, y.Loc, func(a, b string) bool { return (a == b) == want })
+		return binary(dst, x.Loc, y.Loc, StringComparisons[op])
 	case reflect.Bool:
 		return binary(dst, x.Loc, y.Loc, func(a, b bool) bool { return (a == b) == want })
 	case reflect.Pointer, reflect.UnsafePointer, reflect.Chan, reflect.Map, reflect.Func, reflect.Slice:
@@ -31,17 +31,25 @@ func Compare(dst Loc, op token.Token, x, y Operand) Op {
 // Not is the operator !.
 func Not(dst, x Loc) Op { return unary(dst, x, func(b bool) bool { return !b }) }
 
+// JoinStrings is the operator + on strings.
+func JoinStrings(a, b string) string { return a + b }
+
+// StringComparisons are the operators that compare strings.
+var StringComparisons = map[token.Token]func(a, b string) bool{
+	token.EQL: func(a, b string) bool { return a == b },
+	token.NEQ: func(a, b string) bool { return a != b },
+	token.LSS: func(a, b string) bool { return a < b },
+	token.LEQ: func(a, b string) bool { return a <= b },
+	token.GTR: func(a, b string) bool { return a > b },
+	token.GEQ: func(a, b string) bool { return a >= b },
+}
+
 // Strings joins or orders two strings.
 func Strings(dst Loc, op token.Token, x, y Loc) Op {
 	if op == token.ADD {
-		return binary(dst, x, y, func(a, b string) string { return a + b })
+		return binary(dst, x, y, JoinStrings)
 	}
-	return binary(dst, x, y, map[token.Token]func(a, b string) bool{
-		token.LSS: func(a, b string) bool { return a < b },
-		token.LEQ: func(a, b string) bool { return a <= b },
-		token.GTR: func(a, b string) bool { return a > b },
-		token.GEQ: func(a, b string) bool { return a >= b },
-	}[op])
+	return binary(dst, x, y, StringComparisons[op])
 }
 
 // Complex is arithmetic on complex numbers. With a nil y, it negates x.
@@ -56,12 +64,19 @@ func complexArithmetic[C complex64 | complex128](dst Loc, op token.Token, x Loc,
 	if y == nil {
 		return unary(dst, x, func(a C) C { return -a })
 	}
-	return binary(dst, x, *y, map[token.Token]func(a, b C) C{
+	return binary(dst, x, *y, ComplexOperator[C](op))
+}
+
+// ComplexOperator returns one of the four operators. Both engines call it, since Go may fuse its arithmetic.
+//
+//go:noinline
+func ComplexOperator[C complex64 | complex128](op token.Token) func(a, b C) C {
+	return map[token.Token]func(a, b C) C{
 		token.ADD: func(a, b C) C { return a + b },
 		token.SUB: func(a, b C) C { return a - b },
 		token.MUL: func(a, b C) C { return a * b },
 		token.QUO: func(a, b C) C { return a / b },
-	}[op])
+	}[op]
 }
 
 // CheckDivisor panics, at a known position, if an integer is zero.
@@ -70,7 +85,7 @@ func CheckDivisor(x Operand) Op { return numberOps[x.Type.Runtime.Kind()].checkD
 func checkDivisor[T number](x Loc) Op {
 	return func(f *Frame) {
 		if *at[T](x, f) == 0 {
-			panic(runtimeError("runtime error: integer divide by zero"))
+			panic(errDivisor)
 		}
 	}
 }
@@ -81,7 +96,7 @@ func CheckShift(count Operand) Op { return numberOps[count.Type.Runtime.Kind()].
 func checkShift[T number](count Loc) Op {
 	return func(f *Frame) {
 		if *at[T](count, f) < 0 {
-			panic(runtimeError("runtime error: negative shift amount"))
+			panic(errShift)
 		}
 	}
 }

@@ -82,10 +82,12 @@ var leftTraces sync.Map
 // fromOutside makes a call for compiled code. A library's panic goes back to it
 // as it was raised, since the library may be waiting to recover it.
 func fromOutside(callee Callee, args, results []unsafe.Pointer) {
-	p := Catch(func() { callee.Call(nil, args, results) })
-	if p == nil {
-		return
+	if p := Catch(func() { callee.Call(nil, args, results) }); p != nil {
+		panicOutside(p)
 	}
+}
+
+func panicOutside(p *Panic) {
 	if _, recoverable := p.Recoverable(); !p.foreign || !recoverable {
 		panic(p)
 	}
@@ -213,16 +215,21 @@ func (e ending) Call(entry *Frame, _, _ []unsafe.Pointer) {
 func Recover(dst Loc) Op {
 	return func(f *Frame) {
 		*at[any](dst, f) = nil
-		deferrer := f.parent
-		for deferrer != nil && deferrer.fn.Wrapper {
-			deferrer = deferrer.parent
+		if deferrer := f.parent.deferrer(); deferrer.isPanicking() && !deferrer.panicking.recovered {
+			*at[any](dst, f), deferrer.panicking.recovered = deferrer.panicking.Recoverable()
 		}
-		if deferrer == nil || deferrer.panicking == nil || deferrer.panicking.recovered {
-			return
-		}
-		*at[any](dst, f), deferrer.panicking.recovered = deferrer.panicking.Recoverable()
 	}
 }
+
+// deferrer is the nearest frame, from f outwards, that is no wrapper's. Either may be nil.
+func (f *Frame) deferrer() *Frame {
+	for f != nil && f.fn.Wrapper {
+		f = f.parent
+	}
+	return f
+}
+
+func (f *Frame) isPanicking() bool { return f != nil && f.panicking != nil }
 
 // DeferredRecover is "defer recover()", which counts as a call by the function that deferred it.
 type DeferredRecover struct{}
@@ -252,7 +259,11 @@ type runtimeError string
 func (e runtimeError) Error() string { return string(e) }
 func (runtimeError) RuntimeError()   {}
 
-var errNilPointer = runtimeError("runtime error: invalid memory address or nil pointer dereference")
+var (
+	errNilPointer = runtimeError("runtime error: invalid memory address or nil pointer dereference")
+	errDivisor    = runtimeError("runtime error: integer divide by zero")
+	errShift      = runtimeError("runtime error: negative shift amount")
+)
 
 func nonNil(p unsafe.Pointer) unsafe.Pointer {
 	if p == nil {

@@ -3,6 +3,8 @@ package machine
 import (
 	"reflect"
 	"sync"
+	"sync/atomic"
+	"unsafe"
 
 	"cogpad/internal/mirror"
 )
@@ -13,6 +15,9 @@ type Type struct {
 	Description
 	machine *Machine
 	cache   sync.Map // *MethodID → *lookup, *Type → *verdict, string → *lookup
+
+	signature atomic.Pointer[Signature]
+	table     atomic.Pointer[[]dispatch]
 }
 
 // A Description is what the front end knows of a type.
@@ -90,5 +95,6 @@ func (d declared) Method(receiver reflect.Value, name string) reflect.Value {
 	if found.callee == nil || !found.signature.Native {
 		return reflect.Value{}
 	}
-	return NewSignature(found.signature.Runtime).Func(bound{found.callee, d.t.hold(receiver)})
+	fn := found.signature.Signature().bind(found.callee, d.t, d.t.hold(receiver))
+	return reflect.ValueOf(found.signature.borrow(unsafe.Pointer(&fn)))
 }

@@ -61,7 +61,7 @@ const (
 	And
 	Or
 	Xor
-	Shl // b is below 64, here and in the next two
+	Shl // only the low six bits of b count, here and in the next two
 	Shr
 	Sar
 	Extend // a, wrapped to Kind

@@ -5,19 +5,25 @@ import "slices"
 // Optimize puts the function in SSA form, and removes the work that it can. It never reorders or fuses arithmetic
 // on floats, and never removes or moves a check that could fail.
 func (f *Func) Optimize() {
-	const rounds = 6 // an object that holds another's address goes first, and the other in the next round
+	const rounds = 12 // an object that holds another's address goes first, and the other in the next round
 	for round := 1; ; round++ {
 		f.sort()
 		f.removeVariables()
 		f.removeNeedlessPhis()
-		f.simplify()
-		f.sort()
-		f.removeNeedlessPhis()
-		f.removeUnused()
+		f.Tidy()
 		if round == rounds || !f.dissolveObjects() {
 			return
 		}
 	}
+}
+
+// Tidy simplifies a function that is in SSA form.
+func (f *Func) Tidy() {
+	f.sort()
+	f.simplify()
+	f.sort()
+	f.removeNeedlessPhis()
+	f.removeUnused()
 }
 
 // removeUnused keeps what has an effect, and what that needs. Parameters and results are known by their order.

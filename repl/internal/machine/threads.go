@@ -1,0 +1,142 @@
+package machine
+
+import (
+	"sync"
+	"unsafe"
+
+	"cogpad/repl/internal/native"
+)
+
+// A thread is a native.Thread with what the machine adds. Generated code has the address of both.
+type thread struct {
+	native.Thread
+	home *sync.Pool
+
+	// These are what an Entry takes.
+	args, results *unsafe.Pointer
+	captured      unsafe.Pointer
+	depth         int
+	registers     unsafe.Pointer // of own
+
+	own     *Frame // of the function that was entered, if it is Framed
+	scratch Frame
+	memory  [64]errandMemory
+	used    *errandMemory // by the latest errand
+	call    incoming
+}
+
+func (m *Machine) takeThread() *thread {
+	pool := m.threads.Load()
+	if t, ok := pool.Get().(*thread); ok {
+		return t
+	}
+	return &thread{home: pool, scratch: Frame{fn: &m.outside}}
+}
+
+func (t *thread) release() {
+	t.forgetErrand()
+	t.args, t.results, t.captured = nil, nil, nil
+	t.home.Put(t)
+}
+
+func (t *thread) enter(code *native.Code, depth int, captured unsafe.Pointer, args, results []unsafe.Pointer) {
+	t.depth, t.captured, t.args, t.results = depth, captured, unsafe.SliceData(args), unsafe.SliceData(results)
+	t.Enter(code)
+}
+
+// traced adds the thread's calls to the backtrace of a panic. The thread is not used again.
+func (t *thread) traced(recovered any) *Panic {
+	if recovered == nil { // the goroutine is exiting
+		return nil
+	}
+	p, trace := asPanic(recovered), t.scratch.fn.Machine.Program.Backtrace(&t.Thread)
+	if f := t.own; f != nil { // it adds its own place
+		f.registers, f.pos, trace = t.registers, trace[len(trace)-1].Pos, trace[:len(trace)-1]
+	}
+	for _, place := range trace {
+		if !place.Hidden {
+			p.Trace = append(p.Trace, Site{place.Function, place.Pos})
+		}
+	}
+	return p
+}
+
+// runCode runs a function's Entry. The frame is nil unless the function is Framed.
+func (m *Machine) runCode(code *native.Code, f *Frame, depth int, captured unsafe.Pointer, args, results []unsafe.Pointer) {
+	t := m.takeThread()
+	if t.own = f; f != nil {
+		t.registers = f.registers
+	}
+	if p := t.try(func() { t.enter(code, depth, captured, args, results) }); p != nil {
+		panic(p)
+	}
+	t.own, t.registers = nil, nil
+	t.release()
+}
+
+func (t *thread) try(enter func()) (p *Panic) {
+	returned := false
+	defer func() {
+		if !returned {
+			p = t.traced(recover())
+		}
+	}()
+	enter()
+	returned = true
+	return nil
+}
+
+// An Errand is an op that machine code has the machine carry out, because it has no instructions of its own for
+// that, or none for this case. The code writes the operands to registers that Prepare gives it, calls Run, and reads
+// the results from the same registers.
+type Errand struct {
+	registers *Layout
+	op        Op
+	own       bool
+	number    int32
+}
+
+// NewErrand describes one. If own is set, the op needs the true frame of a Framed function.
+func (m *Machine) NewErrand(registers *Layout, op Op, own bool) *Errand {
+	return &Errand{registers, op, own, m.errands.Add(1)}
+}
+
+type errandMemory struct {
+	layout    *Layout
+	registers unsafe.Pointer
+}
+
+// Prepare returns the registers. A thread runs one errand at a time, since a call that it makes takes another thread.
+func (e *Errand) Prepare(running unsafe.Pointer) unsafe.Pointer {
+	t := (*thread)(running)
+	t.forgetErrand()
+	memory := &t.memory[int(e.number)%len(t.memory)]
+	if memory.layout != e.registers {
+		*memory = errandMemory{e.registers, e.registers.New()}
+	}
+	t.used = memory
+	return memory.registers
+}
+
+func (t *thread) forgetErrand() {
+	if t.used != nil && t.used.layout.pointers {
+		t.used.layout.View(t.used.registers).SetZero()
+	}
+	t.used = nil
+}
+
+// Run carries out the op for a function whose call is so deep.
+func (e *Errand) Run(running unsafe.Pointer, depth int) {
+	t := (*thread)(running)
+	m := t.scratch.fn.Machine
+	t.Reserve(2 * m.Program.Largest()) // the errand may be a call for which there was no room
+	if e.own {
+		t.own.registers = t.used.registers
+		e.op(t.own)
+		t.own.registers = t.registers
+	} else {
+		t.scratch.registers, t.scratch.depth = t.used.registers, depth
+		e.op(&t.scratch)
+	}
+	m.Poll()
+}
