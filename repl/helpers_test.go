@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"cogpad/repl"
+	"cogpad/repl/internal/machine"
 	"cogpad/repl/script"
 	"cogpad/stdlib/host"
 )
@@ -49,6 +50,27 @@ func newBenchWith(tb testing.TB, options repl.Options) *bench {
 	}
 	tb.Cleanup(func() { h.Close() })
 	b.Session = repl.New(h, options)
+	return b
+}
+
+// inEachEngine runs a test with no function compiled, and with every function compiled.
+func inEachEngine(t *testing.T, test func(t *testing.T, b *bench)) {
+	t.Run("interpreted", func(t *testing.T) { test(t, newBenchFor(t, machine.CompileNone)) })
+	t.Run("compiled", func(t *testing.T) {
+		b := newBenchFor(t, machine.CompileAll)
+		test(t, b)
+		if lines := b.Interpreted(); lines != nil {
+			t.Error(lines)
+		}
+	})
+}
+
+func newBenchFor(tb testing.TB, policy machine.Policy) *bench {
+	if policy != machine.CompileNone && !repl.CanCompile() {
+		tb.Skip("there is no machine code for this system or this version of Go")
+	}
+	b := newBench(tb)
+	b.SetPolicy(policy)
 	return b
 }
 

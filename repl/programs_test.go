@@ -47,16 +47,17 @@ func asEntries(t *testing.T, b *bench, source string) {
 	}
 }
 
-// printsAlike runs a program both ways.
-func printsAlike(t *testing.T, source, want string) {
+// printsAlike runs a program as a file and as entries, in each engine.
+func printsAlike(t *testing.T, source, expected string) {
 	for name, run := range map[string]runner{"file": asFile, "entries": asEntries} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			b := newBench(t)
-			run(t, b, source)
-			if changes := diff.Diff("go", []byte(want), "cogpad", []byte(b.stdout.take())); changes != nil {
-				t.Errorf("%s", changes)
-			}
+			inEachEngine(t, func(t *testing.T, b *bench) {
+				run(t, b, source)
+				if changes := diff.Diff("go", []byte(expected), "cogpad", []byte(b.stdout.take())); changes != nil {
+					t.Errorf("%s", changes)
+				}
+			})
 		})
 	}
 }

@@ -20,6 +20,7 @@ import (
 // Options are a session's settings. The zero value is the cogpad command's.
 type Options struct {
 	NoWarnings bool             // about legal Go that is probably a mistake
+	NoCompile  bool             // yaegi runs everything, even functions that prove hot
 	Packages   []stdlib.Package // offered besides the listed ones
 
 	TrackVariables bool // for Fingerprints and Forget
@@ -49,6 +50,9 @@ func New(h *host.Host, options Options) *Session {
 	s.library = library.New(h, packages, func(p *machine.Panic) {
 		h.Send(event.Event{Kind: event.Error, Text: s.failure(p).Report})
 	})
+	if options.NoCompile {
+		s.library.Machine.SetPolicy(machine.CompileNone)
+	}
 	s.linker = lower.New(s.front, s.library)
 	s.SetWarnings(!options.NoWarnings)
 	s.front.Inspect = func(code check.Checked) {

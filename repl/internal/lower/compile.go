@@ -120,7 +120,7 @@ type seam struct {
 
 func (s seam) Type(t types.Type) *machine.Type               { return s.describe(t) }
 func (s seam) Constant(c *ssa.Const) unsafe.Pointer          { return s.constant(c) }
-func (s seam) Variable(global *ssa.Global) unsafe.Pointer    { return s.cell(global) }
+func (s seam) Global(global *ssa.Global) unsafe.Pointer      { return s.cell(global) }
 func (s seam) MethodID(method *types.Func) *machine.MethodID { return s.methodID(method) }
 func (s seam) Callee(fn *ssa.Function) machine.Callee        { return s.callee(fn) }
 

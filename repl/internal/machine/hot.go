@@ -19,6 +19,9 @@ const (
 	CompileAll                // each one at its first call, for tests
 )
 
+// DefaultPolicy is a new machine's. The build tags compileall and compilenone change it, for tests.
+var DefaultPolicy = CompileHot
+
 // hotCalls is how often a function with no loop is interpreted first. By then it has cost about what compiling does.
 const hotCalls = 200
 

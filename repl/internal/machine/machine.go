@@ -46,7 +46,7 @@ type Machine struct {
 // running entry can take the blame for.
 func New(library Library, stray func(*Panic)) *Machine {
 	m := &Machine{library: library, stray: stray, open: openPanics{byGoroutine: map[int64]*unwinding{}}}
-	m.SetPolicy(CompileHot)
+	m.SetPolicy(DefaultPolicy)
 	return m
 }
 

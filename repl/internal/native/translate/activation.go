@@ -60,7 +60,7 @@ func (a *activation) value(v ssa.Value) value {
 	case *ssa.Const:
 		return a.constant(a.shape(v), a.Constant(v))
 	case *ssa.Global:
-		return value{a.Pointer(a.Linker.Variable(v))}
+		return value{a.Pointer(a.Global(v))}
 	case *ssa.Function:
 		return value{a.functionValue(v)}
 	}

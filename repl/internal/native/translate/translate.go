@@ -22,7 +22,7 @@ import (
 type Linker interface {
 	Type(types.Type) *machine.Type
 	Constant(*ssa.Const) unsafe.Pointer
-	Variable(*ssa.Global) unsafe.Pointer
+	Global(*ssa.Global) unsafe.Pointer
 	MethodID(*types.Func) *machine.MethodID
 	Callee(*ssa.Function) machine.Callee
 	IsReplaceable(*ssa.Function) bool

@@ -1,0 +1,5 @@
+//go:build compileall
+
+package machine
+
+func init() { DefaultPolicy = CompileAll }

@@ -1,0 +1,5 @@
+//go:build compilenone
+
+package machine
+
+func init() { DefaultPolicy = CompileNone }
