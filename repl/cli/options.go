@@ -27,6 +27,7 @@ type options struct {
 	memory     size
 	timeout    duration
 	noWarnings bool
+	noCompile  bool
 }
 
 func (o *options) declare(root *cobra.Command) {
@@ -36,6 +37,7 @@ func (o *options) declare(root *cobra.Command) {
 	flags.Var(&o.memory, "memory", "limit memory to `SIZE`, such as 2GB (default half the machine's, within any job's or container's)")
 	flags.Var(&o.timeout, "timeout", "stop an entry after `TIME`, such as 30s or 5m")
 	flags.BoolVar(&o.noWarnings, "no-warnings", false, "do not warn about likely mistakes")
+	flags.BoolVar(&o.noCompile, "no-compile", false, "interpret everything: the same results, far more slowly")
 	root.MarkPersistentFlagDirname("allow")
 }
 
@@ -43,7 +45,7 @@ func (o *options) declare(root *cobra.Command) {
 func (o *options) config() (sandbox.Config, error) {
 	config := sandbox.Config{
 		Seed: o.seed, Memory: uint64(o.memory), Timeout: time.Duration(o.timeout), NoWarnings: o.noWarnings,
-		Args: []string{"cogpad"}, Front: screen.New(&stdout, os.Stderr, display),
+		Args: []string{"cogpad"}, Front: screen.New(&stdout, os.Stderr, display), NoCompile: o.noCompile,
 	}
 	if config.Memory == 0 {
 		config.Memory = sandbox.DefaultMemory()
@@ -93,6 +95,9 @@ func (o *options) commandLine(config sandbox.Config, args ...string) ([]string, 
 	}
 	if o.noWarnings {
 		words = append(words, "--no-warnings")
+	}
+	if o.noCompile {
+		words = append(words, "--no-compile")
 	}
 	return words, err
 }

@@ -99,7 +99,7 @@ Scripts reach only the current folder and those given with --allow.`,
 	}
 	root.Flags().StringArrayVarP(&code, "eval", "e", nil, "run the entries in `CODE`, and exit")
 	o.declare(root)
-	root.SetVersionTemplate("cogpad {{.Version}}\n")
+	root.SetVersionTemplate("cogpad {{.Version}}\n" + engine())
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
 	root.AddCommand(
 		runCommand(&o),

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
+
+	"cogpad/repl"
 )
 
 const release = "0.2.0"
@@ -24,4 +27,13 @@ func version() string {
 		return release
 	}
 	return fmt.Sprintf("%s+%.7s", release, revision)
+}
+
+// engine is a line about a build that runs scripts far more slowly than others, or else "".
+func engine() string {
+	if repl.CanCompile() {
+		return ""
+	}
+	return fmt.Sprintf("compiling to machine code is off, since it has not been tested with %s on %s/%s\n",
+		runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }

@@ -24,6 +24,8 @@ type Record struct {
 	Took     time.Duration     `json:",omitempty"`
 	LeftOut  string            `json:",omitempty"` // why it must not run again, such as "it was interrupted"
 	NoEffect bool              `json:",omitempty"` // whether it is left out, and nothing later can depend on it
+
+	Interpreted []string `json:"-"` // why hot functions were not compiled
 }
 
 // RandomAfter is where the entry left the session's random stream.

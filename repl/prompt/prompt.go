@@ -142,6 +142,9 @@ func (p *prompt) eval(entry script.Entry) error {
 	} else if p.timed {
 		p.terminal.freshLine()
 		p.printf("took %v\n", threeDigits(record.Took))
+		for _, line := range record.Interpreted {
+			p.printf("%s\n", line)
+		}
 	}
 	return err
 }

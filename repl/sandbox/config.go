@@ -25,6 +25,7 @@ type Config struct {
 	Cores      int           // 0 is all
 	Timeout    time.Duration // for each entry; 0 is none
 	NoWarnings bool
+	NoCompile  bool // as in repl.Options
 
 	Stdin      io.Reader   // nil is empty
 	Front      event.Front // takes all that happens, and the session's own messages

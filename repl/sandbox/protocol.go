@@ -29,6 +29,7 @@ type opening struct {
 	Seed           int
 	ReportFiles    bool
 	TrackVariables bool
+	NoCompile      bool
 }
 
 type op int
@@ -80,15 +81,16 @@ type message struct {
 }
 
 type answer struct {
-	Failure    *repl.Error
-	Problem    string // any other error
-	Text       string
-	Start      int
-	Words      []string
-	Random     host.Position // where the stream stands now
-	States     repl.Fingerprints
-	Changed    bool // whether the entry may have changed a variable
-	Busy       bool // whether goroutines of the session are left
-	Names      []repl.Name
-	Parameters []repl.Parameter
+	Failure     *repl.Error
+	Problem     string // any other error
+	Text        string
+	Start       int
+	Words       []string
+	Random      host.Position // where the stream stands now
+	States      repl.Fingerprints
+	Changed     bool // whether the entry may have changed a variable
+	Busy        bool // whether goroutines of the session are left
+	Names       []repl.Name
+	Interpreted []string // why hot functions were not compiled
+	Parameters  []repl.Parameter
 }

@@ -79,7 +79,8 @@ func (w *worker) open(o opening) (err error) {
 	if len(o.Rewind) > 0 {
 		w.host.Rewind(o.Rewind)
 	}
-	stdin.host, w.opening, w.session = w.host, o, repl.New(w.host, repl.Options{TrackVariables: o.TrackVariables})
+	options := repl.Options{TrackVariables: o.TrackVariables, NoCompile: o.NoCompile}
+	stdin.host, w.opening, w.session = w.host, o, repl.New(w.host, options)
 	return nil
 }
 
@@ -146,6 +147,7 @@ func (w *worker) run(ctx context.Context, r request, run func(context.Context, r
 	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) {
 		err = run(ctx, r.Entries[0])
 	})
+	a.Interpreted = w.session.Interpreted()
 	w.host.EndEntry() // an entry that was rejected may have read source, which its next try must report again
 	if w.opening.TrackVariables {
 		a.States, a.Changed = w.session.Fingerprints(ctx.Err() != nil)

@@ -59,6 +59,7 @@ func (s *Session) open(scratch string, rewind []disk.Touch) {
 	s.client.process.send(request{Op: opOpen, Opening: &opening{
 		Dir: c.Dir, Allow: c.Allow, Sources: c.Sources, WriteTo: c.WriteTo, Scratch: scratch, Rewind: rewind,
 		Args: c.Args, Params: c.Params, Seed: c.Seed, ReportFiles: c.ReportFiles || c.Record, TrackVariables: c.Restore,
+		NoCompile: c.NoCompile,
 	}})
 }
 
@@ -130,7 +131,7 @@ func (s *Session) Run(job Job) (journal.Record, error) {
 		s.config.Journal.Drop(record.ID)
 		return record, cmp.Or[error](err, result.Failure)
 	}
-	s.notes, record.LeftOut = "", ""
+	s.notes, record.LeftOut, record.Interpreted = "", "", result.Interpreted
 	record.Took, record.Touches, record.Result, record.States = took, result.touches, result.recorded(), result.States
 	if result.death == nil {
 		record.Draws = result.Random.Drawn - min(record.Random.Drawn, result.Random.Drawn)
