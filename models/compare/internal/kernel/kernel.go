@@ -9,7 +9,7 @@ package kernel
 
 import "context"
 
-//go:generate go run -C ../../../../tools/kernel . -out ../../models/compare/internal/kernel/lanes_amd64.s
+//go:generate go run -C ../../../../tools/kernel . -out ../../models/compare/internal/kernel
 
 // Dynamics holds what all trials of a batch share.
 type Dynamics struct {
@@ -30,6 +30,11 @@ type Trial struct {
 }
 
 // Net returns each node's net input: its drive less the other's inhibition.
+// It is equation 3 of Zorzi and Butterworth (1999), whose sum is the drive:
+//
+//	net_j = Σ_i w_ij·o_i − w⁻·a_k
+//
+// Only a positive activation propagates, as the paper's text says.
 func (d *Dynamics) Net(drive, activation Nodes) Nodes {
 	return Nodes{
 		Left:  drive.Left - float32(d.Inhibition*rectify(activation.Right)),
@@ -46,7 +51,9 @@ func (d *Dynamics) Next(drive, activation, noise Nodes) Nodes {
 	}
 }
 
-// Squash is σ.
+// Squash is σ. Without a Table it is the paper's equation 2, with Slope = λ/2:
+//
+//	σ(x) = 2/(1 + exp(−λx)) − 1 = tanh(λx/2)
 func (d *Dynamics) Squash(net float32) float32 {
 	if d.Table != nil {
 		return d.Table.at(net)
@@ -54,6 +61,11 @@ func (d *Dynamics) Squash(net float32) float32 {
 	return tanh(float32(d.Slope * net))
 }
 
+// relax is the paper's equation 1, whose σ(net) is the target and whose η is the noise:
+//
+//	a(t+τ) = τ·σ(net) + (1 − τ)·a(t) + η = a(t) + η + τ·(σ(net) − a(t))
+//
+// The result is clamped to the activations' range of −1 to 1, which is our reading.
 func (d *Dynamics) relax(activation, target, noise float32) float32 {
 	return clamp(activation+noise+float32(d.Tau*(target-activation)), 1)
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 var paper = Dynamics{Tau: 0.01, Inhibition: 2.5, Noise: 0.01, Threshold: 0.5, Slope: 2, MaxCycles: 10_000}
@@ -25,6 +27,8 @@ func randomTrials(rng *rand.Rand, count int, reach float32) []Trial {
 	}
 	return trials
 }
+
+func bitsOf(n Nodes) [2]uint32 { return [2]uint32{math.Float32bits(n.Left), math.Float32bits(n.Right)} }
 
 func TestEveryKernelGivesTheSameBits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -50,7 +54,7 @@ func TestEveryKernelGivesTheSameBits(t *testing.T) {
 				t.Fatal(err)
 			}
 			for i, got := range trials {
-				if got.Activation != want[i].Activation || got.Cycles != want[i].Cycles {
+				if bitsOf(got.Activation) != bitsOf(want[i].Activation) || got.Cycles != want[i].Cycles {
 					t.Fatalf("trial %d: the %s kernel gave %+v, and the trial alone %+v", i, v.name, got, want[i])
 				}
 			}
@@ -107,11 +111,11 @@ func TestTableErrorAndGrowth(t *testing.T) {
 	narrow, _ := (*Table)(nil).Cover(t.Context(), f, -1, 1)
 	wide, _ := narrow.Cover(t.Context(), f, -4, 2)
 	if want := 6*pointsPerUnit + 2 + 6*pointsPerUnit/checkEvery + 1; calls != want {
-		t.Errorf("%d calls, want %d: one for each point, and a second for some", calls, want)
+		t.Errorf("%d calls, expected %d: one for each point, and a second for some", calls, want)
 	}
 	for x := float32(-1); x <= 1; x += 0.0003 {
 		if wide.at(x) != narrow.at(x) || math.Abs(float64(wide.at(x))-f(float64(x))) > 2e-6 {
-			t.Fatalf("at %v the tables give %v and %v, want %v", x, narrow.at(x), wide.at(x), f(float64(x)))
+			t.Fatalf("at %v the tables give %v and %v, expected %v", x, narrow.at(x), wide.at(x), f(float64(x)))
 		}
 	}
 }

@@ -14,7 +14,7 @@ func TestStreamIsXoshiro128PlusPlus(t *testing.T) {
 	s := Stream{1, 2, 3, 4}
 	for _, want := range []uint32{641, 1573767, 3222811527, 3517856514, 836907274, 4247214768} {
 		if got := s.next(); got != want {
-			t.Fatalf("got %d, want %d", got, want)
+			t.Fatalf("got %d, expected %d", got, want)
 		}
 	}
 }
@@ -24,15 +24,15 @@ func TestBoxMullerError(t *testing.T) {
 		word := uint32(random)
 		r, want := float64(radius(word)), -2*math.Log(float64(word>>1|1)/(1<<31))
 		if !(math.Abs(r*r-want) <= 4e-7*max(1, want)) {
-			t.Fatalf("radius(%d)² = %v, want %v", word, r*r, want)
+			t.Fatalf("radius(%d)² = %v, expected %v", word, r*r, want)
 		}
 		sin, cos := math.Sincos(math.Pi * (float64(int32(word))/(1<<32) + float64(word&1)))
 		if got := rotate(1, word); math.Hypot(float64(got.Left)-cos, float64(got.Right)-sin) > 4e-7 {
-			t.Fatalf("rotate(%d) = %v, want %v, %v", word, got, cos, sin)
+			t.Fatalf("rotate(%d) = %v, expected %v, %v", word, got, cos, sin)
 		}
 	}
 	if lo, hi := radius(math.MaxUint32), radius(0); lo != 0 || hi < 6.55 || hi > 6.56 {
-		t.Errorf("the radius runs from %v to %v, want 0 to 6.555", lo, hi)
+		t.Errorf("the radius runs from %v to %v, expected 0 to 6.555", lo, hi)
 	}
 }
 
@@ -51,14 +51,14 @@ func TestNormalMomentsAndTails(t *testing.T) {
 	}
 	for i, want := range []struct{ mean, variance float64 }{{0, 1}, {1, 2}, {0, 15}, {3, 96}} {
 		if got := powers[i] / n; math.Abs(got-want.mean) > 4*math.Sqrt(want.variance/n) {
-			t.Errorf("moment %d is %v, want %v", i+1, got, want.mean)
+			t.Errorf("moment %d is %v, expected %v", i+1, got, want.mean)
 		}
 	}
 	for _, counts := range beyond {
 		for k, got := range counts[:6] {
 			want := n * (distuv.UnitNormal.Survival(float64(k)) - distuv.UnitNormal.Survival(float64(k+1)))
 			if math.Abs(got-want) > 4*math.Sqrt(want) {
-				t.Errorf("%v draws between %d and %d sd, want %.0f", got, k, k+1, want)
+				t.Errorf("%v draws between %d and %d sd, expected %.0f", got, k, k+1, want)
 			}
 		}
 	}

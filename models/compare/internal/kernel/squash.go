@@ -45,7 +45,8 @@ type Table struct {
 // Cover returns a table of f that holds t's range, if t is not nil, and lo to hi.
 func (t *Table) Cover(ctx context.Context, f func(float64) float64, lo, hi float32) (*Table, error) {
 	if reach := max(-lo, hi); !(reach <= tableReach) {
-		return nil, fmt.Errorf("a custom Squash takes net inputs of up to ±%d, but this network's reach %.4g: lower Rate or Inhibition", tableReach, reach)
+		return nil, fmt.Errorf("a custom Squash takes net inputs of up to ±%d, but "+
+			"this network's reach %.4g: lower Rate or Inhibition", tableReach, reach)
 	}
 	first, last := int32(gridPoint(lo)), int32(gridPoint(hi))+1
 	if t != nil {
@@ -66,10 +67,11 @@ func (t *Table) Cover(ctx context.Context, f func(float64) float64, lo, hi float
 		x := float64(point) / pointsPerUnit
 		y := f(x)
 		if !(math.Abs(y) <= 1e30) {
-			return nil, fmt.Errorf("the Squash function gave %v for a net input of %v; want a finite number", y, x)
+			return nil, fmt.Errorf("the Squash function gave %v for a net input of %v; expected a finite number", y, x)
 		}
 		if point%checkEvery == 0 && f(x) != y {
-			return nil, fmt.Errorf("the Squash function gave two values for a net input of %v; it is computed once and kept, so it must depend on net alone. For one that draws random numbers, use the Update hook", x)
+			return nil, fmt.Errorf("the Squash function gave two values for a net input of %v; it is computed once "+
+				"and kept, so it must depend on net alone. For one that draws random numbers, use the Update hook", x)
 		}
 		wider.values[point-first] = float32(y)
 	}
