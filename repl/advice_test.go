@@ -47,6 +47,8 @@ func TestHabitsGetHints(t *testing.T) {
 		"var t *table.Table\nt[1:3]":                          "t.Slice(from, to)",
 		"var t *table.Table\nx := t[0]":                       "t.Slice(from, to)",
 		"var t *table.Table\nc := `rt`\nt[c] = 1":             "t.Floats(c)",
+		"var m fit.Model = decision.Diffusion{}":              "fit.Decision(decision.Diffusion{…})",
+		"fit.Model{Build: fit.Model{}.Make}":                  "goes in Make",
 		"import numpy as np":                                  "loaded already",
 		"def half(x): return x / 2":                           "func half",
 		"type t int\na := t(1)\ntype t uint\nvar b t = a":     "declared again",

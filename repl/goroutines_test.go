@@ -11,7 +11,8 @@ import (
 // runScript runs entries as "cogpad run" does: up to the first failure, and then the end.
 func (b *bench) runScript(source string) (stdout, reports string) {
 	for _, entry := range script.Split(source) {
-		if err := b.Eval(b.tb.Context(), repl.Entry{Source: entry.Source, File: "s.cog", Line: entry.Line}); err != nil {
+		err := b.Eval(b.tb.Context(), repl.Entry{Source: entry.Source, File: "s.cog", Line: entry.Line})
+		if err != nil {
 			reports = err.Error() + "\n"
 			break
 		}
@@ -26,15 +27,15 @@ func (b *bench) runScript(source string) (stdout, reports string) {
 const dawdle = "defer func() { for range 20000 {} }(); "
 
 func TestAGoroutinesPanicFailsItsScriptEveryTime(t *testing.T) {
-	const start = "var wg sync.WaitGroup; wg.Add(1); done := make(chan bool)\n"
+	const start = "var wg sync.WaitGroup; wg.Add(1); done := make(chan bool)\ngo func() { " + dawdle
 	for name, source := range map[string]string{
-		"later entry": "go func() { " + dawdle + "defer wg.Done(); panic(`lost`) }()\nwg.Wait()\nfmt.Print(`sum`)",
-		"same entry":  "go func() { " + dawdle + "defer wg.Done(); panic(`lost`) }(); wg.Wait(); fmt.Print(`sum`)",
-		"closed":      "go func() { " + dawdle + "defer close(done); panic(`lost`) }()\nfor range done {}\nfmt.Print(`sum`)",
-		"sent":        "go func() { " + dawdle + "defer func() { done <- true }(); panic(`lost`) }()\n_ = <-done",
-		"sent later":  "go func() { " + dawdle + "defer func() { done <- true }(); defer wg.Done(); panic(`lost`) }()\nwg.Wait()\n_ = <-done",
-		"raised anew": "go func() { " + dawdle + "defer func() { r := recover(); wg.Done(); panic(r) }(); panic(`lost`) }()\nwg.Wait()",
-		"a Check":     "go func() { " + dawdle + "defer wg.Done(); Check(false, `lost`) }()\nwg.Wait()\nfmt.Print(`sum`)",
+		"later entry": "defer wg.Done(); panic(`lost`) }()\nwg.Wait()\nfmt.Print(`sum`)",
+		"same entry":  "defer wg.Done(); panic(`lost`) }(); wg.Wait(); fmt.Print(`sum`)",
+		"closed":      "defer close(done); panic(`lost`) }()\nfor range done {}\nfmt.Print(`sum`)",
+		"sent":        "defer func() { done <- true }(); panic(`lost`) }()\n_ = <-done",
+		"sent later":  "defer func() { done <- true }(); defer wg.Done(); panic(`lost`) }()\nwg.Wait()\n_ = <-done",
+		"raised anew": "defer func() { r := recover(); wg.Done(); panic(r) }(); panic(`lost`) }()\nwg.Wait()",
+		"a Check":     "defer wg.Done(); Check(false, `lost`) }()\nwg.Wait()\nfmt.Print(`sum`)",
 	} {
 		for range map[bool]int{true: 1, false: 10}[strings.HasPrefix(name, "sent")] { // a blocked call is waited for
 			b := newBench(t)
@@ -48,7 +49,8 @@ func TestAGoroutinesPanicFailsItsScriptEveryTime(t *testing.T) {
 
 func TestARecoveredPanicFailsNothing(t *testing.T) {
 	stdout, reports := newBench(t).runScript("var wg sync.WaitGroup; wg.Add(1)\n" +
-		"go func() { defer func() { fmt.Print(recover()) }(); " + dawdle + "defer wg.Done(); panic(`kept`) }()\nwg.Wait()")
+		"go func() { defer func() { fmt.Print(recover()) }(); " + dawdle +
+		"defer wg.Done(); panic(`kept`) }()\nwg.Wait()")
 	wantOutput(t, stdout+reports, "kept")
 }
 

@@ -16,21 +16,25 @@ func TestANoteNamesWhatHoldsAnOldFunction(t *testing.T) {
 		again = "\nfunc code(n float64) []float64 { return []float64{2 * n} }"
 	)
 	for source, holders := range map[string]string{
-		"p := compare.Paper()\np.Encoding = code" + again:                                          "p.Encoding may still hold the old code",
+		"p := compare.Paper()\np.Encoding = code" + again: "p.Encoding may still hold the old code",
+
 		"b := box{code}\nall := map[int]box{}\nall[1] = b" + again:                                 "all[1] and b may",
 		"func fresh() box { return box{code} }\nb := fresh()" + again:                              "b may",
 		"var b box\nfunc keep(f func(float64) []float64) { b.f = f }\nkeep(code)" + again:          "b may",
 		"func (b *box) set(f func(float64) []float64) { b.f = f }\nvar b box\nb.set(code)" + again: "b may",
-		"f := code\nfunc code() {}":                                                                "f may",
-		"func (box) size() int { return 1 }\nf := box{}.size\nfunc (box) size() int { return 2 }":  "f may still hold the old box.size",
-		"b := box{code}\nb = box{}" + again:                                                        "",
-		"b := box{code}" + again + "; b = box{code}":                                               "",
-		"xs := code(1)\nf := func() []float64 { return code(1) }" + again:                          "",
-		"b := box{code}\n" + first:                                                                 "",
+		"f := code\nfunc code() {}": "f may",
+
+		"func (box) size() {}\nf := box{}.size\nfunc (box) size() { _ = 2 }": "f may still hold the old box.size",
+
+		"b := box{code}\nb = box{}" + again:                               "",
+		"b := box{code}" + again + "; b = box{code}":                      "",
+		"xs := code(1)\nf := func() []float64 { return code(1) }" + again: "",
+		"b := box{code}\n" + first:                                        "",
 	} {
 		b := newBench(t)
 		b.must(first + source)
-		if notes := b.stderr.take(); holders == "" && notes != "" || holders != "" && !strings.Contains(notes, "note: "+holders) {
+		notes := b.stderr.take()
+		if holders == "" && notes != "" || holders != "" && !strings.Contains(notes, "note: "+holders) {
 			t.Errorf("%s\nexpected %q in the notes %q", source, holders, notes)
 		}
 	}

@@ -75,7 +75,8 @@ func (t *Terminal) Resize(columns, rows int) error {
 	return pty.Setsize(t.Device, &pty.Winsize{Cols: uint16(columns), Rows: uint16(rows)})
 }
 
-// Until waits for a condition, which it tries whenever the program writes. The error is io.EOF if the program ends first.
+// Until waits for a condition, which it tries whenever the program writes.
+// The error is io.EOF if the program ends first.
 func (t *Terminal) Until(holds func(written []byte) bool) error {
 	late := time.NewTimer(giveUp)
 	defer late.Stop()

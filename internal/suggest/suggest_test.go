@@ -9,7 +9,7 @@ func TestNearest(t *testing.T) {
 		"X": "x", "y": "", "Wendy": "", "": "",
 	} {
 		if got := Nearest(name, names); got != want {
-			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)
+			t.Errorf("Nearest(%q) = %q, expected %q", name, got, want)
 		}
 	}
 }

@@ -14,14 +14,16 @@ func TestModifiedKeysEditTheLine(t *testing.T) {
 	t.Parallel()
 	s := newHome(t).start(t)
 	for expected, spellings := range map[string][]string{
-		"one two Xsix": {"\x1b[1;5D", "\x1b[1;3D", "\x1b[1;9D", "\x1b[1;6D", "\x1b\x1b[D", "\x1bOd", "\x1b[5D", "\x1bb"},
+		"one two Xsix": {"\x1b[1;5D", "\x1b[1;3D", "\x1b[1;9D", "\x1b[1;6D",
+			"\x1b\x1b[D", "\x1bOd", "\x1b[5D", "\x1bb"},
 		"one two siXx": {"\x1b[1;2D", "\x1bOD", "\x1b[d"},
 		"Xone two six": {"\x1b[1;5H", "\x1b[1;2H", "\x1b[7^", "\x1b[1~", "\x1bOH"},
 		"oneX two six": {"\x01\x1b[1;5C", "\x01\x1b[1;3C", "\x01\x1b\x1b[C"},
 		"X two six":    {"\x01\x1b[3;5~", "\x01\x1b[3;3~", "\x01\x1b[3^"},
 		"Xne two six":  {"\x01\x1b[3;2~"},
 		"one two X":    {"\x1b\x7f"},
-		"one two sixX": {"\x01\x1b[1;5F", "\x1b[1;5A", "\x1b[6;5~", "\x1b[15;2~", "\x1b[[A", "\x1bOP", "\x1b[I", "\x1b[E"},
+		"one two sixX": {"\x01\x1b[1;5F", "\x1b[1;5A", "\x1b[6;5~", "\x1b[15;2~",
+			"\x1b[[A", "\x1bOP", "\x1b[I", "\x1b[E"},
 	} {
 		for _, keys := range spellings {
 			s.press("one two six" + keys + "X")

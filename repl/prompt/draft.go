@@ -72,7 +72,8 @@ func (d *draft) erase() {
 func (d *draft) recall(step int) {
 	text := d.text()
 	if d.choices == nil || len(d.lines) == 1 && text != d.choices[d.chosen] {
-		d.choices = slices.DeleteFunc(slices.Clone(d.history), func(entry string) bool { return !strings.HasPrefix(entry, text) })
+		differs := func(entry string) bool { return !strings.HasPrefix(entry, text) }
+		d.choices = slices.DeleteFunc(slices.Clone(d.history), differs)
 		d.choices, d.chosen = append(d.choices, text), len(d.choices)
 	}
 	d.choices[d.chosen] = text

@@ -23,7 +23,9 @@ func (t *terminal) editText(label string, indent int) (string, error) {
 			v.draw(d)
 		}
 		t.editor.SetMultiLineMode(!several)
-		t.editor.SetTabCompletionStyle(map[bool]liner.TabStyle{true: liner.TabCircular, false: liner.TabPrints}[several])
+		if t.editor.SetTabCompletionStyle(liner.TabPrints); several {
+			t.editor.SetTabCompletionStyle(liner.TabCircular) // a list would overwrite the lines below
+		}
 		t.typed = slices.Concat(earlier, strings.Split(d.text(), "\n")[:d.row]) // for completion
 		t.keys.resume(indent, several, several || start != "")
 		line, err := t.editor.PromptWithSuggestion(v.labelOf(d.row), start, d.column)

@@ -38,7 +38,8 @@ func (m move) keys() string { return keyInsert + string(m) + "\r" }
 func isMove(r rune) bool { return rune(moveUp) <= r && r <= rune(moveRedraw) }
 
 var (
-	// A sequence has an Escape of its own in front for Alt in some terminals. The Linux console's function keys have "[[".
+	// A sequence has an Escape of its own in front for Alt in some terminals.
+	// The Linux console's function keys have "[[".
 	escapeSequence = regexp.MustCompile(`^(\x1b?)\x1b(\[\[|\[|O)([0-9;:<=>?]*)([$@-~]|$)`)
 	// Home and End, among others, have both a number and a letter.
 	letterOfNumber = map[string]string{"1": "H", "7": "H", "4": "F", "8": "F"}
@@ -75,7 +76,7 @@ func readEscape(input []byte) (keys string, length int) {
 		}
 	}
 	return map[string]string{
-		"A": moveUp.keys(), "B": moveDown.keys(), "C": keyRight, "D": keyLeft, "H": keyHome, "F": keyEnd, "Z": keyBackTab,
-		"3": keyDelete, "5": moveOlder.keys(), "6": moveNewer.keys(),
+		"A": moveUp.keys(), "B": moveDown.keys(), "C": keyRight, "D": keyLeft,
+		"H": keyHome, "F": keyEnd, "Z": keyBackTab, "3": keyDelete, "5": moveOlder.keys(), "6": moveNewer.keys(),
 	}[name], len(found[0])
 }

@@ -61,7 +61,8 @@ func symbols(l listing, packageName string) ([]byte, error) {
 	}
 	constantsField := ""
 	if constants.Len() > 0 {
-		constantsField = fmt.Sprintf("\nConstants: func() map[string]any {\nreturn map[string]any{\n%s}\n},", &constants)
+		constantsField = fmt.Sprintf("\nConstants: func() map[string]any {\nreturn map[string]any{\n%s}\n},",
+			&constants)
 	}
 	var text bytes.Buffer
 	fmt.Fprintf(&text, "%s//lint:file-ignore SA1019 Scripts may use deprecated names.\n\npackage %s\n\nimport (\n_ \"embed\"\n\"reflect\"\n\n\"cogpad/stdlib/binding\"\n", header, packageName)

@@ -8,11 +8,11 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// The general registers.
+// The general registers. The last two hold the table, and the table from its second value on.
 const (
 	lanesRegister, busyRegister, limitRegister, endedRegister = "R0", "R1", "R2", "R3"
 	cursorRegister, lastRegister, scratchRegister             = "R4", "R5", "R6"
-	belowRegister, aboveRegister                              = "R7", "R8" // the table, and the table from its second value
+	belowRegister, aboveRegister                              = "R7", "R8"
 )
 
 // neon is arm64's processor. Avo does not know it, so it chooses its own registers.

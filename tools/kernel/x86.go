@@ -113,7 +113,8 @@ func (x *x86) neighbours(index vector) (below, above vector) {
 	gather := func(offset int) vector {
 		return index.each(func(i int) operand.Op {
 			result := x.register()
-			x.gatherInto(result, operand.Mem{Base: table, Index: index[i].(reg.Register), Scale: laneBytes, Disp: offset})
+			from := operand.Mem{Base: table, Index: index[i].(reg.Register), Scale: laneBytes, Disp: offset}
+			x.gatherInto(result, from)
 			return result
 		})
 	}

@@ -21,7 +21,9 @@ func Explain(front *check.Program, problem *check.Problem) (message, hint string
 	if problem.Syntax {
 		message = strings.NewReplacer("found 'EOF'", "found the end", "found newline", "found the end of the line").Replace(message)
 	}
-	for _, find := range []func(string) string{e.lineHabit, e.hiddenPackage, e.undeclared, e.oldType, e.indexedTable, messageHabit} {
+	for _, find := range []func(string) string{
+		e.lineHabit, e.hiddenPackage, e.undeclared, e.oldType, e.indexedTable, messageHabit,
+	} {
 		if hint = find(message); hint != "" {
 			return message, hint
 		}
@@ -167,12 +169,13 @@ func (e explanation) indexedTable(message string) string {
 			continue
 		}
 		name := types.ExprString(table)
-		if literal, ok := index.(*ast.BasicLit); ok && literal.Kind == token.STRING || hasInfo(e.Info.TypeOf(index), types.IsString) {
+		literal, ok := index.(*ast.BasicLit)
+		if ok && literal.Kind == token.STRING || hasInfo(e.Info.TypeOf(index), types.IsString) {
 			return fmt.Sprintf("a table gives a column by a method: Must(%s.Floats(%s)) for numbers, "+
 				"or Must(%[1]s.Strings(%[2]s)) for text", name, types.ExprString(index))
 		}
-		return fmt.Sprintf("a table takes no brackets; %s.Slice(from, to) gives rows, and Must(%[1]s.Floats(\"name\")) "+
-			"a column; see :doc table.Table", name)
+		return fmt.Sprintf("a table takes no brackets; %s.Slice(from, to) gives rows, "+
+			"and Must(%[1]s.Floats(\"name\")) a column; see :doc table.Table", name)
 	}
 	return ""
 }
@@ -208,7 +211,8 @@ func (e explanation) candidates(name *ast.Ident) []string {
 	all := slices.Concat(e.front.Visible(), own)
 	if _, selected := e.ancestor(1).(*ast.SelectorExpr); !selected { // so no package was meant
 		packages := e.front.Packages()
-		all = append(slices.DeleteFunc(all, func(other string) bool { return slices.Contains(packages, other) }), own...)
+		all = slices.DeleteFunc(all, func(other string) bool { return slices.Contains(packages, other) })
+		all = append(all, own...)
 	}
 	// Of two that are as near, the user's own is the likelier.
 	if mine := suggest.Nearest(name.Name, own); mine != "" &&

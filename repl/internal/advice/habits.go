@@ -61,6 +61,8 @@ var messageHabits = []struct{ message, hint string }{
 	{`type compare.Imported\) as \[\]compare.Trial`, "use its field Trials"},
 	{`type \[\]compare.Trial\) as \[\]compare.Cell`, "sum the trials up first, with compare.Summarize"},
 	{`type \[\]compare.Cell\) as \[\]compare.Trial`, "compare.Simulate gives trials, and fit.Means fits cells"},
+	{`\(trial.Model, error\)\) as func\(v fit.Values\) \(compare.Model`, "a model of any task goes in Make, not Build"},
+	{`type (decision.\w+)\) as fit.Model`, "to fit its parameters, write fit.Decision($1{…})"},
 	{`\) as fit.Model`, "a fit needs a family of models, such as fit.Network(p, pairs); see :doc fit.Model"},
 	{` is not used$`, "only a bare expression at the top level is shown; inside braces, write Show(…) or assign it"},
 	{`^use of package (\w+) (without|not in) selector`, "to see what it holds, write :doc $1"},

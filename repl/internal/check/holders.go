@@ -139,7 +139,8 @@ func (p *Program) hold(v *types.Var, place string, versions []version, overwrite
 		return overwrites && within && (rest == "" || rest[0] == '.' || rest[0] == '[')
 	})
 	for _, version := range versions {
-		if !slices.ContainsFunc(kept, func(h holding) bool { return h.version == version && (!overwrites || h.place == place) }) {
+		known := func(h holding) bool { return h.version == version && (!overwrites || h.place == place) }
+		if !slices.ContainsFunc(kept, known) {
 			kept = append(kept, holding{place, version})
 		}
 	}
@@ -163,7 +164,8 @@ func canHoldFunction(t types.Type) bool {
 		case *types.Interface:
 			return !inField || u.NumMethods() > 0
 		case *types.Struct:
-			return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return can(f.Type(), true) })
+			fields := slices.Collect(u.Fields())
+			return slices.ContainsFunc(fields, func(f *types.Var) bool { return can(f.Type(), true) })
 		case interface{ Elem() types.Type }:
 			return can(u.Elem(), inField)
 		}

@@ -68,7 +68,8 @@ func (p *Program) Declared() []types.Object {
 
 // Visible returns every name that an entry can use, in no order.
 func (p *Program) Visible() []string {
-	return slices.Concat([]string{"ctx"}, labNames, types.Universe.Names(), slices.Collect(maps.Keys(p.names)), p.Packages())
+	declared := slices.Collect(maps.Keys(p.names))
+	return slices.Concat([]string{"ctx"}, labNames, types.Universe.Names(), declared, p.Packages())
 }
 
 // Packages returns the names of the listed packages.

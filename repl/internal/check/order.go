@@ -19,7 +19,8 @@ func callFirst(u *unit) {
 	for _, f := range u.files {
 		astutil.Apply(f, nil, func(c *astutil.Cursor) bool {
 			_, inFor := c.Parent().(*ast.ForStmt)
-			fixed := c.Name() == "Comm" || c.Name() == "Assign" || inFor && c.Name() == "Init" // package ssa needs their forms
+			// Package ssa needs these statements in the forms that they have.
+			fixed := c.Name() == "Comm" || c.Name() == "Assign" || inFor && c.Name() == "Init"
 			if stmt, ok := c.Node().(ast.Stmt); ok && !fixed {
 				_, labeled := c.Parent().(*ast.LabeledStmt)
 				if ordered := (&orderer{unit: u}).statement(stmt, labeled); ordered != stmt {

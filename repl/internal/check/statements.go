@@ -81,7 +81,8 @@ func (p *Program) failShownErrors(u *unit) {
 				continue
 			}
 			results, several := u.info.TypeOf(call.Args[0]).(*types.Tuple)
-			if fn := typeutil.StaticCallee(u.info, call); several && fn != nil && fn.FullName() == labPath+".Show" && endsInError(results) {
+			fn := typeutil.StaticCallee(u.info, call)
+			if several && fn != nil && fn.FullName() == labPath+".Show" && endsInError(results) {
 				name := &ast.Ident{NamePos: call.Pos(), Name: showOrFail}
 				u.info.Uses[name], u.info.Types[name] = p.Predeclared(showOrFail), u.info.Types[call.Fun]
 				call.Fun = name

@@ -78,7 +78,8 @@ func (p *Program) notices() (notices []string) {
 		if len(names) == 1 {
 			notices = append(notices, names[0]+" still uses the old "+r.name+"; declare it again to use the new one")
 		} else if len(names) > 1 {
-			notices = append(notices, enumerate(names)+" still use the old "+r.name+"; declare them again to use the new one")
+			notices = append(notices,
+				enumerate(names)+" still use the old "+r.name+"; declare them again to use the new one")
 		}
 	}
 	return notices

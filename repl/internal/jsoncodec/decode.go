@@ -166,7 +166,8 @@ func (d *decoder) fields(t text, v mirror.Value) error {
 				d.save(fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %s", field.Type))
 				return nil
 			}
-			if value.raw = []byte(content); !json.Valid(value.raw) || strings.ContainsAny(strings.TrimSpace(content)[:1], "[{") {
+			value.raw = []byte(content)
+			if !json.Valid(value.raw) || strings.ContainsAny(strings.TrimSpace(content)[:1], "[{") {
 				return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %s", content, field.Type)
 			}
 		}

@@ -43,7 +43,8 @@ func main() {
 	fmt.Println(err)
 
 	var b branch
-	decoder := json.NewDecoder(strings.NewReader(` { "N\u0061me" : "a\"]}\\" , "Children" : [ { } , {"Children":[]} ,null ] } {"x":1}`))
+	decoder := json.NewDecoder(strings.NewReader(
+		` { "N\u0061me" : "a\"]}\\" , "Children" : [ { } , {"Children":[]} ,null ] } {"x":1}`))
 	decoder.DisallowUnknownFields()
 	fmt.Println(decoder.Decode(&b))
 	fmt.Println(b)

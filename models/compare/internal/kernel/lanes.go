@@ -38,7 +38,9 @@ type fixed struct {
 	lowBit, magnitude, rootHalf, mantissaMask, mantissaBase                  words
 	tanhP, tanhQ, sin, cos                                                   [5]floats
 	logLow, logHigh                                                          [4]floats
-	laneBits                                                                 words // the bit that stands for each lane of a NEON register
+
+	// laneBits has the bit that stands for each lane of a NEON register.
+	laneBits words
 }
 
 var constants = fixed{

@@ -1,7 +1,7 @@
 package kernel
 
 // fewLanes is how many busy lanes take fewer instructions to finish one at a time.
-const fewLanes = 12
+const fewLanes = 8
 
 // Every arm64 processor that Go runs on has NEON.
 func vectorVersions() []version { return []version{{"NEON", instructionSet{}.run}} }
