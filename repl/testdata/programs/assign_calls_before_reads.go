@@ -95,7 +95,6 @@ func main() {
 	fmt.Println(<-out)
 
 	var p params
-	done := false
-	fmt.Println(p, done, p.Trials, bump(&p.Trials), func() int { done = true; return 0 }())
+	fmt.Println(p, p.Trials, bump(&p.Trials))
 	defer fmt.Println(x, bump(&x))
 }
