@@ -74,7 +74,7 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 	people := formula.Column{Levels: make([]string, len(y)), Codes: sortRows(len(y), nil)} // a row each
 	if who != "" {
 		people = data.levels(columns[0].Name)
-		if err := t.checkUnit(columns[0]); err != nil {
+		if err := c.checkUnit(t, columns[0]); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +91,7 @@ func (t *Table) conditions(outcome, who string, factors []string) (*conditions, 
 }
 
 // checkUnit refuses a column that cannot stand for the participants. Items can, for an analysis by items.
-func (t *Table) checkUnit(unit column.Column) error {
+func (c *conditions) checkUnit(t *Table, unit column.Column) error {
 	const fewestItems = 5
 	units := int(rank(unit).levels)
 	if units == 1 {
@@ -111,6 +111,9 @@ func (t *Table) checkUnit(unit column.Column) error {
 	if units < fewestItems && !participant.Named(unit.Name) {
 		return fmt.Errorf("%q has only %d levels; expected the participant, %q, before the factors",
 			unit.Name, units, who)
+	}
+	if !participant.Named(unit.Name) {
+		c.note("This is a test over the levels of %q. For one over people, give %q as the participant.", unit.Name, who)
 	}
 	return nil
 }

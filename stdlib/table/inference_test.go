@@ -60,6 +60,7 @@ func TestDefaultRandomEffects(t *testing.T) {
 	}
 	mentions(t, shown(must(unbalanced.Regress("y", "x", "(1 | id)"))), "no random slope for x")
 	mentions(t, shown(must(unbalanced.Regress("y", "x", "factor(id)"))), "not about people in general")
+	mentions(t, shown(must(unbalanced.TTest("y", "item", "b"))), `a test over the levels of "item"`)
 }
 
 // With a balanced design, REML gives the classical answers exactly.
