@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/trial"
 )
 
@@ -57,6 +58,7 @@ func AsTrials(trials []Trial) []trial.Trial {
 	general := make([]trial.Trial, len(trials))
 	var marked trial.Trial
 	for i, t := range trials {
+		bulk.Heed(i)
 		s, ok := stimuli[kind{t.Pair, t.Goal}]
 		if !ok {
 			s = t.stimulus(t.Goal).With("distance", roundedLevel(t.larger()-t.smaller())).

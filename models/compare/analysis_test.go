@@ -20,7 +20,8 @@ func trialsOf(pair Pair, choice Choice, times ...float64) (trials []Trial) {
 }
 
 func TestSummarize(t *testing.T) {
-	trials := slices.Concat(trialsOf(Pair{1, 2}, None, math.NaN()), trialsOf(Pair{1, 2}, Right, 1e9+2, 1e9+4), trialsOf(Pair{1, 2}, Left, 1e9+6))
+	trials := slices.Concat(trialsOf(Pair{1, 2}, None, math.NaN()), trialsOf(Pair{1, 2}, Right, 1e9+2, 1e9+4),
+		trialsOf(Pair{1, 2}, Left, 1e9+6))
 	want := Cell{Pair: Pair{1, 2}, Trials: 4, MeanRT: 1e9 + 4, SDRT: 2, ErrorRate: 0.25, TimeoutRate: 0.25}
 	if got := Summarize(trials); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v, want %+v", got, want)
@@ -28,7 +29,11 @@ func TestSummarize(t *testing.T) {
 	if got := ByRatio(Summarize(trials)); got[0].Ratio != 2 || got[0].Accuracy != 0.5 || len(Correct(trials)) != 2 {
 		t.Errorf("got %+v", got)
 	}
-	refuses(t, "trials[0]: the RT is NaN", func() error { Summarize(trialsOf(Pair{1, 2}, Left, math.NaN())); return nil })
+	refuses(t, "trials[0]: the RT is NaN", func() error {
+		Summarize(trialsOf(Pair{1, 2}, Left,
+			math.NaN()))
+		return nil
+	})
 }
 
 func TestPoolingCellsIsPoolingTheirTrials(t *testing.T) {
@@ -36,7 +41,8 @@ func TestPoolingCellsIsPoolingTheirTrials(t *testing.T) {
 		return Trial{
 			Participant: rapid.SampledFrom(Numbered(3)).Draw(t, "participant"),
 			Pair:        rapid.SampledFrom([]Pair{{0.1, 0.2}, {0.3, 0.2}, {0.2, 0.3}}).Draw(t, "pair"),
-			Response:    Response{Choice(rapid.IntRange(0, 2).Draw(t, "choice")), rapid.Float64Range(0, 2000).Draw(t, "rt")},
+			Response: Response{Choice(rapid.IntRange(0, 2).Draw(t, "choice")),
+				rapid.Float64Range(0, 2000).Draw(t, "rt")},
 		}
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -50,8 +56,10 @@ func TestPoolingCellsIsPoolingTheirTrials(t *testing.T) {
 		mean, sd := stat.MeanStdDev(times, nil)
 		errors := float64(len(times)-len(Correct(trials))) / float64(len(trials))
 		cells := Summarize(trials)
-		for _, got := range []Summary{ByCondition(cells)[0].Summary, BySplit(cells)[0].Summary, ByParticipant(ByPair(cells))[0].Summary} {
-			if got.Trials != len(trials) || !(math.Abs(got.MeanRT-mean)+math.Abs(got.SDRT-sd)+math.Abs(got.ErrorRate-errors) < 1e-7) {
+		for _, got := range []Summary{ByCondition(cells)[0].Summary, BySplit(cells)[0].Summary,
+			ByParticipant(ByPair(cells))[0].Summary} {
+			if got.Trials != len(trials) ||
+				!(math.Abs(got.MeanRT-mean)+math.Abs(got.SDRT-sd)+math.Abs(got.ErrorRate-errors) < 1e-7) {
 				t.Fatalf("got %+v, want %v ± %v with errors %v", got, mean, sd, errors)
 			}
 		}
@@ -69,10 +77,30 @@ func TestRegressionOfAnscombesFirstSet(t *testing.T) {
 	}
 }
 
+// The expected values are those of R's lm(rt ~ split + sum).
+func TestTheJointRegression(t *testing.T) {
+	var cells []Cell
+	for i, pair := range []Pair{{1, 2}, {1, 4}, {2, 7}, {3, 4}, {3, 9}, {6, 7}, {8, 9}} {
+		cells = append(cells, Cell{Pair: pair, Trials: 1, MeanRT: []float64{560, 531, 502, 575, 498, 581, 604}[i]})
+	}
+	e := must(Effects(cells))
+	if got := fmt.Sprintf("%.5g %.5g", e.JointSplit, e.JointSum); got != "{-17.97 569.67 0.9897 0.96305 4.8555e-05} "+
+		"{2.8296 569.67 0.9897 0.42291 0.0025955}" {
+		t.Errorf("got %s", got)
+	}
+	// With the smaller number fixed, distance and size are one predictor.
+	e = must(Effects(must(Run(t.Context(), Welford{Intercept: 1, Slope: 1}, Design{Pairs: Against(1, 1, 9),
+		Trials: 1}))))
+	if !math.IsNaN(e.JointSum.Slope) {
+		t.Errorf("got %v", e.JointSum)
+	}
+}
+
 func TestEffectsKeepGroupsApart(t *testing.T) {
-	cells := must(Run(t.Context(), nil, Design{Pairs: digits, Trials: 1, Participants: Numbered(2), Conditions: []Condition{
-		{Name: "10", Model: Welford{Intercept: 1, Slope: 10}}, {Name: "30", Model: Welford{Intercept: 1, Slope: 30}},
-	}}))
+	cells := must(Run(t.Context(), nil, Design{Pairs: digits, Trials: 1, Participants: Numbered(2),
+		Conditions: []Condition{
+			{Name: "10", Model: Welford{Intercept: 1, Slope: 10}}, {Name: "30", Model: Welford{Intercept: 1, Slope: 30}},
+		}}))
 	near(t, "pooled slope", must(Effects(cells)).Welford.Slope, 20, 1e-9)
 	rows := slices.Concat(must(EffectsByCondition(cells)), must(EffectsByParticipant(cells)))
 	rows = slices.DeleteFunc(rows, func(e Effect) bool { return e.Predictor != "Welford" })
@@ -98,8 +126,10 @@ func TestBadCells(t *testing.T) {
 }
 
 func TestQuantiles(t *testing.T) {
-	trials := slices.Concat(trialsOf(Pair{1, 5}, Right, 7), trialsOf(Pair{2, 1}, Left, 40, 10, 20), trialsOf(Pair{3, 4}, Left, 30), trialsOf(Pair{1, 2}, None, 0))
-	if got := fmt.Sprint(must(Quantiles(trials, PerSplit, 0.25, 1))); got != "[{ 1 0.25 17.5 4 1} { 1 1 40 4 1} { 4 0.25 7 1 0} { 4 1 7 1 0}]" {
+	trials := slices.Concat(trialsOf(Pair{1, 5}, Right, 7), trialsOf(Pair{2, 1}, Left, 40, 10, 20),
+		trialsOf(Pair{3, 4}, Left, 30), trialsOf(Pair{1, 2}, None, 0))
+	if got := fmt.Sprint(must(Quantiles(trials, PerSplit, 0.25,
+		1))); got != "[{ 1 0.25 17.5 4 1} { 1 1 40 4 1} { 4 0.25 7 1 0} { 4 1 7 1 0}]" {
 		t.Errorf("got %s", got)
 	}
 	if got := must(Quantiles(trials, PerPair, 0.5))[0]; got.Group != "1 against 2" || got.RT != 20 {
@@ -141,7 +171,8 @@ func TestBootstrapMatchesTheStandardErrorOfAMean(t *testing.T) {
 }
 
 func TestASparseParticipantSparesTheOthers(t *testing.T) {
-	cells := must(Run(t.Context(), Welford{Intercept: 1, Slope: 10}, Design{Pairs: Against(9, 1, 4), Trials: 1, Participants: Numbered(2)}))
+	cells := must(Run(t.Context(), Welford{Intercept: 1, Slope: 10}, Design{Pairs: Against(9, 1, 4), Trials: 1,
+		Participants: Numbered(2)}))
 	rows := must(EffectsByParticipant(cells[2:]))
 	if sparse, full := rows[2], rows[7]; !math.IsNaN(sparse.Slope) || sparse.Pairs != 2 || full.Pairs != 4 {
 		t.Errorf("got %+v and %+v", sparse, full)
@@ -175,7 +206,9 @@ func TestBootstrapOfADifferenceBetweenConditions(t *testing.T) {
 	near(t, "low, where some lack a condition", must(difference(patchy)).Low, 100, 0)
 
 	ctx, warned := listening()
-	size := must(Resampling{}.Interval(ctx, between[:7], func(sample []Cell) float64 { return float64(ByCondition(sample)[0].Trials) }))
+	size := must(Resampling{}.Interval(ctx, between[:7], func(sample []Cell) float64 {
+		return float64(ByCondition(sample)[0].Trials)
+	}))
 	if size.Low != 4 || size.High != 4 || !strings.Contains(warned.text, "only 3 participants") {
 		t.Errorf("the first group's size is %+v, with the warning %q", size, warned.text)
 	}

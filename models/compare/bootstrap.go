@@ -125,7 +125,8 @@ func appendEstimates(list []Interval, condition string, cells []Cell) []Interval
 }
 
 // intervals calls estimate on everyone, and then on each resample.
-func (r Resampling) intervals(ctx context.Context, people *cohort, estimate func(drawn []int) []Interval) ([]Interval, error) {
+func (r Resampling) intervals(ctx context.Context, people *cohort,
+	estimate func(drawn []int) []Interval) ([]Interval, error) {
 	samples, level := cmp.Or(r.Samples, 2000), cmp.Or(r.Level, 0.95)
 	if !(level > 0 && level < 1) {
 		return nil, fmt.Errorf("parameter Level is %v; expected a number between 0 and 1, such as 0.95", level)
@@ -166,7 +167,8 @@ func (r Resampling) intervals(ctx context.Context, people *cohort, estimate func
 		intervals[i].Low, intervals[i].High = quantile(values[i], (1-level)/2), quantile(values[i], (1+level)/2)
 	}
 	if failed > 0 {
-		report.Warnf(ctx, "a statistic was undefined in %d of %d resamples, which its interval leaves out", failed, samples)
+		report.Warnf(ctx, "a statistic was undefined in %d of %d resamples, which its interval leaves out", failed,
+			samples)
 	}
 	if fewest := people.smallestGroup(); fewest < 10 {
 		report.Warnf(ctx, "with only %d participants in a group, bootstrap intervals are too narrow", fewest)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/internal/tally"
 )
 
@@ -28,6 +29,7 @@ type Cell struct {
 func Summarize(trials []Trial) []Cell {
 	var tallies tally.Groups[label, tally.Tally]
 	for i, t := range trials {
+		bulk.Heed(i)
 		if err := t.check(); err != nil {
 			panic(fmt.Errorf("trials[%d]: %w", i, err))
 		}
@@ -46,7 +48,8 @@ func sortCells(cells []Cell) {
 	}
 	slices.SortFunc(cells, func(a, b Cell) int {
 		if a.Participant != b.Participant || a.Condition != b.Condition {
-			return cmp.Or(participants[a.Participant]-participants[b.Participant], conditions[a.Condition]-conditions[b.Condition])
+			return cmp.Or(participants[a.Participant]-participants[b.Participant],
+				conditions[a.Condition]-conditions[b.Condition])
 		}
 		return a.Pair.compare(b.Pair)
 	})

@@ -26,7 +26,8 @@ func cohortOf(cells []Cell) (*cohort, error) {
 		c.conditions.Of(cell.Condition)
 	}
 	if len(people.Keys) < 2 {
-		return nil, fmt.Errorf("a bootstrap over participants needs at least 2, and the cells name %d; set Columns.Participant or Design.Participants", len(people.Keys))
+		return nil, fmt.Errorf("a bootstrap over participants needs at least 2, and the cells name %d; "+
+			"set Columns.Participant or Design.Participants", len(people.Keys))
 	}
 	c.cells = people.Values
 	linked := newPartition(len(c.conditions))
@@ -44,7 +45,8 @@ func cohortOf(cells []Cell) (*cohort, error) {
 	for _, own := range c.cells {
 		peers := members[linked.root(condition(own[0]))]
 		if alone := cells[own[0]]; len(peers) == 1 {
-			return nil, fmt.Errorf("participant %q is alone in condition %q; a bootstrap needs at least 2 in each group", alone.Participant, alone.Condition)
+			return nil, fmt.Errorf("participant %q is alone in condition %q; "+
+				"a bootstrap needs at least 2 in each group", alone.Participant, alone.Condition)
 		}
 		c.peers = append(c.peers, peers)
 	}
@@ -66,8 +68,12 @@ func (c *cohort) smallestGroup() int {
 // which a participant who lacks one would upset.
 func (c *cohort) keepOrder(sample []Cell) {
 	seen := tally.Ranks{}
-	if slices.ContainsFunc(sample, func(cell Cell) bool { return seen.Of(cell.Condition) != c.conditions[cell.Condition] }) {
-		slices.SortStableFunc(sample, func(a, b Cell) int { return c.conditions[a.Condition] - c.conditions[b.Condition] })
+	if slices.ContainsFunc(sample, func(cell Cell) bool {
+		return seen.Of(cell.Condition) != c.conditions[cell.Condition]
+	}) {
+		slices.SortStableFunc(sample, func(a, b Cell) int {
+			return c.conditions[a.Condition] - c.conditions[b.Condition]
+		})
 	}
 }
 

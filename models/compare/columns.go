@@ -22,7 +22,7 @@ type Columns struct {
 	Pair     string             // a column with both numbers, such as "2 | 7"
 	Number   string             // the column of a number that is compared with Standard; it becomes Left
 	Standard float64            // the fixed number; it becomes Right
-	Recode   map[string]float64 // the number that each cell of Left, Right or Number stands for; nil if they are numbers
+	Recode   map[string]float64 // the number that each cell of Left, Right or Number stands for; may be nil
 
 	Correct  string // a column that is 1, true, yes or "correct" for a correct response
 	Error    string // a column that is 1, true, yes or "error" for a wrong response
@@ -82,7 +82,8 @@ func (c Columns) general() trial.Columns {
 	general := trial.Columns{
 		Choice: c.Choice, Correct: c.Correct, Error: c.Error, NoResponse: c.NoResponse,
 		RT: c.RT, Unit: c.Unit, Deadline: c.Deadline,
-		Participant: c.Participant, NumberedWithin: c.NumberedWithin, Condition: c.Condition, CrossedWith: c.CrossedWith,
+		Participant: c.Participant, NumberedWithin: c.NumberedWithin,
+		Condition: c.Condition, CrossedWith: c.CrossedWith,
 		Where: c.Where, MinRT: c.MinRT, MaxRT: c.MaxRT, DropErrors: c.DropErrors,
 	}
 	if c.Choice != "" {

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
+
+	"cogpad/models/internal/bulk"
 )
 
 // maxDeltaUnits keeps the eigendecomposition, which nothing interrupts, brief.
@@ -20,9 +22,13 @@ const maxDeltaUnits = 200
 func (l *lesson) delta(p Params, coactivity weights) (weights, error) {
 	units := l.units()
 	if units > maxDeltaUnits {
-		return weights{}, fmt.Errorf("the delta rule takes codes of up to %d units; this one has %d", maxDeltaUnits, units)
+		return weights{}, fmt.Errorf("the delta rule takes codes of up to %d units; this one has %d", maxDeltaUnits,
+			units)
 	}
-	moments := l.moments()
+	moments, err := l.moments()
+	if err != nil {
+		return weights{}, err
+	}
 	w := newWeights(units)
 	if p.Links == Crossed {
 		learn, err := l.learner(p, moments)
@@ -46,11 +52,14 @@ func (l *lesson) delta(p Params, coactivity weights) (weights, error) {
 }
 
 // moments is C for the left field's units followed by the right's.
-func (l *lesson) moments() *mat.SymDense {
+func (l *lesson) moments() (*mat.SymDense, error) {
 	units := l.units()
 	shown := make([][2]float64, len(l.numbers))
 	partners := mat.NewDense(len(l.numbers), units, nil) // the right field's summed activity, by left number
-	for _, e := range l.examples {
+	for i, e := range l.examples {
+		if err := bulk.Interrupted(i); err != nil {
+			return nil, err
+		}
 		share := e.weight / float64(len(l.examples))
 		shown[e.number[0]][0] += share
 		shown[e.number[1]][1] += share
@@ -59,12 +68,15 @@ func (l *lesson) moments() *mat.SymDense {
 	c := mat.NewDense(2*units, 2*units, nil)
 	for number, pattern := range l.patterns {
 		for i, unit := range pattern {
+			if err := bulk.Interrupted(number*units + i); err != nil {
+				return nil, err
+			}
 			addScaled(c.RawRowView(i)[:units], unit*shown[number][0], pattern)
 			addScaled(c.RawRowView(i)[units:], unit, partners.RawRowView(number))
 			addScaled(c.RawRowView(units + i)[units:], unit*shown[number][1], pattern)
 		}
 	}
-	return mat.NewSymDense(2*units, c.RawMatrix().Data) // reads the upper triangle only
+	return mat.NewSymDense(2*units, c.RawMatrix().Data), nil // reads the upper triangle only
 }
 
 // learner returns the map from a node's coactivity to its learnt weights.
@@ -76,7 +88,8 @@ func (l *lesson) learner(p Params, c mat.Symmetric) (func(coactivity []float64) 
 	values := eigen.Values(nil)
 	largest := slices.Max(values)
 	if p.Rate*largest >= 1 {
-		return nil, fmt.Errorf("the delta rule overshoots at a Rate of %v; with this encoding expected one below %.3g", p.Rate, 1/largest)
+		return nil, fmt.Errorf("the delta rule overshoots at a Rate of %v; "+
+			"with this encoding expected one below %.3g", p.Rate, 1/largest)
 	}
 	var vectors mat.Dense
 	eigen.VectorsTo(&vectors)

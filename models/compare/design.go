@@ -43,7 +43,8 @@ func Against(standard float64, lo, hi int) []Pair {
 
 func rangeSize(caller string, lo, hi int) int {
 	if hi <= lo || uint(hi-lo) >= maxNumbers {
-		panic(fmt.Errorf("compare.%s was given the range %d to %d; expected a rising range of 2 to %d numbers", caller, lo, hi, maxNumbers))
+		panic(fmt.Errorf("compare.%s was given the range %d to %d; expected a rising range of 2 to %d numbers",
+			caller, lo, hi, maxNumbers))
 	}
 	return hi - lo + 1
 }
@@ -120,7 +121,8 @@ func (c Condition) check() error {
 		return errors.New("the design has no Pairs; expected a list such as compare.Pairs(1, 9)")
 	}
 	if c.Model == nil {
-		return errors.New("the model is nil; expected a network from compare.Train, a rival model, or a value with a Respond method")
+		return errors.New("the model is nil; expected a network from compare.Train, a rival model, " +
+			"or a value with a Respond method")
 	}
 	for _, pair := range c.Pairs {
 		if err := pair.check(); err != nil {

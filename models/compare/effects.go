@@ -23,14 +23,19 @@ type Regression struct {
 	P         float64 // two-sided, for a slope of 0, over pairs; see Bootstrap for participants
 }
 
-// Regressions holds five separate simple regressions of mean time, with L the
-// larger number of a pair and S the smaller.
+// Regressions holds five separate simple regressions of mean time, with L the larger number of a pair and S the
+// smaller, and one regression on L − S and L + S together, in which neither effect can hide the other.
 type Regressions struct {
-	Split       Regression // on L − S: the distance effect
-	Sum         Regression // on L + S: the size effect
-	Welford     Regression // on ln(L/(L − S))
-	Smaller     Regression // on S
-	Larger      Regression // on L
+	Split   Regression // on L − S: the distance effect
+	Sum     Regression // on L + S: the size effect
+	Welford Regression // on ln(L/(L − S))
+	Smaller Regression // on S
+	Larger  Regression // on L
+	// JointSplit is the distance effect with size held constant. Its Intercept and R2 are the whole regression's.
+	JointSplit Regression `recorded:"-"`
+	// JointSum is the size effect with distance held constant. Both are NaN unless there are 4 pairs or more, among
+	// which distance and size vary apart.
+	JointSum    Regression `recorded:"-"`
 	Pairs       int        // the points of each regression: unordered pairs
 	ErrorRate   float64    // over all trials
 	TimeoutRate float64    // over all trials; time-outs are in no mean
@@ -41,7 +46,8 @@ var predictors = []struct {
 	value func(Pair) float64
 	in    func(*Regressions) *Regression
 }{
-	{"Split", func(p Pair) float64 { return p.larger() - p.smaller() }, func(r *Regressions) *Regression { return &r.Split }},
+	{"Split", func(p Pair) float64 { return p.larger() - p.smaller() },
+		func(r *Regressions) *Regression { return &r.Split }},
 	{"Sum", func(p Pair) float64 { return p.Left + p.Right }, func(r *Regressions) *Regression { return &r.Sum }},
 	{"Welford", func(p Pair) float64 {
 		if p.smaller() < 0 {
@@ -67,20 +73,24 @@ func Effects(cells []Cell) (Regressions, error) {
 	means := make([]float64, len(g.Keys))
 	for i, pair := range g.Keys {
 		if pair.Left == pair.Right {
-			return Regressions{}, fmt.Errorf("%s is a tie, for which Welford's term is infinite; leave ties out of the cells", pair.words())
+			return Regressions{}, fmt.Errorf("%s is a tie, for which Welford's term is infinite; "+
+				"leave ties out of the cells", pair.words())
 		}
 		if means[i] = summaryOf(&g.Values[i]).MeanRT; math.IsNaN(means[i]) {
-			return Regressions{}, fmt.Errorf("every trial of %s timed out, so it has no mean time to regress", pair.words())
+			return Regressions{}, fmt.Errorf("every trial of %s timed out, so it has no mean time to regress",
+				pair.words())
 		}
 	}
 	if slices.Min(means) == slices.Max(means) {
-		return Regressions{}, fmt.Errorf("every pair's mean time is %v, so there is nothing to explain; for a model of accuracy alone, see compare.ByRatio", means[0])
+		return Regressions{}, fmt.Errorf("every pair's mean time is %v, so there is nothing to explain; "+
+			"for a model of accuracy alone, see compare.ByRatio", means[0])
 	}
 	all := overall(cells)
 	r := Regressions{Pairs: len(means), ErrorRate: all.ErrorRate, TimeoutRate: all.TimeoutRate}
 	for _, p := range predictors {
 		*p.in(&r) = regress(g.Keys, p.value, means)
 	}
+	r.JointSplit, r.JointSum = regressJointly(g.Keys, means)
 	return r, nil
 }
 
@@ -100,19 +110,56 @@ func regress(pairs []Pair, predictor func(Pair) float64, y []float64) Regression
 	for i, pair := range pairs {
 		x[i] = predictor(pair)
 	}
-	// Rounding can make a constant predictor vary in its last digits.
-	if lo, hi := slices.Min(x), slices.Max(x); !(hi-lo > 1e-10*max(hi, -lo)) {
+	if !varies(x) {
 		return undefinedRegression()
 	}
 	var r Regression
 	r.Intercept, r.Slope = stat.LinearRegression(x, y, nil, false)
 	r.R2 = min(1, max(0, stat.RSquared(x, y, nil, r.Intercept, r.Slope)))
 	freedom := float64(len(x) - 2)
-	r.SE = math.Sqrt((1 - r.R2) * stat.Variance(y, nil) / stat.Variance(x, nil) / freedom)
-	if r.SE > 0 {
-		r.P = 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(r.Slope)/r.SE)
-	}
+	r.setError(math.Sqrt((1-r.R2)*stat.Variance(y, nil)/stat.Variance(x, nil)/freedom), freedom)
 	return r
+}
+
+// regressJointly fits y = intercept + b₁·split + b₂·sum. With r the predictors' correlation, and r₁ and r₂ their
+// correlations with y, the standardised slopes are (r₁ − r·r₂)/(1 − r²) and (r₂ − r·r₁)/(1 − r²).
+func regressJointly(pairs []Pair, y []float64) (split, sum Regression) {
+	var x [2][]float64
+	for _, p := range pairs {
+		x[0], x[1] = append(x[0], p.larger()-p.smaller()), append(x[1], p.Left+p.Right)
+	}
+	r, freedom := stat.Correlation(x[0], x[1], nil), float64(len(y)-3)
+	if freedom < 1 || !varies(x[0]) || !varies(x[1]) || 1-r*r < 1e-10 {
+		return undefinedRegression(), undefinedRegression()
+	}
+	with := [2]float64{stat.Correlation(x[0], y, nil), stat.Correlation(x[1], y, nil)}
+	var lines [2]Regression
+	var scales [2]float64
+	intercept, explained := stat.Mean(y, nil), 0.0
+	for i := range lines {
+		standardised := (with[i] - r*with[1-i]) / (1 - r*r)
+		scales[i] = stat.StdDev(y, nil) / stat.StdDev(x[i], nil)
+		lines[i].Slope = standardised * scales[i]
+		intercept -= lines[i].Slope * stat.Mean(x[i], nil)
+		explained += standardised * with[i]
+	}
+	for i := range lines {
+		lines[i].Intercept, lines[i].R2 = intercept, min(1, explained)
+		lines[i].setError(scales[i]*math.Sqrt(max(0, 1-explained)/(1-r*r)/freedom), freedom)
+	}
+	return lines[0], lines[1]
+}
+
+// varies allows for rounding, which can make a constant predictor vary in its last digits.
+func varies(x []float64) bool {
+	lo, hi := slices.Min(x), slices.Max(x)
+	return hi-lo > 1e-10*max(hi, -lo)
+}
+
+func (r *Regression) setError(se, freedom float64) {
+	if r.SE = se; se > 0 {
+		r.P = 2 * distuv.StudentsT{Sigma: 1, Nu: freedom}.Survival(math.Abs(r.Slope)/se)
+	}
 }
 
 // An Effect is one regression within a group of cells.

@@ -70,7 +70,8 @@ func Import(t Table, c Columns) (Imported, error) {
 	im, err := trial.Import(t, general)
 	if c.Number != "" && c.Standard == 0 && len(stimuli) > 0 &&
 		!slices.ContainsFunc(slices.Collect(maps.Keys(stimuli)), func(p Pair) bool { return p.Left < 0 }) {
-		err = fmt.Errorf("column %q is compared with a Standard of 0, but holds no smaller number; set Standard", c.Number)
+		err = fmt.Errorf("column %q is compared with a Standard of 0, but holds no smaller number; set Standard",
+			c.Number)
 	}
 	if err != nil {
 		return Imported{}, err
@@ -128,7 +129,8 @@ func (c Columns) numberReader(t Table, name string) (func(row int) (float64, err
 			n, ok = codes[cells.Canonical(column[row])]
 		}
 		if !ok {
-			return 0, cells.Bad(name, row, column[row], fmt.Sprintf("a key of Recode, such as %q", keys[:min(len(keys), 8)]))
+			return 0, cells.Bad(name, row, column[row], fmt.Sprintf("a key of Recode, such as %q",
+				keys[:min(len(keys), 8)]))
 		}
 		return n, nil
 	}, err

@@ -65,7 +65,8 @@ func TestImportAccountsForEveryRow(t *testing.T) {
 	if !slices.Equal(got.Trials, want) {
 		t.Errorf("got %v, want %v", got.Trials, want)
 	}
-	for i, reason := range []string{`block is not "1"`, "a number is missing", "the numbers are equal", "who is missing", "no response",
+	for i, reason := range []string{`block is not "1"`, "a number is missing", "the numbers are equal",
+		"who is missing", "no response",
 		"the time is negative or infinite", "faster than 1001 ms", "slower than 2000 ms", "a wrong response"} {
 		if want := (Drop{Reason: reason, Rows: 1, First: i + 1}); got.Dropped[i] != want {
 			t.Errorf("got %v, want %v", got.Dropped[i], want)
@@ -93,7 +94,8 @@ func TestPairsInOneCell(t *testing.T) {
 		return Import(textTable{"p;ok", cell + ";1"}, Columns{Pair: "p", Correct: "ok"})
 	}
 	for cell, want := range map[string]Pair{
-		"2 | 7": {2, 7}, "2-7": {2, 7}, "2 - 7": {2, 7}, "2–7": {2, 7}, "12_7": {12, 7}, "(2, 7)": {2, 7}, "2 vs. 7": {2, 7},
+		"2 | 7": {2, 7}, "2-7": {2, 7}, "2 - 7": {2, 7}, "2–7": {2, 7}, "12_7": {12, 7}, "(2, 7)": {2, 7}, "2 vs. " +
+			"7": {2, 7},
 		"2\u00a07": {2, 7}, "-2 | -7": {-2, -7}, "2 | −7": {2, -7}, "2.5/.75": {2.5, 0.75},
 	} {
 		if got, err := read(cell); err != nil || got.Trials[0].Pair != want {
@@ -130,7 +132,8 @@ func TestBadImports(t *testing.T) {
 func TestWhereRefusesASecondSpelling(t *testing.T) {
 	for _, cell := range []string{"Test", "test."} {
 		refuses(t, `expected one spelling of "test"`, func() error {
-			return errorOf(Import(textTable{"p;ok;task", "2|7;1;test", "2|7;1;" + cell}, Columns{Pair: "p", Correct: "ok", Where: map[string]string{"task": "test"}}))
+			return errorOf(Import(textTable{"p;ok;task", "2|7;1;test", "2|7;1;" + cell}, Columns{Pair: "p",
+				Correct: "ok", Where: map[string]string{"task": "test"}}))
 		})
 	}
 }

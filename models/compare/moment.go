@@ -117,7 +117,8 @@ func (m *Moment) advance() (choice Choice, err error) {
 }
 
 func runaway(hook string, values Nodes) error {
-	return fmt.Errorf("the %s hook gave %v and %v; expected numbers within ±%g", hook, values.Left, values.Right, maxDrive)
+	return fmt.Errorf("the %s hook gave %v and %v; expected numbers within ±%g", hook, values.Left, values.Right,
+		maxDrive)
 }
 
 // A Cycle is a row of a trace.

@@ -81,7 +81,8 @@ func (n *Network) String() string {
 		return "untrained network"
 	}
 	p := n.params
-	return fmt.Sprintf("network choosing the %v number: 2 × %d units, %v links, %v rule, peak drive %.4g", p.Goal, n.lesson.units(), p.Links, p.Rule, n.peak)
+	return fmt.Sprintf("network choosing the %v number: 2 × %d units, %v links, %v rule, peak drive %.4g", p.Goal,
+		n.lesson.units(), p.Links, p.Rule, n.peak)
 }
 
 // Params returns what the network was trained with.
@@ -134,11 +135,13 @@ func (n *Network) learn(number float64, pattern []float64) (drives fieldDrives, 
 
 func (n *Network) fieldDrive(field int, number float64, pattern []float64) (Nodes, error) {
 	if len(pattern) != n.lesson.units() {
-		return Nodes{}, fmt.Errorf("the encoding gave %d units for %v, but the network was trained on %d", len(pattern), number, n.lesson.units())
+		return Nodes{}, fmt.Errorf("the encoding gave %d units for %v, but the network was trained on %d",
+			len(pattern), number, n.lesson.units())
 	}
 	drive := n.weights.drive(field, pattern)
 	if !drive.within(maxDrive) {
-		return Nodes{}, fmt.Errorf("the number %v drives the nodes by %.4g and %.4g, too much to compute with; scale the encoding down", number, drive.Left, drive.Right)
+		return Nodes{}, fmt.Errorf("the number %v drives the nodes by %.4g and %.4g, too much to compute with; "+
+			"scale the encoding down", number, drive.Left, drive.Right)
 	}
 	return drive, nil
 }

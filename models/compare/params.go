@@ -122,7 +122,8 @@ func PaperUpTo(largest int) Params {
 // the settings are ours: it is no replication. It panics unless largest is 2 to 200.
 func PlaceCode(largest int) Params {
 	if largest < 2 || largest > maxDeltaUnits {
-		panic(fmt.Errorf("compare.PlaceCode was given %d as the largest number; expected 2 to %d", largest, maxDeltaUnits))
+		panic(fmt.Errorf("compare.PlaceCode was given %d as the largest number; expected 2 to %d",
+			largest, maxDeltaUnits))
 	}
 	p := Paper()
 	p.Encoding, p.Links, p.Rule = magnitude.Place(largest), Crossed, Delta
@@ -147,7 +148,8 @@ func (p Params) check() error {
 	case p.Rule != Hebb && p.Rule != Delta:
 		return fmt.Errorf("parameter Rule is %d; expected compare.Hebb or compare.Delta", int(p.Rule))
 	case p.Goal == Smaller && p.Links != Crossed:
-		return errors.New("choosing the smaller number needs crossed links, by which a large number excites the other side; start from compare.PaperCrossed()")
+		return errors.New("choosing the smaller number needs crossed links, " +
+			"by which a large number excites the other side; start from compare.PaperCrossed()")
 	}
 	return cmp.Or(
 		p.Goal.check(),

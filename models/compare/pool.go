@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/internal/tally"
 )
 
@@ -123,7 +124,8 @@ func pool[K comparable](cells []Cell, key func(Cell) K) tally.Groups[K, tally.Ta
 		panic(err)
 	}
 	var g tally.Groups[K, tally.Tally]
-	for _, c := range cells {
+	for i, c := range cells {
+		bulk.Heed(i)
 		c.addTo(g.Of(key(c)))
 	}
 	return g

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/internal/tally"
 )
 
@@ -41,7 +42,8 @@ type Quantile struct {
 // those at 0.1, 0.3, 0.5, 0.7 and 0.9. Pass Correct(trials) to leave errors out.
 func Quantiles(trials []Trial, by Grouping, shares ...float64) ([]Quantile, error) {
 	if by < Overall || by > PerParticipant {
-		return nil, fmt.Errorf("the grouping is %d; expected compare.Overall, PerSplit, PerPair or PerParticipant", int(by))
+		return nil, fmt.Errorf("the grouping is %d; expected compare.Overall, PerSplit, PerPair or PerParticipant",
+			int(by))
 	}
 	if len(trials) == 0 {
 		return nil, errors.New("there are no trials to take quantiles of")
@@ -64,6 +66,9 @@ func Quantiles(trials []Trial, by Grouping, shares ...float64) ([]Quantile, erro
 		if err := t.check(); err != nil {
 			return nil, fmt.Errorf("trials[%d]: %w", i, err)
 		}
+		if err := bulk.Interrupted(i); err != nil {
+			return nil, err
+		}
 		key := by.key(t)
 		conditions.Of(key.condition)
 		participants.Of(key.participant)
@@ -75,12 +80,16 @@ func Quantiles(trials []Trial, by Grouping, shares ...float64) ([]Quantile, erro
 	}
 	var rows []Quantile
 	for _, key := range slices.SortedFunc(slices.Values(g.Keys), func(a, b label) int {
-		return cmp.Or(conditions[a.condition]-conditions[b.condition], participants[a.participant]-participants[b.participant], a.pair.compare(b.pair))
+		return cmp.Or(conditions[a.condition]-conditions[b.condition],
+			participants[a.participant]-participants[b.participant], a.pair.compare(b.pair))
 	}) {
 		s := g.Of(key)
-		slices.Sort(s.times)
+		if err := bulk.Sort(s.times); err != nil {
+			return nil, err
+		}
 		for _, p := range shares {
-			rows = append(rows, Quantile{key.condition, by.name(key), p, quantile(s.times, p), len(s.times), s.timeouts})
+			rows = append(rows, Quantile{key.condition, by.name(key), p, quantile(s.times, p), len(s.times),
+				s.timeouts})
 		}
 	}
 	return rows, nil

@@ -36,7 +36,8 @@ func (n *Network) begin(race *kernel.Trial, pair Pair, drive Nodes, rng *rand.Ra
 	if n.params.Start != nil {
 		start := n.params.Start(pair, rng)
 		if !start.within(1) {
-			return fmt.Errorf("the Start hook gave %v and %v for %s; expected activations from −1 to 1", start.Left, start.Right, pair.words())
+			return fmt.Errorf("the Start hook gave %v and %v for %s; expected activations from −1 to 1", start.Left,
+				start.Right, pair.words())
 		}
 		race.Activation = start.single()
 	}
@@ -114,11 +115,14 @@ func (e networkModel) Prepare(ctx context.Context, stimuli []trial.Stimulus) err
 			saturated++
 		}
 	}
-	const remedy = "Its peak drive is %.4g and the paper's %v; rescale it with compare.MatchGain(p, compare.Paper(), pairs)"
+	const remedy = "Its peak drive is %.4g and the paper's %v; rescale it with compare.MatchGain(p, compare.Paper(), " +
+		"pairs)"
 	if saturated > 0 {
-		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, so trials stall. "+remedy, saturated, len(stimuli), n.peak, paperPeak)
+		report.Warnf(ctx, "the network is saturated on %d of %d pairs: both nodes stay on despite the inhibition, "+
+			"so trials stall. "+remedy, saturated, len(stimuli), n.peak, paperPeak)
 	} else if n.unmatched() {
-		report.Warnf(ctx, "the network has the paper's Rate but another code or other training pairs, so its effects may only reflect its gain. "+remedy, n.peak, paperPeak)
+		report.Warnf(ctx, "the network has the paper's Rate but another code or other training pairs, "+
+			"so its effects may only reflect its gain. "+remedy, n.peak, paperPeak)
 	}
 	_, err := n.dynamicsFor(ctx, drives.lo, drives.hi, 1)
 	return err
@@ -188,7 +192,8 @@ func (e networkModel) Answer(ctx context.Context, spans []span, responses []tria
 }
 
 // lineUp begins every trial of the spans.
-func (n *Network) lineUp(ctx context.Context, spans []span, races []kernel.Trial, c *stream.Cursor) (driveRange, error) {
+func (n *Network) lineUp(ctx context.Context, spans []span, races []kernel.Trial, c *stream.Cursor) (driveRange,
+	error) {
 	drives := newDriveRange()
 	for _, s := range spans {
 		pair := pairOf(s.Stimulus)

@@ -61,7 +61,8 @@ func (w Welford) check(pair Pair) error {
 		return fmt.Errorf("the Welford model takes two different numbers, neither negative; got %s", pair.words())
 	}
 	if mean := w.mean(pair); !(mean > 0 && finite(mean)) {
-		return fmt.Errorf("an Intercept of %v and a Slope of %v give %s a mean time of %.4g; expected one above 0", w.Intercept, w.Slope, pair.words(), mean)
+		return fmt.Errorf("an Intercept of %v and a Slope of %v give %s a mean time of %.4g; expected one above 0",
+			w.Intercept, w.Slope, pair.words(), mean)
 	}
 	return cmp.Or(within("SD", w.SD, 0, 1e12), within("Guess", w.Guess, 0, 1))
 }
@@ -165,7 +166,8 @@ func (m LogANS) Respond(pair Pair, rng *rand.Rand) Response {
 }
 
 func checkANS(weber, guess float64, pair Pair) error {
-	return cmp.Or(positive("Weber", weber, 1e6), within("Guess", guess, 0, 1), positivePair("the approximate number system", pair))
+	return cmp.Or(positive("Weber", weber, 1e6), within("Guess", guess, 0, 1),
+		positivePair("the approximate number system", pair))
 }
 
 func withGuesses(z, guess float64) float64 {

@@ -12,7 +12,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"cogpad/internal/report"
+	_ "cogpad/internal/seeded"
 	"cogpad/models/magnitude"
+	"cogpad/models/trial"
 
 	"pgregory.net/rapid"
 )
@@ -36,7 +39,8 @@ func TestBatchesGiveWhatRespondGives(t *testing.T) {
 			t.Errorf("%s: the batch differs from single trials", name)
 		}
 		for i := 0; i < len(batched); i += 7 * design.Trials {
-			if trace := must(trained(changed(change)).Trace(t.Context(), batched[i].Pair, 3)); float64(len(trace)-1) != batched[i].RT {
+			if trace := must(trained(changed(change)).Trace(t.Context(), batched[i].Pair,
+				3)); float64(len(trace)-1) != batched[i].RT {
 				t.Errorf("%s: the trace of %v has %d cycles", name, batched[i], len(trace)-1)
 			}
 		}
@@ -49,7 +53,8 @@ func TestWorkersChangeNothing(t *testing.T) {
 		design := Design{Pairs: digits, Trials: 400, Workers: 1}
 		want := must(Run(t.Context(), model, design))
 		design.Workers = 3
-		if !slices.Equal(must(Run(t.Context(), model, design)), want) || !slices.Equal(Summarize(must(Simulate(t.Context(), model, design))), want) {
+		if !slices.Equal(must(Run(t.Context(), model, design)), want) ||
+			!slices.Equal(Summarize(must(Simulate(t.Context(), model, design))), want) {
 			t.Errorf("%v: three workers differ from one", model)
 		}
 	}
@@ -110,22 +115,26 @@ func TestConditionsHaveTheirOwnPairsModelAndGoal(t *testing.T) {
 	for _, c := range cells {
 		got = append(got, fmt.Sprint(c.Condition, c.Pair, c.ErrorRate, c.MeanRT == 7))
 	}
-	if want := []string{"plain{2 1} 0 false", "smaller{2 1} 1 false", "formula{1 2} 0 true", "formula{3 2} 0 true"}; !slices.Equal(got, want) {
+	if want := []string{"plain{2 1} 0 false", "smaller{2 1} 1 false", "formula{1 2} 0 true",
+		"formula{3 2} 0 true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestAPairListedTwiceMakesOneCell(t *testing.T) {
-	design := Design{Pairs: []Pair{{1, 2}, {1, 3}, {1, 2}}, Trials: 3, Participants: Numbered(2), Conditions: []Condition{{Name: "a"}, {Name: "b"}}}
+	design := Design{Pairs: []Pair{{1, 2}, {1, 3}, {1, 2}}, Trials: 3, Participants: Numbered(2),
+		Conditions: []Condition{{Name: "a"}, {Name: "b"}}}
 	cells := must(Run(t.Context(), uniform, design))
-	if len(cells) != 8 || cells[6].Trials != 6 || !slices.Equal(cells, Summarize(must(Simulate(t.Context(), uniform, design)))) {
+	if len(cells) != 8 || cells[6].Trials != 6 || !slices.Equal(cells,
+		Summarize(must(Simulate(t.Context(), uniform, design)))) {
 		t.Errorf("got %v", cells)
 	}
 }
 
 func TestTimeoutsAndTiesAreReported(t *testing.T) {
 	ctx, warned := listening()
-	cells := must(Run(ctx, trained(changed(func(p *Params) { p.Noise = 0 })), Design{Pairs: []Pair{{4, 4}, {1, 9}}, Trials: 5}))
+	cells := must(Run(ctx, trained(changed(func(p *Params) { p.Noise = 0 })), Design{Pairs: []Pair{{4, 4}, {1, 9}},
+		Trials: 5}))
 	if tie := cells[0]; tie.TimeoutRate != 1 || !math.IsNaN(tie.MeanRT) || !math.IsNaN(tie.ErrorRate) {
 		t.Errorf("a tie with no noise gave %+v", tie)
 	}
@@ -144,16 +153,56 @@ func TestCancellingStopsEveryKindOfRun(t *testing.T) {
 				return trained(changed(func(p *Params) { p.Stop = func(Moment) Choice { stop(); return None } }))
 			},
 			"trial hook": func(stop func()) Model {
-				return trained(changed(func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { stop(); return Nodes{} } }))
+				return trained(changed(func(p *Params) {
+					p.Start = func(Pair,
+						*rand.Rand) Nodes {
+						stop()
+						return Nodes{}
+					}
+				}))
 			},
 		} {
 			ctx, cancel := context.WithCancel(t.Context())
 			var calls atomic.Int64
-			_, err := Run(ctx, model(func() { cancel(); calls.Add(1) }), Design{Pairs: digits, Trials: 1e9, Workers: workers})
+			_, err := Run(ctx, model(func() { cancel(); calls.Add(1) }),
+				Design{Pairs: digits, Trials: 1e9, Workers: workers})
 			if !errors.Is(err, context.Canceled) || calls.Load() > int64(workers) {
 				t.Errorf("%s: got %v after %d calls", name, err, calls.Load())
 			}
 		}
+	}
+}
+
+func TestCallsWithNoContextHeedTheirCallers(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	defer report.Serve(ctx)()
+	many := slices.Repeat(trialsOf(Pair{1, 2}, Left, 500), 20_000)
+	for _, call := range []func() error{
+		func() error { return errorOf(Train(PaperUpTo(200), Pairs(1, 200))) },
+		func() error { return errorOf(Quantiles(many, Overall)) },
+		func() error { Summarize(many); return nil },
+		func() error { return errorOf(magnitude.Similarity(magnitude.Bar(9), []float64{1, 2})) },
+	} {
+		refuses(t, "context canceled", call)
+	}
+	if _, err := Train(Paper(), digits); err != nil {
+		t.Errorf("a short call, such as an interrupted fit makes, gave %v", err)
+	}
+}
+
+func TestAsModelAndAsTrialsKeepWhatAModelDoes(t *testing.T) {
+	walk := Diffusion{Drift: 3, Bound: 0.7, NonDecision: 320, Scale: Log}
+	design := Design{Pairs: Against(5, 1, 9), Trials: 20, Goal: Smaller, Participants: Numbered(2)}
+	trials := Correct(must(Simulate(t.Context(), walk, design)))
+	general := AsTrials(trials)
+	for i, log := range must(trial.LogLikelihoods(AsModel(walk, Smaller), general)) {
+		if FromTrial(general[i]) != trials[i] || !general[i].Correct() || log != walk.LogLikelihood(trials[i]) {
+			t.Fatalf("%v became %v, with a log likelihood of %v", trials[i], general[i], log)
+		}
+	}
+	if back, ok := FromModel(AsModel(walk, Smaller)); !ok || back != walk || !general[0].Window().CorrectOnly {
+		t.Errorf("got %v and %v", back, general[0].Window())
 	}
 }
 
@@ -172,16 +221,17 @@ func TestBadDesigns(t *testing.T) {
 		model  Model
 		design Design
 	}{
-		"Trials is 0":                    {net, Design{Pairs: digits}},
-		"has no Pairs":                   {net, Design{Trials: 1}},
-		"model is nil":                   {nil, Design{Pairs: digits, Trials: 1}},
-		"untrained":                      {(*Network)(nil), Design{Pairs: digits, Trials: 1}},
-		"cannot represent 10":            {net, Design{Pairs: Pairs(1, 10), Trials: 1}},
-		"NaN against 1":                  {net, Design{Pairs: []Pair{{math.NaN(), 1}}, Trials: 1}},
-		"same Goal":                      {net, Design{Pairs: digits, Trials: 1, Goal: Smaller}},
-		`participants are named "a"`:     {net, Design{Pairs: digits, Trials: 1, Participants: []string{"a", "a"}}},
-		`condition "x": the design has`:  {net, Design{Trials: 1, Conditions: []Condition{{Name: "x"}}}},
-		"conditions' Goals differ":       {net, Design{Pairs: digits, Trials: 1, Goal: Smaller, Conditions: []Condition{{Name: "a", Goal: Larger}, {Name: "b", Goal: Smaller}}}},
+		"Trials is 0":                   {net, Design{Pairs: digits}},
+		"has no Pairs":                  {net, Design{Trials: 1}},
+		"model is nil":                  {nil, Design{Pairs: digits, Trials: 1}},
+		"untrained":                     {(*Network)(nil), Design{Pairs: digits, Trials: 1}},
+		"cannot represent 10":           {net, Design{Pairs: Pairs(1, 10), Trials: 1}},
+		"NaN against 1":                 {net, Design{Pairs: []Pair{{math.NaN(), 1}}, Trials: 1}},
+		"same Goal":                     {net, Design{Pairs: digits, Trials: 1, Goal: Smaller}},
+		`participants are named "a"`:    {net, Design{Pairs: digits, Trials: 1, Participants: []string{"a", "a"}}},
+		`condition "x": the design has`: {net, Design{Trials: 1, Conditions: []Condition{{Name: "x"}}}},
+		"conditions' Goals differ": {net, Design{Pairs: digits, Trials: 1, Goal: Smaller,
+			Conditions: []Condition{{Name: "a", Goal: Larger}, {Name: "b", Goal: Smaller}}}},
 		"Run sums up any":                {net, Design{Pairs: digits, Trials: math.MaxInt}},
 		"keeps at most":                  {net, Design{Pairs: digits, Trials: 1e6}},
 		"left 1, right 2: the RT is NaN": {answering(Response{Left, math.NaN()}), Design{Pairs: digits, Trials: 1}},

@@ -1,12 +1,14 @@
 package compare
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/magnitude"
 )
 
@@ -68,7 +70,8 @@ func MatchGain(p, reference Params, pairs []Pair) (Params, error) {
 		return Params{}, fmt.Errorf("the reference: %w", err)
 	}
 	if !(net.peak > 0 && target.peak > 0) {
-		return Params{}, fmt.Errorf("the peak drives are %v and, for the reference, %v; both must be above 0 to be matched", net.peak, target.peak)
+		return Params{}, fmt.Errorf("the peak drives are %v and, for the reference, %v; "+
+			"both must be above 0 to be matched", net.peak, target.peak)
 	}
 	if p.Rule == Delta {
 		p.Gain *= target.peak / net.peak
@@ -98,8 +101,8 @@ func newLesson(p Params, pairs []Pair) (*lesson, error) {
 		return nil, errors.New("there are no pairs to train on; expected a list such as compare.Pairs(1, 9)")
 	}
 	index := map[float64]int32{}
-	for _, pair := range pairs {
-		if err := pair.check(); err != nil {
+	for i, pair := range pairs {
+		if err := cmp.Or(pair.check(), bulk.Interrupted(i)); err != nil {
 			return nil, err
 		}
 		if pair.Left == pair.Right {
@@ -124,8 +127,12 @@ func newLesson(p Params, pairs []Pair) (*lesson, error) {
 	}
 	total := 0.0
 	for i, pair := range pairs {
+		if err := bulk.Interrupted(i); err != nil {
+			return nil, err
+		}
 		left, right := index[pair.Left], index[pair.Right]
-		l.examples[i] = example{[2]int32{left, right}, int32(p.Goal.Answer(pair) - Left), frequencies[left] * frequencies[right]}
+		l.examples[i] = example{[2]int32{left, right}, int32(p.Goal.Answer(pair) - Left),
+			frequencies[left] * frequencies[right]}
 		total += l.examples[i].weight
 	}
 	if total == 0 || math.IsInf(total, 0) {

@@ -105,7 +105,8 @@ func (r Response) check() error {
 		return fmt.Errorf("the Choice is %d; expected compare.Left, compare.Right or compare.None", int(r.Choice))
 	}
 	if r.Choice != None && !(r.RT >= 0 && finite(r.RT)) {
-		return fmt.Errorf("the RT is %v; expected a finite time of 0 or more, or the Choice compare.None for a time-out", r.RT)
+		return fmt.Errorf("the RT is %v; expected a finite time of 0 or more, "+
+			"or the Choice compare.None for a time-out", r.RT)
 	}
 	return nil
 }

@@ -61,10 +61,13 @@ func (n *Network) WithWeights(list []Weight) (*Network, error) {
 	w := newWeights(n.lesson.units())
 	for _, e := range append(n.Weights(), list...) {
 		if e.Field != Left && e.Field != Right || e.Unit < 1 || e.Unit > n.lesson.units() {
-			return nil, fmt.Errorf("there is no unit %d in the field %v; expected the field compare.Left or compare.Right, and a unit from 1 to %d", e.Unit, e.Field, n.lesson.units())
+			return nil, fmt.Errorf("there is no unit %d in the field %v; "+
+				"expected the field compare.Left or compare.Right, "+
+				"and a unit from 1 to %d", e.Unit, e.Field, n.lesson.units())
 		}
 		if !finite(e.ToLeft) || !finite(e.ToRight) {
-			return nil, fmt.Errorf("the weights of unit %d in the %v field are %v and %v; expected finite numbers", e.Unit, e.Field, e.ToLeft, e.ToRight)
+			return nil, fmt.Errorf("the weights of unit %d in the %v field are %v and %v; expected finite numbers",
+				e.Unit, e.Field, e.ToLeft, e.ToRight)
 		}
 		to := w[e.Field-Left]
 		to[0][e.Unit-1], to[1][e.Unit-1] = e.ToLeft, e.ToRight

@@ -252,7 +252,8 @@ func TestExtremeParametersGiveNumbers(t *testing.T) {
 			ExGaussian{Mu: size(), Sigma: size(), Tau: size()},
 		} {
 			m, ms := trial.MethodsOf(model), 1000*size()
-			trials, err := trial.Simulate(t.Context(), model, trial.Design{Stimuli: []trial.Stimulus{twoSided}, Trials: 1})
+			trials, err := trial.Simulate(t.Context(), model,
+				trial.Design{Stimuli: []trial.Stimulus{twoSided}, Trials: 1})
 			log, p := m.LogLikelihood(done(twoSided, "upper", ms)), m.CDF(twoSided, "upper", ms)
 			if err != nil || !(log < math.Inf(1) && p >= 0 && p <= 1+1e-6) {
 				t.Fatalf("%+v at %v ms gave %v, %v, %v and %v", model, ms, trials, err, log, p)

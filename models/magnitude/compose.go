@@ -17,7 +17,8 @@ import (
 func PlaceValue(places ...Encoding) Encoding {
 	const maxPlaces = 15 // beyond this a float64 drops digits
 	if len(places) < 2 || len(places) > maxPlaces {
-		panic(fmt.Errorf("a place-value code needs a code for each of 2 to %d places, as in PlaceValue(tens, units); got %d", maxPlaces, len(places)))
+		panic(fmt.Errorf("a place-value code needs a code for each of 2 to %d places, as in PlaceValue(tens, units); "+
+			"got %d", maxPlaces, len(places)))
 	}
 	places = slices.Clone(places)
 	limit := math.Pow10(len(places))

@@ -47,9 +47,11 @@ func (l Line) Numbers() []float64 {
 	gaps := (l.To - l.From) / l.step()
 	switch {
 	case !(gaps >= 0 && l.step() > 0) || math.IsInf(l.Step, 0):
-		panic(fmt.Errorf("a code cannot run from %v to %v in steps of %v; expected a rising range and a positive step", l.From, l.To, l.step()))
+		panic(fmt.Errorf("a code cannot run from %v to %v in steps of %v; "+
+			"expected a rising range and a positive step", l.From, l.To, l.step()))
 	case gaps >= maxUnits:
-		panic(fmt.Errorf("a code from %v to %v would have %.0f units; the limit is %d, so use a magnitude.Line with a larger Step", l.From, l.To, gaps+1, maxUnits))
+		panic(fmt.Errorf("a code from %v to %v would have %.0f units; the limit is %d, "+
+			"so use a magnitude.Line with a larger Step", l.From, l.To, gaps+1, maxUnits))
 	case !nearlyWhole(gaps):
 		panic(fmt.Errorf("steps of %v from %v do not land on %v", l.step(), l.From, l.To))
 	}
@@ -130,7 +132,8 @@ func (l Line) discrete(name string, lowest int, activity func(distance int) floa
 	return func(n float64) []float64 {
 		position := (n - l.From) / l.step()
 		if !nearlyWhole(position) || position < float64(lowest)-slack || position > float64(size-1)+slack {
-			refuse("this %s code cannot represent %v: it holds %.10g to %v in steps of %v", name, n, l.From+float64(lowest)*l.step(), l.To, l.step())
+			refuse("this %s code cannot represent %v: it holds %.10g to %v in steps of %v", name, n,
+				l.From+float64(lowest)*l.step(), l.To, l.step())
 		}
 		units := make([]float64, size)
 		for i := range units {

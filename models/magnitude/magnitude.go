@@ -11,10 +11,13 @@
 package magnitude
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+
+	"cogpad/internal/report"
 )
 
 // An Encoding gives the activity of each input unit for the number n. It must
@@ -49,7 +52,8 @@ func Encode(code Encoding, n float64) (units []float64, err error) {
 	}
 	for i, unit := range units {
 		if math.IsNaN(unit) || math.IsInf(unit, 0) {
-			return nil, fmt.Errorf("the encoding gave %v in unit %d of the number %v; expected finite values", unit, i+1, n)
+			return nil, fmt.Errorf("the encoding gave %v in unit %d of the number %v; expected finite values", unit,
+				i+1, n)
 		}
 	}
 	return units, nil
@@ -59,19 +63,33 @@ func Encode(code Encoding, n float64) (units []float64, err error) {
 // refuses a code whose rows differ in length, or that varies between calls.
 func Patterns(code Encoding, numbers []float64) ([][]float64, error) {
 	rows := make([][]float64, len(numbers))
+	var done int // units so far
+	// Only a long call heeds Ctrl-C, so that a fit can still build its best model after one.
+	interrupted := func(units int) error {
+		if done += units; done < 1<<20 {
+			return nil
+		}
+		return report.Caller().Err()
+	}
 	for i, n := range numbers {
 		units, err := Encode(code, n)
-		if err != nil {
+		if err := cmp.Or(err, interrupted(len(units))); err != nil {
 			return nil, err
 		}
 		if i > 0 && len(units) != len(rows[0]) {
-			return nil, fmt.Errorf("the encoding gave a length of %d for the number %v, but %d for %v; expected the same length for every number", len(rows[0]), numbers[0], len(units), n)
+			return nil, fmt.Errorf("the encoding gave a length of %d for the number %v, but %d for %v; "+
+				"expected the same length for every number", len(rows[0]), numbers[0], len(units), n)
 		}
 		rows[i] = units
 	}
 	for i, n := range numbers {
+		if err := interrupted(len(rows[i])); err != nil {
+			return nil, err
+		}
 		if again, err := Encode(code, n); err != nil || !slices.Equal(again, rows[i]) {
-			return nil, fmt.Errorf("the encoding gave different units for %v on a second call; a code is computed once and kept, so for one that draws random numbers use the per-trial hook, compare.Params.NoisyEncoding", n)
+			return nil, fmt.Errorf("the encoding gave different units for %v on a second call; "+
+				"a code is computed once and kept, so for one that draws random numbers use the per-trial hook, "+
+				"compare.Params.NoisyEncoding", n)
 		}
 	}
 	return rows, nil

@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"cogpad/internal/report"
 )
 
 // Similarity returns the cosine between the codes of every two numbers. Row i
@@ -24,13 +26,23 @@ func Similarity(code Encoding, numbers []float64) (*mat.Dense, error) {
 	for i, row := range rows {
 		length := floats.Norm(row, 2)
 		if length == 0 {
-			return nil, fmt.Errorf("the code of %v has no active unit, so its cosine with others is undefined", numbers[i])
+			return nil, fmt.Errorf("the code of %v has no active unit, so its cosine with others is undefined",
+				numbers[i])
 		}
 		floats.ScaleTo(directions.RawRowView(i), 1/length, row)
 	}
-	var cosines mat.Dense
-	cosines.Mul(directions, directions.T())
-	return &cosines, nil
+	// Taking some rows at a time lets Ctrl-C in between.
+	const block = 64
+	cosines := mat.NewDense(len(rows), len(rows), nil)
+	for from := 0; from < len(rows); from += block {
+		if err := report.Caller().Err(); err != nil {
+			return nil, err
+		}
+		to := min(from+block, len(rows))
+		some := cosines.Slice(from, to, 0, len(rows)).(*mat.Dense)
+		some.Mul(directions.Slice(from, to, 0, len(rows[0])), directions.T())
+	}
+	return cosines, nil
 }
 
 // A Likeness is a row of SimilarityTable.

@@ -75,6 +75,7 @@ func Cross(base Stimulus, factors ...Factor) []Stimulus {
 		crossed := make([]Stimulus, 0, len(stimuli)*len(f.levels))
 		for _, s := range stimuli {
 			for _, level := range f.levels {
+				bulk.Heed(len(crossed))
 				crossed = append(crossed, s.With(f.name, level))
 			}
 		}

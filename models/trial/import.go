@@ -182,7 +182,8 @@ func (s *sieve) filter() error {
 				cmp.Or(suggest.Clause(value, levels), fmt.Sprintf("; its values include %q", few(levels))))
 		}
 		for _, row := range s.rows {
-			if cell := column[row]; !matches(cell) && cells.Folded(strings.TrimRight(cell, ". ")) == cells.Folded(value) {
+			if cell := column[row]; !matches(cell) && cells.Folded(strings.TrimRight(cell,
+				". ")) == cells.Folded(value) {
 				return cells.Bad(name, row, cell, fmt.Sprintf("one spelling of %q, to know whether Where means that "+
 					"row; mend the cell, or pick the rows with the table's own Where", value))
 			}

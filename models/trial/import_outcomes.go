@@ -223,7 +223,8 @@ func (s *sieve) score(row int, column string, right bool) (answer string, err er
 		return t.Answer(), nil
 	case s.Choice != "" && t.Answer() != "":
 		if t.Correct() != right {
-			return "", fmt.Errorf("columns %q and %q disagree in row %d (counting from 0): for %v the choice %q is %s, "+
+			return "", fmt.Errorf("columns %q and %q disagree in row %d (counting from 0): "+
+				"for %v the choice %q is %s, "+
 				"but is scored as %s; check the keys and the instruction, or name only the column that you trust",
 				s.Choice, column, row, t.Stimulus, t.Choice, verdict(t.Correct()), verdict(right))
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/internal/cells"
 )
 
@@ -56,7 +57,8 @@ func (s *sieve) extend(key func(row int) string, change func(old Stimulus, row i
 		key  string
 	}
 	made := map[step]Stimulus{}
-	for _, row := range s.rows {
+	for i, row := range s.rows {
+		bulk.Heed(i)
 		t := &s.trials[row]
 		at := step{t.content, key(row)}
 		changed, ok := made[at]

@@ -32,7 +32,9 @@ func (s *sieve) readTimes() error {
 		return err
 	}
 	times, notNumbers := s.table.Floats(s.RT)
-	worded := slices.ContainsFunc(s.rows, func(row int) bool { return column[row] != "" && isNoResponseWord(column[row]) })
+	worded := slices.ContainsFunc(s.rows, func(row int) bool {
+		return column[row] != "" && isNoResponseWord(column[row])
+	})
 	if notNumbers != nil && len(s.dropped) == 0 && !worded && len(s.NoResponse) == 0 {
 		return notNumbers
 	}
@@ -118,7 +120,7 @@ func (s *sieve) blankPileUp() {
 	var slowest, next float64
 	counts := map[float64]int{}
 	for _, row := range s.rows {
-		if t := &s.trials[row]; t.Choice != "" && t.RT > s.median && !s.impossible(t.RT) {
+		if t := &s.trials[row]; t.Choice != "" && t.RT > 0 && !s.impossible(t.RT) {
 			if counts[t.RT]++; t.RT > slowest {
 				slowest, next = t.RT, slowest
 			} else if t.RT > next && t.RT < slowest {
@@ -126,9 +128,10 @@ func (s *sieve) blankPileUp() {
 			}
 		}
 	}
-	if counts[slowest] < 3 || counts[slowest] <= 2*counts[next] || slices.ContainsFunc(s.rows, func(row int) bool {
-		return s.trials[row].RT == slowest && s.trials[row].Correct()
-	}) {
+	if next == 0 || counts[slowest] < 3 || counts[slowest] <= 2*counts[next] || slices.ContainsFunc(s.rows,
+		func(row int) bool {
+			return s.trials[row].RT == slowest && s.trials[row].Correct()
+		}) {
 		return
 	}
 	for _, row := range s.rows {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"cogpad/models/internal/bulk"
 	"cogpad/models/internal/tally"
 )
 
@@ -74,6 +75,9 @@ func Summarize(trials []Trial, by ...string) ([]Cell, error) {
 	byParticipant, byCondition := slices.Contains(by, "Participant"), slices.Contains(by, "Condition")
 	sums, parts := newSums(), map[*content]Stimulus{}
 	for i := range trials {
+		if err := bulk.Interrupted(i); err != nil {
+			return nil, err
+		}
 		t := &trials[i]
 		part, ok := parts[t.content]
 		if !ok {

@@ -3,6 +3,8 @@ package trial
 import (
 	"fmt"
 	"unique"
+
+	"cogpad/models/internal/bulk"
 )
 
 // A Window says which responses could have been among some trials, so that a fit can allow for those that could not.
@@ -95,6 +97,7 @@ func trim(trials []Trial, w Window) []Trial {
 	var last unique.Handle[Window]
 	left := leftOut{}
 	for i, t := range trials {
+		bulk.Heed(i)
 		if i == 0 || t.window != last {
 			last, mark = t.window, mark.WithWindow(t.Window().and(w))
 		}

@@ -13,7 +13,8 @@ const (
 // CheckRows refuses a design that is too large to lay out.
 func CheckRows(rows int) error {
 	if rows > MaxRows {
-		return fmt.Errorf("the design has %d cells (participants × conditions × stimuli); the limit is %d", rows, MaxRows)
+		return fmt.Errorf("the design has %d cells (participants × conditions × stimuli); the limit is %d", rows,
+			MaxRows)
 	}
 	return nil
 }
@@ -24,12 +25,5 @@ func Allocate[Trial any](ctx context.Context, trials int) ([]Trial, error) {
 		return nil, fmt.Errorf("the design has %d trials, and Simulate keeps at most %d; Run sums up any number",
 			trials, MaxKept)
 	}
-	allocated := make(chan []Trial, 1)
-	go func() { allocated <- make([]Trial, 0, trials) }()
-	select {
-	case room := <-allocated:
-		return room, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return await(ctx, func() []Trial { return make([]Trial, 0, trials) })
 }

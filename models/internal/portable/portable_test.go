@@ -33,7 +33,8 @@ func TestFunctionsAgreeWithPackageMath(t *testing.T) {
 		near("Exp", x, Exp(x), math.Exp(x), 5e-324)
 	}
 	near("Log", 5e-324, Log(5e-324), -1074*math.Ln2, 1e-12)
-	if !math.IsNaN(Exp(math.NaN())) || !math.IsNaN(Log(-1)) || !math.IsNaN(Above(math.NaN())) || !math.IsInf(Log(0), -1) {
+	if !math.IsNaN(Exp(math.NaN())) || !math.IsNaN(Log(-1)) || !math.IsNaN(Above(math.NaN())) || !math.IsInf(Log(0),
+		-1) {
 		t.Error("a special value is wrong")
 	}
 }
