@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"strconv"
 
+	"cogpad/internal/mirror"
 	"cogpad/models/internal/bulk"
 )
 
@@ -49,8 +51,21 @@ type Factor struct {
 	levels []any
 }
 
-// Levels is a factor for Cross, whose levels are numbers, strings or bools.
-func Levels(name string, levels ...any) Factor { return Factor{name, levels} }
+// Levels is a factor for Cross, whose levels are numbers, strings or bools, or slices of those.
+func Levels(name string, levels ...any) Factor {
+	f := Factor{name: name}
+	for _, level := range levels {
+		list := mirror.Of(level)
+		if list.Kind() != reflect.Slice {
+			f.levels = append(f.levels, level)
+			continue
+		}
+		for i := range list.Data.Len() {
+			f.levels = append(f.levels, list.Index(i).Interface())
+		}
+	}
+	return f
+}
 
 // Cross returns a copy of base for every combination of the factors' levels, with the last factor changing fastest.
 // It panics on a factor with no levels, or on more than two million combinations.

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	grid    = Cross(Choose("a", "b").WithAnswer("a"), Levels("x", 1, 2, 3), Levels("cue", "on", "off"))
+	grid    = Cross(Choose("a", "b").WithAnswer("a"), Levels("x", []int{1, 2}, 3), Levels("cue", "on", "off"))
 	uniform = modelFunc(func(s Stimulus, rng *rand.Rand) Response {
 		return Response{s.Options()[rng.IntN(2)], 1000 * rng.Float64()}
 	})

@@ -21,10 +21,10 @@ type Summary struct {
 
 // A Cell sums up the trials that share a participant, a condition and a stimulus, or some of those.
 type Cell struct {
-	Participant string // may be empty
-	Condition   string // may be empty
-	Stimulus           // the covariates that the trials share
-	Summary            // of those trials
+	Participant string      // may be empty
+	Condition   string      // may be empty
+	Stimulus    `table:"-"` // the covariates that the trials share
+	Summary                 // of those trials
 
 	choices []count
 }

@@ -26,10 +26,10 @@ func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // A Trial is one response, a person's or a model's.
 type Trial struct {
-	Participant string // who responded; may be empty
-	Condition   string // the condition's name; may be empty
-	Stimulus           // what was shown
-	Response           // the choice and its time
+	Participant string      // who responded; may be empty
+	Condition   string      // the condition's name; may be empty
+	Stimulus    `table:"-"` // what was shown
+	Response                // the choice and its time
 
 	window  unique.Handle[Window]
 	trimmed *[]Trial // the participant's trials just before this one that were left out, from which they still learnt
