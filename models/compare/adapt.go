@@ -32,9 +32,23 @@ func choiceOf(option string) Choice {
 
 func responseOf(r trial.Response) Response { return Response{choiceOf(r.Choice), r.RT} }
 
-// stimulus has no covariates but the two numbers, since those name a trial's random stream.
-func (p Pair) stimulus(goal Goal) trial.Stimulus {
-	return sides.With("left", p.Left).With("right", p.Right).WithAnswer(goal.Answer(p).option())
+// A maker makes the stimuli of pairs. They have no covariates but the two numbers, since those name a trial's random
+// stream. It keeps each left half, which a large design uses many times.
+type maker map[half]trial.Stimulus
+
+type half struct {
+	left   float64
+	answer Choice
+}
+
+func (m maker) stimulus(p Pair, goal Goal) trial.Stimulus {
+	h := half{p.Left, goal.Answer(p)}
+	s, ok := m[h]
+	if !ok {
+		s = sides.WithAnswer(h.answer.option()).With("left", p.Left)
+		m[h] = s
+	}
+	return s.With("right", p.Right)
 }
 
 func pairOf(s trial.Stimulus) Pair { return Pair{s.Number("left"), s.Number("right")} }
@@ -54,14 +68,14 @@ func AsTrials(trials []Trial) []trial.Trial {
 		Pair
 		Goal
 	}
-	stimuli := map[kind]trial.Stimulus{}
+	stimuli, halves := map[kind]trial.Stimulus{}, maker{}
 	general := make([]trial.Trial, len(trials))
 	var marked trial.Trial
 	for i, t := range trials {
 		bulk.Heed(i)
 		s, ok := stimuli[kind{t.Pair, t.Goal}]
 		if !ok {
-			s = t.stimulus(t.Goal).With("distance", roundedLevel(t.larger()-t.smaller())).
+			s = halves.stimulus(t.Pair, t.Goal).With("distance", roundedLevel(t.larger()-t.smaller())).
 				With("size", roundedLevel(t.Left+t.Right)).With("ratio", roundedLevel(t.larger()/t.smaller())).
 				With("goal", t.Goal.String())
 			stimuli[kind{t.Pair, t.Goal}] = s

@@ -103,13 +103,14 @@ func (d Design) general(ctx context.Context, model Model) (general trial.Design,
 		if err := bulk.CheckRows((len(goals) + len(c.Pairs)) * max(1, len(d.Participants))); err != nil {
 			return general, nil, err
 		}
-		stimuli := make([]trial.Stimulus, len(c.Pairs))
+		stimuli, halves := make([]trial.Stimulus, len(c.Pairs)), maker{}
 		for i, pair := range c.Pairs {
 			if err := ctx.Err(); err != nil {
 				return general, nil, err
 			}
-			stimuli[i], goals = pair.stimulus(c.Goal), append(goals, c.Goal)
+			stimuli[i] = halves.stimulus(pair, c.Goal)
 		}
+		goals = append(goals, slices.Repeat([]Goal{c.Goal}, len(c.Pairs))...)
 		general.Conditions = append(general.Conditions,
 			trial.Condition{Name: c.Name, Stimuli: stimuli, Model: AsModel(c.Model, c.Goal)})
 	}

@@ -23,6 +23,8 @@ type row struct {
 	Trial
 	key   stream.Key
 	actor *actor
+	// alone is whether no other row has the same participant and covariates.
+	alone bool
 }
 
 // An actor is a model, with what has been found out about it.
@@ -44,7 +46,8 @@ func newPlan(ctx context.Context, model Model, design Design) (*plan, error) {
 	if d.Workers > 0 {
 		p.workers = min(p.workers, d.Workers)
 	}
-	b := planner{plan: p, model: model, listings: map[stream.Key]int{}, people: map[string]*actor{}}
+	b := planner{plan: p, model: model, people: map[string]*actor{}}
+	b.listings = make(map[stream.Key]listing, rows/max(1, len(d.Participants)))
 	if err := b.addRows(ctx); err != nil {
 		return nil, err
 	}
@@ -52,6 +55,7 @@ func newPlan(ctx context.Context, model Model, design Design) (*plan, error) {
 		if err := a.engine.Prepare(ctx, a.stimuli); err != nil {
 			return nil, inCondition(a.condition, err)
 		}
+		a.stimuli = nil
 	}
 	return p, nil
 }
@@ -62,10 +66,12 @@ func (p *plan) total() int { return len(p.rows) * p.Trials }
 type planner struct {
 	*plan
 	model    Model
-	listings map[stream.Key]int // how often each participant has met each stimulus
+	listings map[stream.Key]listing // by participant and covariates
 	people   map[string]*actor
 	engines  []*actor
 }
+
+type listing struct{ times, lastRow int32 }
 
 func (b *planner) addRows(ctx context.Context) error {
 	deadline := Window{Deadline: b.Deadline}
@@ -112,8 +118,12 @@ func (b *planner) add(ctx context.Context, t Trial, shared **actor, model Model,
 		return inCondition(t.Condition, err)
 	}
 	key := t.streams(stream.Trials.Seed(b.Seed).WithText(t.Participant))
-	b.rows = append(b.rows, row{t, key.With(uint64(b.listings[key])), a})
-	b.listings[key]++
+	before := b.listings[key]
+	b.listings[key] = listing{before.times + 1, int32(len(b.rows))}
+	if before.times > 0 {
+		b.rows[before.lastRow].alone = false
+	}
+	b.rows = append(b.rows, row{t, key.With(uint64(before.times)), a, before.times == 0})
 	return nil
 }
 

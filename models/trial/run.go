@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"cogpad/models/internal/bulk"
+	"cogpad/models/internal/tally"
 )
 
 // Simulate puts a model through a design, and returns its trials, up to 20 million. In a design that is Like people's
@@ -42,25 +43,32 @@ func Run(ctx context.Context, model Model, design Design) ([]Cell, error) {
 	if err != nil {
 		return nil, err
 	}
-	sums, places := newSums(), make([]int, len(p.rows))
+	sums, places := newSums(), make([]int32, len(p.rows))
+	if p.Like == nil {
+		sums.cells, sums.tallies = make([]Cell, 0, len(p.rows)), make([]tally.Tally, 0, len(p.rows))
+	}
 	for i := range p.rows {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		places[i] = sums.place(p.rows[i].Participant, p.rows[i].Condition, p.rows[i].Stimulus)
+		place := sums.place
+		if p.rows[i].alone {
+			place = sums.open
+		}
+		places[i] = int32(place(cellKey{p.rows[i].Participant, p.rows[i].Condition, p.rows[i].Stimulus}))
 	}
 	err = p.execute(ctx, func(row int, t Trial, responses []Response) {
-		sum, window := &sums.Values[places[row]], t.Window()
+		window := t.Window()
 		for _, t.Response = range responses {
 			if window.keeps(&t) {
-				sum.add(&t)
+				sums.add(int(places[row]), &t)
 			}
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return sums.cells(), nil
+	return sums.finish(), nil
 }
 
 // Stream is Simulate for any number of trials: it hands them to take and keeps none. Each call has some responses to

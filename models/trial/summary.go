@@ -94,10 +94,9 @@ func Summarize(trials []Trial, by ...string) ([]Cell, error) {
 		if byCondition {
 			condition = t.Condition
 		}
-		place := sums.place(participant, condition, part)
-		sums.Values[place].add(t)
+		sums.add(sums.place(cellKey{participant, condition, part}), t)
 	}
-	cells := sums.cells()
+	cells := sums.finish()
 	// Shares are shown for the options that every trial offers.
 	if len(trials) > 0 && !slices.ContainsFunc(trials, func(t Trial) bool {
 		return !slices.Equal(t.Options(), trials[0].Options())
@@ -160,7 +159,9 @@ func sortCells(cells []Cell, by []string) {
 
 // sums gathers trials into cells.
 type sums struct {
-	tally.Groups[cellKey, sum]
+	cells   []Cell
+	tallies []tally.Tally
+	places  map[cellKey]int
 	stimuli interner
 }
 
@@ -169,33 +170,41 @@ type cellKey struct {
 	stimulus               Stimulus
 }
 
-type sum struct {
-	tally   tally.Tally
-	choices []count
+func newSums() *sums { return &sums{places: map[cellKey]int{}, stimuli: newInterner()} }
+
+// place returns the index of a cell, which it opens if need be.
+func (s *sums) place(key cellKey) int {
+	key.stimulus = s.stimuli.of(key.stimulus)
+	place, ok := s.places[key]
+	if !ok {
+		place = s.open(key)
+		s.places[key] = place
+	}
+	return place
 }
 
-func newSums() *sums { return &sums{stimuli: newInterner()} }
-
-func (s *sums) place(participant, condition string, stimulus Stimulus) int {
-	return s.Place(cellKey{participant, condition, s.stimuli.of(stimulus)})
+// open adds a cell that place will not find.
+func (s *sums) open(key cellKey) int {
+	s.cells = append(s.cells, Cell{Participant: key.participant, Condition: key.condition, Stimulus: key.stimulus})
+	s.tallies = append(s.tallies, tally.Tally{})
+	return len(s.cells) - 1
 }
 
-func (s *sum) add(t *Trial) {
-	tally.Add(&s.tally, t.Choice, t.Answer(), t.RT)
-	for i := range s.choices {
-		if s.choices[i].choice == t.Choice {
-			s.choices[i].trials++
+func (s *sums) add(place int, t *Trial) {
+	tally.Add(&s.tallies[place], t.Choice, t.Answer(), t.RT)
+	c := &s.cells[place]
+	for i := range c.choices {
+		if c.choices[i].choice == t.Choice {
+			c.choices[i].trials++
 			return
 		}
 	}
-	s.choices = append(s.choices, count{t.Choice, 1})
+	c.choices = append(c.choices, count{t.Choice, 1})
 }
 
-func (s *sums) cells() []Cell {
-	cells := make([]Cell, len(s.Keys))
-	for i, key := range s.Keys {
-		sum := &s.Values[i]
-		cells[i] = Cell{key.participant, key.condition, key.stimulus, Summary(sum.tally.Totals()), sum.choices}
+func (s *sums) finish() []Cell {
+	for i := range s.cells {
+		s.cells[i].Summary = Summary(s.tallies[i].Totals())
 	}
-	return cells
+	return s.cells
 }
