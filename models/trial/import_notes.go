@@ -149,7 +149,7 @@ func (s *sieve) noteReversals() {
 		}
 	}
 	if len(names) > 0 {
-		s.note("wrong far more often than guessing would be, as if the keys were swapped: participant %s",
-			listed(names))
+		s.note("wrong far more often than guessing would be, as if the keys were swapped or the instruction "+
+			"misread: participant %s", listed(names))
 	}
 }
