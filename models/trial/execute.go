@@ -54,11 +54,22 @@ func (p *plan) execute(ctx context.Context, take func(row int, t Trial, response
 		finished += len(b.responses)
 		report.Progress(ctx, "trials", finished, p.total())
 	}
-	run := p.inBatches
+	divide := p.inBatches
 	if p.learns || p.InOrder {
-		run = p.inSessions
+		divide = p.inSessions
 	}
-	if err := run(ctx, deliver); err != nil {
+	jobs, do := divide()
+	if each := p.total() / jobs; each > bulk.MaxKept {
+		return fmt.Errorf("each participant has %d trials in sequence; the limit is %d", each, bulk.MaxKept)
+	}
+	checkFields := p.watchFields()
+	err := bulk.InOrder(ctx, p.workers, jobs, func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error {
+		if err := do(ctx, job, b, w); err != nil || job > 0 {
+			return err
+		}
+		return checkFields(ctx, b, w)
+	}, deliver)
+	if err != nil {
 		return err
 	}
 	if timeouts > p.total()/100 {
@@ -68,14 +79,16 @@ func (p *plan) execute(ctx context.Context, take func(row int, t Trial, response
 	return nil
 }
 
+// A worker fills a batch with the trials of one job.
+type worker func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error
+
 // inBatches runs trials that do not depend on each other, a row's together.
-func (p *plan) inBatches(ctx context.Context, deliver func(*batch)) error {
+func (p *plan) inBatches() (jobs int, do worker) {
 	size := plainBatch
 	if p.rows[0].actor.engine != nil {
 		size = engineBatch
 	}
-	jobs := (p.total() + size - 1) / size
-	return bulk.InOrder(ctx, p.workers, jobs, func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error {
+	return (p.total() + size - 1) / size, func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error {
 		from, to := job*size, min((job+1)*size, p.total())
 		b.reset(to - from)
 		for from < to {
@@ -105,11 +118,11 @@ func (p *plan) inBatches(ctx context.Context, deliver func(*batch)) error {
 			responses = responses[s.Count:]
 		}
 		return nil
-	}, deliver)
+	}
 }
 
 // inSessions runs each participant's trials one after another. With Like, each repetition is a session of its own.
-func (p *plan) inSessions(ctx context.Context, deliver func(*batch)) error {
+func (p *plan) inSessions() (jobs int, do worker) {
 	var people tally.Groups[string, []int]
 	for i := range p.rows {
 		own := people.Of(p.rows[i].Participant)
@@ -118,11 +131,8 @@ func (p *plan) inSessions(ctx context.Context, deliver func(*batch)) error {
 	sessions := 1
 	if p.Like != nil {
 		sessions = p.Trials
-	} else if each := p.total() / len(people.Keys); each > bulk.MaxKept {
-		return fmt.Errorf("each participant has %d trials in sequence; the limit is %d", each, bulk.MaxKept)
 	}
-	jobs := len(people.Keys) * sessions
-	return bulk.InOrder(ctx, p.workers, jobs, func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error {
+	return len(people.Keys) * sessions, func(ctx context.Context, job int, b *batch, w *bulk.Workspace) error {
 		p.schedule(b, people.Values[job/sessions], job%sessions)
 		remembered := &memory{}
 		for i := range b.spans {
@@ -142,7 +152,7 @@ func (p *plan) inSessions(ctx context.Context, deliver func(*batch)) error {
 			return errStateInFields
 		}
 		return nil
-	}, deliver)
+	}
 }
 
 // schedule lists the trials of one participant's rows in the order in which they are done.

@@ -9,9 +9,6 @@ import (
 // run side by side, and so that a fit can give each trial other parameters.
 type memory map[string][]float64
 
-var errStateInFields = errors.New("the model has a Learn method but never uses Memory, so what one participant " +
-	"learnt would pass to the next; expected it to keep its state in t.Memory(name, size), and not in its own fields")
-
 const maxMemory = 100_000_000
 
 // Memory returns the numbers that this participant keeps under a name, which are 0 at first. A model's Learn method

@@ -35,6 +35,30 @@ type hoarder struct{ trials float64 }
 func (h *hoarder) Respond(Stimulus, *rand.Rand) Response { return Response{"a", h.trials} }
 func (h *hoarder) Learn(Trial)                           { h.trials++ }
 
+// A repeater is faster when the last stimulus was the same, which it notes in a field. It also counts its calls.
+type repeater struct {
+	saving, last float64
+	calls        int
+}
+
+func (r *repeater) Respond(s Stimulus, _ *rand.Rand) Response {
+	response := Response{"a", 500}
+	if r.calls++; r.last == s.Number("x") {
+		response.RT -= r.saving
+	}
+	r.last = s.Number("x")
+	return response
+}
+
+func TestStateInFieldsIsRefusedWhereItWouldLeak(t *testing.T) {
+	design := Design{Stimuli: grid, Trials: 300, Participants: Numbered(2), Workers: 1}
+	refuses(t, "in its own fields", func() error { return errorOf(Run(t.Context(), &repeater{saving: 30}, design)) })
+	must(Run(t.Context(), &repeater{saving: 0}, design))
+	design.InOrder = true
+	design.Person = func(string, *rand.Rand) (Model, error) { return &repeater{saving: 30}, nil }
+	prints(t, must(Summarize(must(Simulate(t.Context(), nil, design)), "Answer"))[0].MeanRT, "485")
+}
+
 func TestWorkersChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(4))
 	for _, model := range []Model{uniform, counter{}} {
@@ -175,16 +199,16 @@ func TestMistakesAreNamed(t *testing.T) {
 		model  Model
 		design Design
 	}{
-		"has no Stimuli":       {uniform, Design{Trials: 1}},
-		"model is nil":         {nil, once},
-		"trials in all":        {uniform, Design{Stimuli: grid, Trials: math.MaxInt}},
-		"leave those out":      {uniform, Design{Stimuli: grid, Like: []Trial{{}}}},
-		`answer to x 1`:        {uniform, Design{Stimuli: []Stimulus{grid[0].WithAnswer("z")}, Trials: 1}},
-		`the Choice is "c"`:    {doing(func(Stimulus) {}), once},
-		`did you mean "cue"?`:  {doing(func(s Stimulus) { s.Text("Cue") }), once},
-		`is the text "on"`:     {doing(func(s Stimulus) { s.Number("cue") }), once},
-		"have a method Learn":  {doing(func(s Stimulus) { s.Memory("a", 1) }), once},
-		"not in its own field": {new(hoarder), once},
+		"has no Stimuli":      {uniform, Design{Trials: 1}},
+		"model is nil":        {nil, once},
+		"trials in all":       {uniform, Design{Stimuli: grid, Trials: math.MaxInt}},
+		"leave those out":     {uniform, Design{Stimuli: grid, Like: []Trial{{}}}},
+		`answer to x 1`:       {uniform, Design{Stimuli: []Stimulus{grid[0].WithAnswer("z")}, Trials: 1}},
+		`the Choice is "c"`:   {doing(func(Stimulus) {}), once},
+		`did you mean "cue"?`: {doing(func(s Stimulus) { s.Text("Cue") }), once},
+		`is the text "on"`:    {doing(func(s Stimulus) { s.Number("cue") }), once},
+		"have a method Learn": {doing(func(s Stimulus) { s.Memory("a", 1) }), once},
+		"in its own fields":   {new(hoarder), once},
 	} {
 		refuses(t, expected, func() error { return errorOf(Simulate(t.Context(), c.model, c.design)) })
 	}

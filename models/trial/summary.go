@@ -64,10 +64,10 @@ func (c Cell) Columns(yield func(name string, value any) bool) {
 	c.columnsBetween(labels(c.Participant, c.Condition), append(after, column{"TimeoutRate", c.TimeoutRate}), yield)
 }
 
-// Summarize returns a Cell for each combination of the named covariates, among which may be "Participant" and
-// "Condition". With no names it gives one for all the trials. Numbers are sorted, and text keeps the order in which it
-// first appears. Every trial weighs the same, and errors count towards the mean times: pass Correct(trials) to leave
-// them out.
+// Summarize returns a Cell for each combination of the named covariates, among which may be "Participant",
+// "Condition" and "Answer". With no names it gives one for all the trials. Numbers are sorted, and text keeps the
+// order in which it first appears. Every trial weighs the same, and errors count towards the mean times: pass
+// Correct(trials) to leave them out.
 func Summarize(trials []Trial, by ...string) ([]Cell, error) {
 	if err := cmp.Or(checkTrials(trials), distinct("groupings", by)); err != nil {
 		return nil, err
@@ -109,17 +109,20 @@ func Summarize(trials []Trial, by ...string) ([]Cell, error) {
 	return cells, nil
 }
 
-// only returns the named covariates, with no options and no answer.
+// only returns the named covariates, with no options, and with the answer only if it is named.
 func (s Stimulus) only(names []string) (part Stimulus, err error) {
 	for _, name := range names {
 		if name == "Participant" || name == "Condition" {
 			continue
 		}
-		c := s.find(name)
-		if c == nil {
-			return part, s.unknown(name)
+		if c := s.find(name); c != nil {
+			part = part.with(*c)
+		} else if name == "Answer" {
+			part = part.WithAnswer(s.Answer())
+		} else {
+			return part, fmt.Errorf(`%w (the other groupings are "Participant", "Condition" and "Answer")`,
+				s.unknown(name))
 		}
-		part = part.with(*c)
 	}
 	return part, nil
 }
@@ -143,6 +146,8 @@ func sortCells(cells []Cell, by []string) {
 				key = float64(order.Of(c.Participant))
 			case name == "Condition":
 				key = float64(order.Of(c.Condition))
+			case name == "Answer" && !c.Has(name):
+				key = float64(order.Of(c.Answer()))
 			case numeric:
 				key = c.Number(name)
 			default:
