@@ -1,43 +1,14 @@
 package compare
 
 import (
-	"fmt"
-	"math"
 	"slices"
-	"strconv"
-	"strings"
 	"testing"
 
+	"cogpad/models/internal/tabletest"
 	"cogpad/models/trial"
 )
 
-// A textTable is lines of cells parted by semicolons, the first being the header.
-type textTable []string
-
-func (t textTable) Len() int { return len(t) - 1 }
-
-func (t textTable) Strings(name string) (cells []string, err error) {
-	column := slices.Index(strings.Split(t[0], ";"), name)
-	if column < 0 {
-		return nil, fmt.Errorf("no column %q", name)
-	}
-	for _, line := range t[1:] {
-		cells = append(cells, strings.Split(line, ";")[column])
-	}
-	return cells, nil
-}
-
-func (t textTable) Floats(name string) (numbers []float64, err error) {
-	cells, err := t.Strings(name)
-	for _, cell := range cells {
-		n := math.NaN()
-		if cell != "" && err == nil {
-			n, err = strconv.ParseFloat(cell, 64)
-		}
-		numbers = append(numbers, n)
-	}
-	return numbers, err
-}
+type textTable = tabletest.Table
 
 func TestImportAccountsForEveryRow(t *testing.T) {
 	got := must(Import(textTable{

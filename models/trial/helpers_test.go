@@ -2,14 +2,12 @@ package trial
 
 import (
 	"fmt"
-	"math"
 	"math/rand/v2"
-	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	_ "cogpad/internal/seeded"
+	"cogpad/models/internal/tabletest"
 )
 
 func must[T any](value T, err error) T {
@@ -48,35 +46,4 @@ type modelFunc func(Stimulus, *rand.Rand) Response
 
 func (f modelFunc) Respond(s Stimulus, rng *rand.Rand) Response { return f(s, rng) }
 
-// A textTable is lines of cells parted by semicolons, the first being the header.
-type textTable []string
-
-func (t textTable) Len() int { return len(t) - 1 }
-
-func (t textTable) Strings(name string) (cells []string, err error) {
-	column := slices.Index(strings.Split(t[0], ";"), name)
-	if column < 0 {
-		return nil, fmt.Errorf("no column %q", name)
-	}
-	for _, line := range t[1:] {
-		cells = append(cells, strings.Split(line, ";")[column])
-	}
-	return cells, nil
-}
-
-func (t textTable) Floats(name string) (numbers []float64, err error) {
-	cells, err := t.Strings(name)
-	for _, cell := range cells {
-		n := math.NaN()
-		if cell != "" && err == nil {
-			n, err = strconv.ParseFloat(cell, 64)
-		}
-		numbers = append(numbers, n)
-	}
-	return numbers, err
-}
-
-// with adds a line several times.
-func (t textTable) with(times int, line string) textTable {
-	return slices.Concat(t, slices.Repeat(textTable{line}, times))
-}
+type textTable = tabletest.Table

@@ -61,14 +61,14 @@ func TestTheUsualCodesMeanNoResponse(t *testing.T) {
 		"f;99;9;9999", "f;No Response;0;NaN", "f;miss;0;2000", "f;f;0;99999",
 	} {
 		for _, c := range []Columns{byKey, declared, byScore} {
-			im, err := Import(answered.with(3, line), c)
+			im, err := Import(answered.With(3, line), c)
 			if err != nil || im.String() != "kept 3 of 6 rows\n  dropped 3: no response" {
 				t.Errorf("%q with %+v gave %v, %v", line, c, im, err)
 			}
 		}
 	}
 	byKey.NoResponse = []string{"Space"}
-	prints(t, must(Import(answered.with(1, "f;space;0;300"), byKey)).Dropped, "[{no response 1 3}]")
+	prints(t, must(Import(answered.With(1, "f;space;0;300"), byKey)).Dropped, "[{no response 1 3}]")
 }
 
 func TestCodesThatAreRealResponsesStay(t *testing.T) {
@@ -110,26 +110,26 @@ func TestImportedTrialsRememberTheirWindow(t *testing.T) {
 }
 
 func TestDoubtfulDataAreNamed(t *testing.T) {
-	sound := textTable{"file;who;hand;kind;key;rt"}.with(30, "a.csv;ann;L;f;f;500").with(3, "a.csv;ann;L;j;f;600")
+	sound := textTable{"file;who;hand;kind;key;rt"}.With(30, "a.csv;ann;L;f;f;500").With(3, "a.csv;ann;L;j;f;600")
 	c := Columns{Participant: "who", Condition: "hand", Answer: "kind", Choice: "key", RT: "rt"}
 	for expected, table := range map[string]textTable{
-		`participant "bob" (100%)`:             sound.with(15, "b.csv;bob;L;f;j;500"),
-		`"ann" in condition "R" (100%)`:        sound.with(15, "a.csv;ann;R;f;j;500"),
-		`participant, "ann", as "a.csv" and`:   sound.with(1, "b.csv;ann;L;f;f;500"),
-		"dropped 1: an impossible time":        sound.with(1, "a.csv;ann;L;f;f;3600000"),
-		"such as 12 ms in row 33":              sound.with(1, "a.csv;ann;L;f;f;12"),
-		"check the keys and the instruction":   sound.with(300, "a.csv;ann;L;j;f;500"),
-		`participant "bob" has a median time `: sound.with(5, "b.csv;bob;L;f;f;0.5"),
+		`participant "bob" (100%)`:             sound.With(15, "b.csv;bob;L;f;j;500"),
+		`"ann" in condition "R" (100%)`:        sound.With(15, "a.csv;ann;R;f;j;500"),
+		`participant, "ann", as "a.csv" and`:   sound.With(1, "b.csv;ann;L;f;f;500"),
+		"dropped 1: an impossible time":        sound.With(1, "a.csv;ann;L;f;f;3600000"),
+		"such as 12 ms in row 33":              sound.With(1, "a.csv;ann;L;f;f;12"),
+		"check the keys and the instruction":   sound.With(300, "a.csv;ann;L;j;f;500"),
+		`participant "bob" has a median time `: sound.With(5, "b.csv;bob;L;f;f;0.5"),
 	} {
 		if im, err := Import(table, c); !strings.Contains(fmt.Sprint(im, err), expected) {
 			t.Errorf("got %v and %v, expected %q", im, err, expected)
 		}
 	}
 	// One who guesses, and one whose sessions are in files named after them, are no cause for doubt.
-	fine := sound.with(8, "sub-07_run1.csv;7;L;f;j;500").with(6, "sub-07_run2.csv;7;L;f;f;4000")
+	fine := sound.With(8, "sub-07_run1.csv;7;L;f;j;500").With(6, "sub-07_run2.csv;7;L;f;f;4000")
 	prints(t, must(Import(fine, c)), "kept 47 of 47 rows")
 	c.NumberedWithin = "file"
-	im := must(Import(sound.with(1, "b.csv;ann;L;f;f;500"), c))
+	im := must(Import(sound.With(1, "b.csv;ann;L;f;f;500"), c))
 	prints(t, []any{im.Notes, im.Trials[33].Participant}, "[[] b.csv/ann]")
 }
 
