@@ -274,7 +274,7 @@ func TestDigitsAreFixed(t *testing.T) {
 			}
 		}
 	}
-	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "5aed4a58a979324c" {
+	if got := fmt.Sprintf("%.8x", digest.Sum(nil)); got != "06d5381646f41356" {
 		t.Errorf("got %s", got)
 	}
 }

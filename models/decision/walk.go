@@ -130,24 +130,50 @@ func (w walk) quantile(p float64) float64 {
 	return u
 }
 
-// densityOverStarts is the mean density over starts within half of the walk's own. As a function of the start it is
-// close to a normal curve, so only the part within reach of that curve's highest point is summed.
+// densityOverStarts is the mean density over starts within half of the walk's own.
 func (w walk) densityOverStarts(half, u float64) float64 {
-	if half == 0 {
-		return w.density(u)
-	}
-	mean, sd := float64(-w.drift*u), math.Sqrt(u*(1+float64(w.driftSD*w.driftSD*u)))
 	lo, hi := w.start-half, w.start+half
-	nearest := (min(max(mean, lo), hi) - mean) / sd
-	reach := float64(math.Sqrt(float64(nearest*nearest)+40) * sd)
-	lo, hi = max(lo, mean-reach), min(hi, mean+reach)
-	steepest := (max(mean-lo, hi-mean)/sd + 2) / sd
-	if 1-hi < 5*u { // near the other bound, its image matters, and changes as exp(2·start/u)
-		steepest += 1.5 / u
+	spread := 1 + float64(w.driftSD*w.driftSD*u)
+	switch {
+	case half == 0:
+		return w.density(u)
+	case u > 1 || half < 1e-4:
+		// Here the closed form would lose its digits, and the density changes slowly with the start.
+		steepest := (math.Abs(w.drift)+hi/u)/spread + 3
+		return integrate(func(start float64) float64 {
+			return walk{start, w.drift, w.driftSD}.density(u)
+		}, lo, hi, steepest*(hi-lo)/5) / (2 * half)
 	}
-	return integrate(func(start float64) float64 {
-		return walk{start, w.drift, w.driftSD}.density(u)
-	}, lo, hi, steepest*(hi-lo)/5) / (2 * half)
+	// Image k is smaller than the start's own term by exp(−2k(w + k)/u).
+	const negligible = 24
+	sum := w.imageOverStarts(0, lo, hi, u, spread)
+	for k := 1.0; 2*k*(k-hi) < negligible*u; k++ {
+		sum += w.imageOverStarts(-k, lo, hi, u, spread)
+		if 2*k*(k+lo) < negligible*u {
+			sum += w.imageOverStarts(k, lo, hi, u, spread)
+		}
+	}
+	return max(0, sum) / u / math.Sqrt(2*math.Pi*u*spread) / (half + half)
+}
+
+// imageOverStarts integrates one image's term over the start x. With σ² = u·spread, the term is
+//
+//	(x + 2k)·exp(−(x + vu)²/2σ² − 2k(x + k)/u)
+//
+// which is a line times a normal curve whose mean is −vu − 2k·spread.
+func (w walk) imageOverStarts(k, lo, hi, u, spread float64) float64 {
+	variance, moved := float64(u*spread), float64(w.drift*u)
+	curve := func(x float64) float64 { return portable.Exp(-(x+moved)*(x+moved)/(2*variance) - 2*k*(x+k)/u) }
+	mean, scale := -moved-float64(2*k*spread), math.Sqrt(2*variance)
+	atLo, atHi := curve(lo), curve(hi)
+	// These are the curve's areas beyond each end, on the side away from its mean.
+	beyondLo := float64(atLo * portable.Erfcx(math.Abs(lo-mean)/scale))
+	beyondHi := float64(atHi * portable.Erfcx(math.Abs(hi-mean)/scale))
+	area := math.Abs(beyondLo - beyondHi)
+	if lo < mean && mean < hi {
+		area = float64(2*curve(mean)) - beyondLo - beyondHi
+	}
+	return float64(variance*(atLo-atHi)) + float64((mean+k+k)*area*scale*(math.SqrtPi/2))
 }
 
 // cdfOverStarts is the mean of cdf over starts within half of the walk's own.
