@@ -129,10 +129,14 @@ func (s seam) Body(slot *machine.Slot) (fn *translate.Function) {
 		return nil
 	}
 	defer func() { _ = recover() }() // a callee that is refused fails only when it is called
+	return s.held(slot)
+}
+
+func (l *Linker) held(slot *machine.Slot) *translate.Function {
 	if slot.Peek() == nil {
-		s.resolvers[slot]()
+		l.resolvers[slot]()
 	}
-	return s.sources[slot.Peek()]
+	return l.sources[slot.Peek()]
 }
 
 func (s seam) Depend(slot *machine.Slot) {

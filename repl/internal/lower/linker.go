@@ -63,7 +63,7 @@ func New(front *check.Program, lib *library.Library) *Linker {
 			dependents: map[*machine.Slot]map[*machine.Function]bool{},
 		},
 	}
-	lib.Machine.Outliving = l.outlive
+	lib.Machine.Outliving, lib.Machine.Judge = l.outlive, l.judge
 	return l
 }
 

@@ -9,6 +9,7 @@ import (
 	"unsafe"
 
 	"cogpad/internal/report"
+	"cogpad/internal/sharing"
 	"cogpad/repl/internal/assume"
 	"cogpad/stdlib/binding"
 )
@@ -23,6 +24,8 @@ type Library interface {
 
 // A Machine runs one session's code.
 type Machine struct {
+	Judge sharing.Judge // for its scripts' values. Set it before any runs
+
 	library    Library
 	stray      func(*Panic)
 	natives    sync.Map     // reflect.Type → *Type
