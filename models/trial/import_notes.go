@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -26,11 +27,11 @@ func listed(items []string) string {
 	return text
 }
 
-// noteSharedIDs names the ids that several files hold, in a table that read.Tables stacked. Files that are named
-// after an id are that person's sessions.
+// noteSharedIDs names the ids that several files hold, in a table that read.Tables stacked. Files whose names
+// differ only after the id are that person's sessions.
 func (s *sieve) noteSharedIDs() {
 	files, err := s.table.Strings("file")
-	if err != nil || s.NumberedWithin != "" || s.Participant == "file" {
+	if err != nil || s.NumberedWithin != "" || s.Participant == "file" || !stacked(files) {
 		return
 	}
 	var people tally.Groups[string, map[string]bool]
@@ -44,7 +45,7 @@ func (s *sieve) noteSharedIDs() {
 	var shared, example []string
 	for i, id := range people.Keys {
 		own := slices.Sorted(maps.Keys(people.Values[i]))
-		if len(own) > 1 && slices.ContainsFunc(own, func(file string) bool { return !namedAfter(file, id) }) {
+		if len(own) > 1 && !areSessions(own, id) {
 			if shared = append(shared, fmt.Sprintf("%q", id)); example == nil {
 				example = own
 			}
@@ -56,21 +57,29 @@ func (s *sieve) noteSharedIDs() {
 	}
 }
 
+// stacked tells the files that rows came from, each in one run, from a column of pictures or sounds.
+func stacked(files []string) bool {
+	runs := slices.Compact(slices.Clone(files))
+	return distinct("files", runs) == nil
+}
+
 var token = regexp.MustCompile(`\pL+|0*(\d+)`)
 
-// namedAfter reports whether an id's letters and numbers stand in a file's name, as 7 does in sub-007_run2.
-func namedAfter(file, id string) bool {
-	tokens := func(text string) string {
-		joined := " "
-		for _, match := range token.FindAllStringSubmatch(strings.ToLower(text), -1) {
-			if match[1] != "" {
-				match[0] = match[1]
-			}
-			joined += match[0] + " "
-		}
-		return joined
+// tokens spells out a name's words and numbers, so that the id 7 is found in sub-007_run2.
+func tokens(name string) string {
+	joined := " "
+	for _, match := range token.FindAllStringSubmatch(strings.ToLower(name), -1) {
+		joined += cmp.Or(match[1], match[0]) + " "
 	}
-	return strings.Contains(tokens(file), tokens(id))
+	return joined
+}
+
+func areSessions(files []string, id string) bool {
+	first, _, _ := strings.Cut(tokens(files[0]), tokens(id))
+	return !slices.ContainsFunc(files, func(file string) bool {
+		before, _, found := strings.Cut(tokens(file), tokens(id))
+		return !found || before != first
+	})
 }
 
 // noteAnticipations counts responses that came too soon to have seen the stimulus, in a task that is far slower.
@@ -129,7 +138,8 @@ func (s *sieve) noteReversals() {
 		}
 	}
 	// Trials that say only whether they were correct may have had many options, and the task may just be hard.
-	if !chanceIsKnown && all.correct < all.byChance {
+	easy := slices.ContainsFunc(people.Values, func(r record) bool { return r.correct > 0.8*r.responses })
+	if !chanceIsKnown && all.correct < all.byChance && !easy {
 		return
 	}
 	var names []string

@@ -133,11 +133,28 @@ func TestDoubtfulDataAreNamed(t *testing.T) {
 	prints(t, []any{im.Notes, im.Trials[33].Participant}, "[[] b.csv/ann]")
 }
 
-func TestFilesOfLaboratoriesAreNotTakenForSessions(t *testing.T) {
-	table := textTable{"file;who;ok", "2024-1/north.csv;1;1", "2024-1/south.csv;1;1", "lab1.csv;2;1", "lab2.csv;2;1"}
-	if notes := must(Import(table, Columns{Participant: "who", Correct: "ok"})).Notes; len(notes) != 1 {
-		t.Errorf("got %q", notes)
+func TestWhichFilesShareAnID(t *testing.T) {
+	for files, shared := range map[string]bool{
+		"north/s01.csv south/s01.csv":         true,
+		"lab1.csv lab2.csv":                   true,
+		"s01_day1.csv s01_day2.csv":           false,
+		"sub-s1/a/rt.tsv sub-s1/b/rt.tsv":     false,
+		"cat.png dog.png cat.png giraffe.png": false,
+	} {
+		table := textTable{"file;who;ok"}
+		for file := range strings.FieldsSeq(files) {
+			table = table.With(1, file+";s01;1")
+		}
+		if notes := must(Import(table, Columns{Participant: "who", Correct: "ok"})).Notes; (notes != nil) != shared {
+			t.Errorf("%s gave %q", files, notes)
+		}
 	}
+}
+
+func TestAHardTaskIsNoReversal(t *testing.T) {
+	ann, c := textTable{"who;ok"}.With(40, "ann;0").With(8, "ann;1"), Columns{Participant: "who", Correct: "ok"}
+	prints(t, len(must(Import(ann.With(9, "bob;0").With(9, "bob;1"), c)).Notes), "0")
+	prints(t, len(must(Import(ann.With(20, "bob;1"), c)).Notes), "1")
 }
 
 func TestBadImports(t *testing.T) {
