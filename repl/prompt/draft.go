@@ -27,7 +27,7 @@ func (d *draft) take(line string) (m move) {
 		after = strings.Join(strings.FieldsFunc(line[at+size:], isMove), "")
 	}
 	if m == moveBreak {
-		indent := len(before) - len(strings.TrimLeft(before, tabText))
+		indent := len(before) - len(strings.TrimLeft(before, tabMark+" "))
 		before += breakMark + before[:indent]
 	}
 	above := strings.Split(before, breakMark)
