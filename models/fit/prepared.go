@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"cogpad/models/fit/internal/search"
 	"cogpad/models/internal/prepared"
@@ -18,22 +17,39 @@ func init() {
 }
 
 func (o Options) prepareLikelihoods(ctx context.Context, model Model, trials any) (*prepared.Study, error) {
-	o.Target = Likelihood
 	studies, err := o.prepare(ctx, Options.readTrials, trials, model)
 	if err != nil {
 		return nil, err
 	}
 	s := studies[0]
-	if !s.exact() {
-		return nil, model.explain(errors.New("the data have no times, and it has no CDF to give the probability of a choice"))
+	if !s.exact() || s.options.Target == Quantiles {
+		return nil, model.explain(errors.New("it gives these trials no likelihood, which a hierarchical fit needs; " +
+			"expected a LogLikelihood method, or a CDF if the data have no times"))
 	}
-	ready := &prepared.Study{Trials: s.trials, Workers: s.workers}
-	for k, c := range s.coefficients {
-		b := s.blocks[c.block]
-		ready.Coefficients = append(ready.Coefficients, prepared.Coefficient{
-			Label: s.estimate(k).label(), Name: b.Name, Condition: c.condition, Term: c.term,
-			Min: b.Min, Max: b.Max, Logged: b.logged,
-		})
+	pooled, err := s.newProblem(s.everyTrial(), 1)
+	if err != nil {
+		return nil, s.model.explain(err)
+	}
+	ready := &prepared.Study{Trials: s.trials, Workers: s.workers, Timed: s.options.Target == Likelihood && !s.timeless}
+	ready.Groups = func(by []string) ([]trial.Stimulus, error) {
+		whole := solution{problem: pooled}
+		if len(by) == 0 {
+			by = whole.usualGroupings()
+		}
+		return whole.groupsBy(by)
+	}
+	for _, b := range s.blocks {
+		rows, err := s.rows(&b, s.trials)
+		if err != nil {
+			return nil, s.model.explain(err)
+		}
+		for i, c := range s.coefficients[b.first : b.first+b.count] {
+			from, to := b.starts(s.typicalTime)
+			ready.Coefficients = append(ready.Coefficients, prepared.Coefficient{
+				Label: s.estimate(b.first + i).label(), Name: b.Name, Condition: c.condition, Term: c.term,
+				Min: b.Min, Max: b.Max, Logged: b.logged, Low: b.at(from), High: b.at(to), Weights: rows.Column(i),
+			})
+		}
 	}
 	names, own := s.participants()
 	for i, name := range names {
@@ -104,13 +120,13 @@ func (l likelihood) Simulate(ctx context.Context, coefficients []float64, replic
 	return generator{l.study, l.used, coefficients}.simulate(ctx, replication)
 }
 
-func (l likelihood) Fit(ctx context.Context) (coefficients, errors []float64, err error) {
-	solved, err := l.solvePart(ctx, l.used, 1, withEverything)
+func (l likelihood) Verify(ctx context.Context, coefficients []float64) (doubt string, err error) {
+	models, err := l.newCast(coefficients)
+	if err == nil {
+		doubt, err = l.verify(ctx, models)
+	}
 	if err != nil {
-		return nil, nil, inParticipant(l.name, err)
+		return "", l.model.explain(err)
 	}
-	for _, e := range slices.DeleteFunc(solved.estimates(), func(e Estimate) bool { return e.Status == fixed }) {
-		coefficients, errors = append(coefficients, e.Value), append(errors, e.SE)
-	}
-	return coefficients, errors, nil
+	return doubt, nil
 }

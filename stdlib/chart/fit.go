@@ -59,10 +59,7 @@ func layOutFit(rows []fit.Agreement, place func(fit.Agreement) (title, series st
 		if i < 0 {
 			i, panels = len(panels), append(panels, &fitPanel{title: title})
 		}
-		var x any = r.Group.Text(r.Group.Names()[0])
-		if name := r.Group.Names()[0]; r.Group.IsNumber(name) {
-			x = r.Group.Number(name)
-		}
+		x := placeOnAxis(r.Group)
 		if panels[i].model = append(panels[i].model, fitPoint{x, r.Model, series}); !math.IsNaN(r.Data) {
 			panels[i].data = append(panels[i].data, fitPoint{x, r.Data, series})
 		}
@@ -78,13 +75,29 @@ func (p *fitPanel) chart(x, y, legend string) Chart {
 	return c
 }
 
-// otherGroups names a row's group, but for what is on the axis.
-func otherGroups(r fit.Agreement) (parts []string) {
-	for _, name := range r.Group.Names()[1:] {
-		if r.Group.IsNumber(name) {
-			parts = append(parts, name+" "+r.Group.Text(name))
+// covariates are what a group of trials shares.
+type covariates interface {
+	Names() []string
+	IsNumber(name string) bool
+	Number(name string) float64
+	Text(name string) string
+}
+
+// placeOnAxis is a group's first covariate, a number or a word.
+func placeOnAxis(group covariates) any {
+	if name := group.Names()[0]; group.IsNumber(name) {
+		return group.Number(name)
+	}
+	return group.Text(group.Names()[0])
+}
+
+// otherGroups names a group, but for what is on the axis.
+func otherGroups(group covariates) (parts []string) {
+	for _, name := range group.Names()[1:] {
+		if group.IsNumber(name) {
+			parts = append(parts, name+" "+group.Text(name))
 		} else {
-			parts = append(parts, r.Group.Text(name))
+			parts = append(parts, group.Text(name))
 		}
 	}
 	return parts
@@ -104,7 +117,7 @@ func sharePanels(rows []fit.Agreement) (charts []Chart) {
 	}
 	timed := slices.ContainsFunc(rows, func(r fit.Agreement) bool { return r.Measure != "share" })
 	for _, p := range layOutFit(rows, func(r fit.Agreement) (title, series string, drawn bool) {
-		others := strings.Join(otherGroups(r), ", ")
+		others := strings.Join(otherGroups(r.Group), ", ")
 		if len(responses) == 2 {
 			return "", others, r.Measure == "share" && r.Response == responses[0]
 		}
@@ -118,9 +131,9 @@ func sharePanels(rows []fit.Agreement) (charts []Chart) {
 func timePanels(rows []fit.Agreement) (charts []Chart) {
 	for _, p := range layOutFit(rows, func(r fit.Agreement) (title, series string, drawn bool) {
 		if r.Measure == "mean" {
-			return "Mean times", strings.Join(otherGroups(r), ", "), true
+			return "Mean times", strings.Join(otherGroups(r.Group), ", "), true
 		}
-		return strings.Join(append([]string{r.Response}, otherGroups(r)...), ", "), r.Measure, r.Measure != "share"
+		return strings.Join(append([]string{r.Response}, otherGroups(r.Group)...), ", "), r.Measure, r.Measure != "share"
 	}) {
 		legend := "Quantile"
 		if p.title == "Mean times" {

@@ -17,6 +17,9 @@ type Coefficient struct {
 	// Min and Max are the parameter's bounds. They bound the coefficient itself only if it has no Term.
 	Min, Max float64
 	Logged   bool // its formula is of the parameter's logarithm
+	// Low and High are where the parameter usually lies, in a task with these times. They are Min and Max if that is unknown.
+	Low, High float64
+	Weights   []float64 // on each of the Study's trials
 }
 
 // A Study is a model with its formulas, coded on all the trials, so that a coefficient means the same for everyone.
@@ -25,6 +28,9 @@ type Study struct {
 	Trials       []trial.Trial // all that were given
 	People       []Likelihood  // in the order of their first trials
 	Workers      int           // how many goroutines may use the likelihoods at once
+	Timed        bool          // whether the likelihood is of the times too, and not of the choices alone
+	// Groups gives each of the Trials its group by some covariates, or by those that the model reads, as an Agreement has it.
+	Groups func(by []string) ([]trial.Stimulus, error)
 }
 
 // A Likelihood is that of one participant's trials, with contaminants, deadlines and trimming as in a fit.
@@ -40,10 +46,8 @@ type Likelihood interface {
 	Pointwise(ctx context.Context, coefficients []float64) ([]float64, error)
 	// Simulate gives the participant's trials afresh, under their deadline and trimming, with no contaminants.
 	Simulate(ctx context.Context, coefficients []float64, replication int) ([]trial.Trial, error)
-	// Fit gives the most likely coefficients and their standard errors, which are NaN for one that these
-	// trials do not bear on. It fails if terms cannot be told apart, as with a covariate that is constant for
-	// the participant, or if a model of the user's disagrees with its own simulations.
-	Fit(ctx context.Context) (coefficients, errors []float64, err error)
+	// Verify fails if a model of the user's plainly disagrees with its own simulations, and words any lesser doubt.
+	Verify(ctx context.Context, coefficients []float64) (doubt string, err error)
 }
 
 // New prepares a fit.Model, under some fit.Options, for a []trial.Trial or a []compare.Trial.

@@ -11,6 +11,7 @@ func Packages() []binding.Package {
 		analogyPackage(),
 		assocPackage(),
 		atomicPackage(),
+		bayesPackage(),
 		bigPackage(),
 		bitsPackage(),
 		bufioPackage(),
