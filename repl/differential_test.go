@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"cogpad/repl"
 )
 
 var (
@@ -36,6 +38,23 @@ func TestRandomPrograms(t *testing.T) {
 					printsAlike(t, sources[i], want)
 				})
 			}
+		})
+	}
+}
+
+// TestRandomProgramsFailAlike lets panics end the programs, and needs no toolchain, so it also runs under an emulator.
+func TestRandomProgramsFailAlike(t *testing.T) {
+	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			t.Parallel()
+			source := strings.Replace(randomProgram(uint64(-seed)), "defer func() { fmt.Println(recover()) }()", "", 1)
+			enginesAgree(t, source, func(b *bench) string {
+				err := b.RunProgram(t.Context(), repl.Entry{Source: source, File: "program.go"})
+				if causeOf(err) == repl.Rejected {
+					t.Fatal(err)
+				}
+				return fmt.Sprintln(b.stdout.take(), err)
+			})
 		})
 	}
 }

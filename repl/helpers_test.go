@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"cogpad/repl"
 	"cogpad/repl/internal/machine"
 	"cogpad/repl/script"
@@ -63,6 +65,21 @@ func inEachEngine(t *testing.T, test func(t *testing.T, b *bench)) {
 			t.Error(lines)
 		}
 	})
+}
+
+// enginesAgree compares what run returns when functions are interpreted, compiled once hot, and compiled at once.
+func enginesAgree(t *testing.T, source string, run func(b *bench) string) (interpreted string) {
+	t.Helper()
+	interpreted = run(newBenchFor(t, machine.CompileNone))
+	for name, policy := range map[string]machine.Policy{"hot": machine.CompileHot, "all": machine.CompileAll} {
+		b := newBenchFor(t, policy)
+		if changes := diff.Diff("interpreted", []byte(interpreted), name, []byte(run(b))); changes != nil {
+			t.Fatalf("%s\n%s", source, changes)
+		} else if lines := b.Interpreted(); lines != nil {
+			t.Fatal(source, lines)
+		}
+	}
+	return interpreted
 }
 
 func newBenchFor(tb testing.TB, policy machine.Policy) *bench {

@@ -17,6 +17,17 @@ type point struct {
 	cells [3]int
 }
 
+type crowd struct {
+	mood  int8
+	names [5]string
+	lead  point
+}
+
+type led struct {
+	_ int
+	point
+}
+
 type count int
 
 type shape interface{ size() int }
@@ -28,6 +39,45 @@ func (c count) size() int          { return int(c) * 2 }
 func index(n int) int              { return int(uint(n) % 3) }
 func short(s string) string        { return s[max(0, len(s)-6):] }
 
+func (p point) plus(n int) int     { return p.n + n }
+func (c crowd) size() int          { return len(c.names[1]) + c.lead.size() }
+func (c crowd) with(s string) crowd { c.names[index(len(s))] = s; return c }
+func adding(n int) func(int) int   { return func(m int) int { return n + m } }
+func twice(f func(int) int) func(int) int { return func(n int) int { return index(f(n)) + n } }
+
+func either[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
+
+func turned(xs [6]float32) (ys [6]float32) {
+	for range 3 {
+		xs, ys = [6]float32{xs[5], xs[0], ys[1]}, xs
+	}
+	return ys
+}
+
+func runes(s string) (sum int) {
+	for i, r := range s {
+		sum += i * int(r)
+	}
+	return sum
+}
+
+func mix(n int, small int8, p, q point, x float32, s string, list []int, last *int) int {
+	if n&3 != 0 {
+		return mix(n&3-1, -small, q, p, x, s, list, last) + 1
+	}
+	return int(small) + p.size() - q.cells[2] + whole(p.x-float64(x)) + len(s) + list[2] + *last
+}
+
+func try(f func(int) int, n int) int {
+	defer func() { fmt.Println(recover()) }()
+	return f(n)
+}
+
 func whole(x float64) int {
 	if x > -1e9 && x < 1e9 {
 		return int(x)
@@ -35,7 +85,7 @@ func whole(x float64) int {
 	return 7
 }
 
-func larger[T int | int8 | uint8 | uint16 | int32 | uint64](a, b T) T {
+func larger[T int | int8 | uint8 | int16 | uint16 | int32 | uint32 | uint64](a, b T) T {
 	if a > b {
 		return a
 	}
@@ -51,6 +101,7 @@ func randomProgram(seed uint64) string {
 	starts := map[string]string{
 		"bool": "true", "string": `"go"`, "[3]int": "[3]int{4, 5, 6}", "[]int": "[]int{7, 8, 9}", "point": "point{n: 2, x: 0.5}",
 		"*point": "&point{n: -3}", "*int": "new(11)", "map[int]int": "map[int]int{}", "shape": "count(5)",
+		"[6]float32": "[6]float32{1, 2, 3}", "crowd": "crowd{mood: 1}", "func(int) int": "adding(1)",
 	}
 	for _, kind := range allKinds {
 		start, ok := starts[kind]
@@ -62,7 +113,8 @@ func randomProgram(seed uint64) string {
 	for ; w.functions < 4; w.functions++ {
 		text += fmt.Sprintf("func f%d%s\n", w.functions, w.function(3))
 	}
-	return text + "func main() {\nfor i := range 3 {\nfmt.Println(f0(i), f1(i), f2(-i), f3(i))\n}\n" + w.print(w.scope) + "}\n"
+	const calls = "fmt.Println(try(f0, i), try(f1, i), try(f2, -i), try(f3, i))"
+	return text + "func main() {\nfor i := range 3 {\n" + calls + "\n}\n" + w.print(w.scope) + "}\n"
 }
 
 func (w *writer) declare(v variable) string {
@@ -78,19 +130,25 @@ func (w *writer) print(variables []variable) string {
 	for _, v := range variables {
 		if strings.HasPrefix(v.kind, "*") {
 			v.name = "*" + v.name
+		} else if strings.HasPrefix(v.kind, "func") {
+			v.name += "(1)"
 		}
 		values = append(values, v.name)
 	}
 	return "fmt.Println(" + strings.Join(values, ", ") + ")\n"
 }
 
-// function is a signature and a body that may panic, and recovers if it does.
+// function is a signature and a body that may panic. Some recover if it does.
 func (w *writer) function(depth int) string {
-	outer, loops := len(w.scope), w.loops
-	defer func() { w.scope, w.loops = w.scope[:outer], loops }()
-	w.loops = nil
+	outer, loops, defers := len(w.scope), w.loops, w.defers
+	defer func() { w.scope, w.loops, w.defers = w.scope[:outer], loops, defers }()
+	w.loops, w.defers = nil, w.IntN(2) == 0
 	param, result := w.declare(variable{kind: "int"}), w.declare(variable{kind: "int", shared: true})
-	return fmt.Sprintf("(%s int) (%s int) {\ndefer func() {\nif recover() != nil {\n%[2]s--\n}\n}()\n%s\nreturn\n}", param, result, w.block(depth))
+	guard := ""
+	if w.defers {
+		guard = "defer func() {\nif recover() != nil {\n" + result + "--\n}\n}()\n"
+	}
+	return fmt.Sprintf("(%s int) (%s int) {\n%s%s\nreturn\n}", param, result, guard, w.block(depth))
 }
 
 func (w *writer) block(depth int, own ...variable) string {
@@ -122,8 +180,12 @@ func (w *writer) simple() string {
 		a + " = ‹" + kind + "›", m + " = ‹" + number + "›", m + w.oneOf(" += ", " -= ", " *= ") + "‹" + number + "›", m + w.oneOf("++", "--"),
 		a + ", " + b + " = " + b + ", " + a, m + ", " + n + " = " + n + ", " + m + " + " + n, a + ", " + m + " = ‹" + kind + "›, ‹" + number + "›",
 		"‹$*point›.grow(‹int›)", "copy(‹$[]int›[1:], ‹[]int›)", "_ = append(‹$[]int›[:1], ‹int›, ‹int›)", "delete(‹$map[int]int›, ‹int›%4)",
-		"fmt.Println(‹" + number + "›, ‹bool›)", "defer fmt.Println(‹int›, ‹point›)",
-		"if ‹int›&7 == 0 {\n" + w.oneOf("return ‹int›", own+" /= ‹int› & 1", own+" = ‹$[]int›[‹int›&3]") + "\n}",
+		"fmt.Println(‹" + number + "›, ‹bool›)",
+		"if ‹int›&7 == 0 {\n" + w.oneOf("return ‹int›", own+" /= ‹int› & 1", own+" = ‹$[]int›[‹int›&3]",
+			own+" = len(‹$[]int›[‹int›&1:‹int›&7])", own+" <<= ‹int›%2", own+" = either(‹bool›, nil, ‹*point›).n") + "\n}",
+	}
+	if w.defers {
+		templates = append(templates, "defer fmt.Println(‹int›, ‹point›)")
 	}
 	if len(w.loops) > 0 {
 		templates = append(templates, "if ‹bool› {\n"+w.oneOf("break ", "continue ")+w.oneOf(w.loops...)+"\n}")
