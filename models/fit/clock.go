@@ -3,23 +3,63 @@ package fit
 import (
 	"math"
 	"slices"
+	"sync"
 )
 
 const (
-	offsetName = "offset"
-	scaleName  = "scale"
+	offsetName  = "offset"
+	scaleName   = "scale"
+	scatterName = "scatter"
 )
 
-// A timeMap turns a model's times into milliseconds.
+// A timeMap turns a model's times into milliseconds:
+//
+//	ms = offset + scale·time + scatter·(E − 1)
+//
+// E is an exponential draw with mean 1, for the time that people take outside the decision.
+// Without it, a fit to quantiles would stretch the model's effects to match the spread of their times.
 type timeMap struct {
-	scale   float64
 	offsets []float64 // one, or one for each condition
+	scale   float64
+	scatter float64
 }
 
-var inMilliseconds = timeMap{1, []float64{0}}
+var inMilliseconds = timeMap{offsets: []float64{0}, scale: 1}
 
-func (m timeMap) milliseconds(condition int, time float64) float64 {
-	return m.offsets[min(condition, len(m.offsets)-1)] + float64(m.scale*time)
+func (m timeMap) milliseconds(condition int, time, exponential float64) float64 {
+	return m.offsets[min(condition, len(m.offsets)-1)] + float64(m.scale*time) + float64(m.scatter*(exponential-1))
+}
+
+// exponentials stand for E, by a trial's number. Any run of them covers the distribution evenly.
+var exponentials = sync.OnceValue(func() []float64 {
+	draws := make([]float64, 4181) // a Fibonacci number, as is the stride
+	for i := range draws {
+		draws[i] = -log((float64(i*2584%len(draws)) + 0.5) / float64(len(draws)))
+	}
+	return draws
+})
+
+// scatters reports whether the map has a scatter, which only the shape of the times can show.
+func (s *study) scatters() bool { return s.clock != Milliseconds && s.options.Target == Quantiles }
+
+// report lists a map's numbers in the order of quantities, and mapOf reads them back.
+func (s *study) report(m timeMap) []float64 {
+	if s.clock == Milliseconds {
+		return nil
+	}
+	numbers := append(slices.Clone(m.offsets), m.scale)
+	if s.scatters() {
+		return append(numbers, m.scatter)
+	}
+	return numbers
+}
+
+func (s *study) mapOf(reported []float64) timeMap {
+	if s.clock == Milliseconds {
+		return inMilliseconds
+	}
+	numbers := append(slices.Clone(reported[len(s.coefficients):]), 0)
+	return timeMap{numbers[:s.offsets()], numbers[s.offsets()], numbers[s.offsets()+1]}
 }
 
 // A ruler holds the data's own centres and spread, against which a clock is set.
@@ -34,20 +74,24 @@ type ruler struct {
 	sigma, longest float64
 }
 
-func (p *problem) offsets() int {
-	switch p.clock {
+func (s *study) offsets() int {
+	switch s.clock {
 	case Mapped:
 		return 1
 	case MappedPerCondition:
-		return len(p.conditions)
+		return len(s.conditions)
 	}
 	return 0
 }
 
-// dials is where the clock's axes start: each centre, and last the spread, matched to the data's.
+// dials is where the clock's axes start: any scatter's share of the variance, and then
+// each centre and the spread, matched to the data's.
 func (p *problem) dials() []float64 {
 	if p.clock == Milliseconds {
 		return nil
+	}
+	if p.scatters() {
+		return slices.Repeat([]float64{0.5}, p.offsets()+2)
 	}
 	return slices.Repeat([]float64{0.5}, p.offsets()+1)
 }
@@ -116,9 +160,15 @@ func (p *problem) setClock(simulations []simulation, dials []float64) timeMap {
 	}
 	centres, spread := centresOf(parts)
 	var clock timeMap
-	if dial := dials[len(parts)]; spread > 1e-12*slices.Max(centres) {
-		// The dial runs from 0, through 1 at its middle, to 7.
-		clock.scale = dial / (1 - float64(dial*5/6)) * 7 / 6 * p.ruler.spread / spread
+	scattered := 0.0
+	if p.scatters() { // the share is 1 − (1 − dial)², so that the scale falls evenly to 0
+		scattered, dials = dials[0]*(2-dials[0]), dials[1:]
+	}
+	// This dial runs from 0, through 1 at its middle, to 7.
+	dial := dials[len(parts)]
+	wanted := dial / (1 - float64(dial*5/6)) * 7 / 6 * p.ruler.spread
+	if clock.scatter = wanted * math.Sqrt(scattered); spread > 1e-12*slices.Max(centres) {
+		clock.scale = wanted * math.Sqrt(max(0, 1-float64(scattered))) / spread
 	}
 	for k, centre := range centres {
 		clock.offsets = append(clock.offsets, p.ruler.centres[k]+float64(8*(dials[k]-0.5)*p.ruler.spread)-float64(clock.scale*centre))

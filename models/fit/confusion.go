@@ -70,7 +70,7 @@ func (s *study) confuse(ctx context.Context, rivals []*study) (row Confused, err
 		for j := 0; j < len(rivals) && err == nil; j++ {
 			var solved *solution
 			if solved, err = rivals[j].refit(ctx, trials, cores, estimatesOnly); err == nil {
-				scores[j] = coarse(solved.best.Loss+float64(2*solved.freeAxes()), 6)
+				scores[j] = coarse(solved.best.Loss-solved.best.price+float64(2*(solved.freeAxes()+solved.estimatedShares())), 6)
 			}
 		}
 		return scores, err

@@ -13,6 +13,11 @@ type Contaminants struct {
 	Stray float64 // lapses, at any time in the data's range
 }
 
+func (c Contaminants) kinds() int { return int(math.Ceil(c.Fast) + math.Ceil(c.Stray)) }
+
+// kinds holds 1 for each kind of contaminant that is allowed, and else 0.
+type kinds struct{ fast, stray float64 }
+
 // mostContaminants is the limit on each estimated share.
 const mostContaminants = 0.2
 
@@ -22,7 +27,7 @@ const mostContaminants = 0.2
 //	p = (1 − Fast − Stray)·model + Fast·fast + Stray·stray
 type mixture struct {
 	counts      []float64 // nil for one of each
-	fast, stray []float64 // stray is nil where slow lapses need no allowance
+	fast, stray []float64
 }
 
 func (m *mixture) count(i int) float64 {
@@ -32,30 +37,21 @@ func (m *mixture) count(i int) float64 {
 	return m.counts[i]
 }
 
-// gains are what each kind of contaminant would add to an observation's probability.
-func (m *mixture) gains(i int, model float64) (fast, stray float64) {
-	if m.stray == nil {
-		return m.fast[i] - model, 0
-	}
-	return m.fast[i] - model, m.stray[i] - model
-}
-
 func (m *mixture) probability(i int, model float64, c Contaminants) float64 {
 	if c == (Contaminants{}) {
 		return model
 	}
-	fast, stray := m.gains(i, model)
-	return model + float64(c.Fast*fast) + float64(c.Stray*stray)
+	return model + float64(c.Fast*(m.fast[i]-model)) + float64(c.Stray*(m.stray[i]-model))
 }
 
 // derivatives are those of −Σ count·ln p by the two shares.
-func (m *mixture) derivatives(model []float64, c Contaminants) (gradient []float64, curvature search.Matrix) {
+func (m *mixture) derivatives(model []float64, c Contaminants, k kinds) (gradient []float64, curvature search.Matrix) {
 	var gf, gs, ff, fs, ss float64
 	for i, p := range model {
 		if n := m.count(i); n > 0 {
-			fast, stray := m.gains(i, p)
-			inverse := 1 / max(1e-100, p+float64(c.Fast*fast)+float64(c.Stray*stray))
-			fast, stray = fast*inverse, stray*inverse
+			fast, stray := m.fast[i]-p, m.stray[i]-p
+			inverse := mostContaminants / max(1e-100, p+float64(c.Fast*fast)+float64(c.Stray*stray))
+			fast, stray = fast*inverse*k.fast, stray*inverse*k.stray
 			gf, gs = gf-float64(n*fast), gs-float64(n*stray)
 			ff, fs, ss = ff+float64(n*fast*fast), fs+float64(n*fast*stray), ss+float64(n*stray*stray)
 		}
@@ -63,29 +59,19 @@ func (m *mixture) derivatives(model []float64, c Contaminants) (gradient []float
 	return []float64{gf, gs}, search.Matrix{{float64(ff*1.000001) + 1e-9, fs}, {fs, float64(ss*1.000001) + 1e-9}}
 }
 
-// estimate finds the most likely shares by Newton's method; the log likelihood is concave in them.
-// A long step towards 0 is halved, since a trial that only a guess explains makes 0 impossible.
-func (m *mixture) estimate(model []float64) Contaminants {
-	const room = mostContaminants // the steps are in a unit square
-	at := func(x []float64) Contaminants {
-		if m.stray == nil {
-			return Contaminants{Fast: room * x[0]}
-		}
-		return Contaminants{room * x[0], room * x[1]}
+// estimate finds the most likely shares by Newton's method, in units of their limit; the log likelihood is
+// concave in them. A long step towards 0 is halved, since a trial that only a guess explains makes 0 impossible.
+func (m *mixture) estimate(model []float64, k kinds) Contaminants {
+	if gradient, _ := m.derivatives(model, Contaminants{}, k); gradient[0] >= 0 && gradient[1] >= 0 {
+		return Contaminants{}
 	}
-	x := []float64{0, 0}
-	if gradient, _ := m.derivatives(model, at(x)); gradient[0] >= 0 && gradient[1] >= 0 {
-		return at(x)
-	}
-	x = []float64{1 / (room * float64(len(model)+10)), 1 / (room * float64(len(model)+10))}
+	one := 1 / (mostContaminants * float64(len(model)+10))
+	x := []float64{one * k.fast, one * k.stray}
 	for range 100 {
-		gradient, curvature := m.derivatives(model, at(x))
-		for i := range gradient {
-			gradient[i], curvature[i][0], curvature[i][1] = gradient[i]*room, curvature[i][0]*room*room, curvature[i][1]*room*room
-		}
+		gradient, curvature := m.derivatives(model, Contaminants{mostContaminants * x[0], mostContaminants * x[1]}, k)
 		step, fall := search.NewtonStep(curvature, gradient, x)
-		damping, decrement := 1.0, math.Sqrt(search.Dot(step, curvature.Apply(step)))
-		if decrement > 0.5 && min(x[0]+float64(2*step[0]), x[1]+float64(2*step[1])) < 0 {
+		damping := 1.0
+		if search.Dot(step, curvature.Apply(step)) > 0.25 && min(x[0]+float64(2*step[0]), x[1]+float64(2*step[1])) < 0 {
 			damping = 0.5
 		}
 		for i := range x {
@@ -95,7 +81,40 @@ func (m *mixture) estimate(model []float64) Contaminants {
 			break
 		}
 	}
-	return at(x)
+	return Contaminants{mostContaminants * x[0], mostContaminants * x[1]}
+}
+
+func (m *mixture) deviance(model []float64, c Contaminants) float64 {
+	var sum total
+	for i, p := range model {
+		if n := m.count(i); n > 0 {
+			sum.add(-2 * n * log(m.probability(i, p, c)))
+		}
+	}
+	return sum.value()
+}
+
+// choose keeps only the kinds that lower the deviance by more than their price. Left free
+// on clean data, they would take some of the model's own tails, and bias its estimates.
+func (m *mixture) choose(model []float64, k kinds, price float64) Contaminants {
+	best := m.estimate(model, k)
+	if best.kinds() == 0 {
+		return best
+	}
+	cost := func(c Contaminants) float64 { return m.deviance(model, c) + float64(price*float64(c.kinds())) }
+	least, none := cost(best), cost(Contaminants{})
+	if best.kinds() == 2 && least-price < none {
+		for _, one := range []kinds{{fast: 1}, {stray: 1}} {
+			c := m.estimate(model, one)
+			if own := cost(c); own < least {
+				best, least = c, own
+			}
+		}
+	}
+	if none <= least {
+		return Contaminants{}
+	}
+	return best
 }
 
 // guessRanges are the times over which the two kinds are spread.
@@ -152,24 +171,34 @@ func (p *problem) newMixture(r guessRanges) (m mixture) {
 			}
 		}
 	}
-	if p.options.Target == Quantiles && p.options.Contaminants == 0 {
-		m.stray = nil // a slow lapse falls in the last bin, and does no harm there
-	}
 	return m
 }
 
-// contaminants gives the shares for a model's probabilities. A rough evaluation
-// keeps some of each, which smooths the way past the fastest trials.
-func (p *problem) contaminants(model func() []float64, effort search.Effort) Contaminants {
-	switch share := p.options.Contaminants; {
-	case p.frozen != nil:
-		return p.frozen.contaminants
-	case share == NoContaminants || p.options.Target == Choices:
-		return Contaminants{}
-	case share > 0:
-		return Contaminants{Stray: share}
-	case effort == search.Rough:
-		return Contaminants{Fast: 0.02, Stray: 0.01}
+// allowedKinds are those whose shares are estimated. A slow lapse falls in the last bin, and does no harm there.
+func (s *study) allowedKinds() kinds {
+	switch {
+	case s.options.Contaminants != 0:
+	case s.options.Target == Likelihood:
+		return kinds{1, 1}
+	case s.options.Target == Quantiles:
+		return kinds{fast: 1}
 	}
-	return p.mixture.estimate(model())
+	return kinds{}
+}
+
+// contaminants gives the shares for a model's probabilities, and their price. A rough
+// evaluation keeps some of each kind, which smooths the way past the fastest trials.
+func (p *problem) contaminants(model func() []float64, effort search.Effort) (c Contaminants, price float64) {
+	switch {
+	case p.frozen != nil:
+		return p.frozen.contaminants, 0
+	case p.options.Contaminants > 0:
+		return Contaminants{Stray: p.options.Contaminants}, 0
+	case p.allowed == kinds{}:
+		return c, 0
+	case effort == search.Rough:
+		return Contaminants{0.02 * p.allowed.fast, 0.01 * p.allowed.stray}, 0
+	}
+	c = p.mixture.choose(model(), p.allowed, p.price)
+	return c, float64(p.price * float64(c.kinds()))
 }

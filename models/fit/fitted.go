@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"cogpad/models/internal/portable"
 	"cogpad/models/trial"
 )
 
@@ -98,14 +99,14 @@ func (f *tailored) memberFor(s trial.Stimulus) (*member, error) {
 }
 
 func (f *tailored) dressed() trial.Model {
-	condition := slices.Index(f.conditions, f.example.Condition)
-	return dress(f.traits, costume{f.memberFor, func(time float64) float64 { return f.timeMap.milliseconds(condition, time) }})
+	return dress(f.traits, costume{f.memberFor, &f.timeMap, slices.Index(f.conditions, f.example.Condition)})
 }
 
 // A costume presents members as one model, whose times are in milliseconds.
 type costume struct {
-	memberFor    func(trial.Stimulus) (*member, error)
-	milliseconds func(float64) float64
+	memberFor func(trial.Stimulus) (*member, error)
+	timeMap   *timeMap
+	condition int
 }
 
 // dress gives a costume the optional methods that its members have.
@@ -149,7 +150,7 @@ func (c costume) Check(s trial.Stimulus) error {
 
 func (c costume) Respond(s trial.Stimulus, rng *rand.Rand) trial.Response {
 	r := c.member(s).model.Respond(s, rng)
-	r.RT = max(0, c.milliseconds(r.RT))
+	r.RT = max(0, c.timeMap.milliseconds(c.condition, r.RT, portable.Exponential(rng)))
 	return r
 }
 

@@ -47,26 +47,28 @@ func between(f forecast, option int, from, to float64) float64 {
 // A simulation is a forecast from a model's trials.
 type simulation struct {
 	size     int
-	times    []sample // for each option, and last for any other choice; sorted on demand
+	times    []sample  // for each option, and last for any other choice; sorted on demand
+	numbers  [][]int32 // of the trial that gave each time, until they are sorted
 	timeouts int
 	sorted   bool
+	// gaveUp says that its time-outs are no slow responses, which a window might have cut off.
+	gaveUp bool
 }
 
 func (s *simulation) add(c *cell, responses []trial.Response) {
 	if s.times == nil {
-		s.times = make([]sample, len(c.options)+1)
+		s.times, s.numbers = make([]sample, len(c.options)+1), make([][]int32, len(c.options)+1)
 	}
-	s.size += len(responses)
 	for _, r := range responses {
-		if r.Choice == "" {
-			s.timeouts++
+		if s.size++; r.Choice == "" {
+			s.timeouts, s.gaveUp = s.timeouts+1, s.gaveUp || r.RT > 0 && r.RT < 0.9*c.window.to
 			continue
 		}
 		option := 0
 		for option < len(c.options) && c.options[option] != r.Choice {
 			option++
 		}
-		s.times[option] = append(s.times[option], r.RT)
+		s.times[option], s.numbers[option] = append(s.times[option], r.RT), append(s.numbers[option], int32(s.size))
 	}
 }
 
@@ -90,7 +92,7 @@ func (s *simulation) outside(from, to float64) float64 {
 			}
 		}
 	}
-	if !math.IsInf(to, 1) {
+	if !math.IsInf(to, 1) && !s.gaveUp {
 		count += s.timeouts
 	}
 	return float64(count) / float64(s.size)

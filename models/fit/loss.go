@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"cogpad/models/fit/internal/search"
 	"cogpad/models/trial"
@@ -15,6 +16,7 @@ type evaluation struct {
 	calibration
 	x      []float64
 	effort search.Effort
+	price  float64 // of its contaminants, which is part of the Loss
 	shown  float64 // the loss as the Target defines it
 }
 
@@ -41,9 +43,7 @@ func (p *problem) evaluate(ctx context.Context, coefficients, dials []float64, h
 	if math.IsNaN(e.Loss) || math.IsInf(e.Loss, -1) {
 		return nil, errNotANumber
 	}
-	if e.Loss, e.Reported = coarse(e.Loss, 24), coefficients; p.clock != Milliseconds {
-		e.Reported = append(append(coefficients[:len(coefficients):len(coefficients)], e.clock.offsets...), e.clock.scale)
-	}
+	e.Loss, e.Reported = coarse(e.Loss+e.price, 24), append(slices.Clip(coefficients), p.report(e.clock)...)
 	for i := 0; i < len(e.Terms) && !p.exact(); i++ {
 		e.Terms[i], e.Slopes[i] = coarse(e.Terms[i], 16), coarse(e.Slopes[i], 16)
 	}
@@ -93,7 +93,7 @@ func (p *problem) scoreTrials(ctx context.Context, models cast, e *evaluation) e
 		}
 		return densities
 	}
-	if e.contaminants = p.contaminants(model, e.effort); e.contaminants != (Contaminants{}) {
+	if e.contaminants, e.price = p.contaminants(model, e.effort); e.contaminants != (Contaminants{}) {
 		for i, density := range model() {
 			logs[i] = log(p.mixture.probability(i, density, e.contaminants))
 		}
@@ -159,7 +159,7 @@ func (p *problem) scoreBins(ctx context.Context, models cast, dials []float64, h
 	if err != nil {
 		return err
 	}
-	e.contaminants = p.contaminants(func() []float64 { return shares }, how.effort)
+	e.contaminants, e.price = p.contaminants(func() []float64 { return shares }, how.effort)
 	e.Terms, e.Slopes = make([]float64, len(shares)+len(p.data.cells)), make([]float64, len(shares)+len(p.data.cells))
 	var deviance, saturated total
 	freedom := 0

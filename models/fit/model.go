@@ -43,7 +43,8 @@ type Clock int
 // The clocks. A Model with none is taken to answer in Milliseconds, unless it
 // builds a compare.Network, whose cycles are Mapped.
 const (
-	// Mapped fits ms = offset + scale × time, which adds two free parameters.
+	// Mapped fits ms = offset + scale × time, which adds two free parameters. A fit to
+	// Quantiles adds a third, scatter: the standard deviation of the time outside the decision.
 	Mapped Clock = iota + 1
 	// MappedPerCondition is Mapped with an offset for each condition.
 	MappedPerCondition

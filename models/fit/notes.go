@@ -38,6 +38,7 @@ func (s *solution) notes(r Result) (notes []string) {
 		"data on %.0f%%; check its choices%s", 100*all.fittedErrors, 100*all.errors, s.model.goalAdvice())
 	note(s.ignoresConditions() && r.R2 < 0.9 && betweenConditions(r.Predictions) > 0.5,
 		"most of the misfit lies between conditions, which the model treats alike; see fit.Formula and fit.PerCondition")
+	note(r.R2 < 0 && s.missesMeans(), "the model predicts the mean times worse than their average does; see chart.Fit")
 	note(s.refusals > s.evaluations/4, "%d of %d points were ruled out, first with: %v", s.refusals, s.evaluations, s.refusal)
 	note(r.Target == MeanRT && r.Free >= len(s.data.groups), "%d free parameters are too many for %d means",
 		r.Free, len(s.data.groups))
@@ -69,7 +70,8 @@ func (s *solution) notesOnEstimates(estimates []Estimate) (notes []string) {
 			notes = append(notes, "the model's times do not rise with the observed ones, so the scale is 0")
 		case j < 0 && e.Name == offsetName && e.Value < 0:
 			notes = append(notes, e.label()+" is negative, so it is no non-decision time")
-		case j >= 0 && e.Term == "" && s.blocks[j].share(e.High)-s.blocks[j].share(e.Low) > 0.95:
+		case j < 0:
+		case e.Term == "" && s.blocks[j].share(e.High)-s.blocks[j].share(e.Low) > 0.95:
 			notes = append(notes, "the data do not determine "+e.label()+": its interval fills its bounds")
 		case e.Status == atLower || e.Status == atUpper:
 			notes = append(notes, e.label()+" is "+strings.Replace(e.Status, "at", "at its", 1))
@@ -95,6 +97,17 @@ func pool(predictions []Prediction) (r rates) {
 		}
 	}
 	return rates{r.errors / answerable, r.fittedErrors / answerable, r.timeouts / all}
+}
+
+// missesMeans reports whether the predicted mean times miss by twice what sampling would make them.
+func (s *solution) missesMeans() bool {
+	var misses, expected float64
+	for k, g := range s.data.groups {
+		if miss := s.expected[k].FittedRT - g.time; g.responses >= 5 {
+			misses, expected = misses+miss*miss, expected+g.variance/g.responses
+		}
+	}
+	return misses > 4*expected
 }
 
 func (s *solution) ignoresConditions() bool {

@@ -73,8 +73,8 @@ func TestPeoplesConditions(t *testing.T) {
 func TestTheUnfittedNetworkLosesToWelford(t *testing.T) {
 	net := must(compare.Train(compare.Paper(), digits))
 	for file, c := range map[string]struct {
-		columns compare.Columns
-		expected    float64
+		columns  compare.Columns
+		expected float64
 	}{"digit_pairs.csv": {digitPairs, 0.66}, "against_five.txt": {againstFive, 0.40}} {
 		c.columns.Condition = ""
 		design := compare.Design{Trials: 50_000}

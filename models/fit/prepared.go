@@ -95,7 +95,7 @@ func (l likelihood) Total(ctx context.Context, coefficients []float64) (float64,
 	if e == nil {
 		return math.Inf(-1), err
 	}
-	return coarse(-e.shown/2, 24), nil
+	return coarse(-(e.shown+e.price)/2, 24), nil
 }
 
 func (l likelihood) Pointwise(ctx context.Context, coefficients []float64) (logs []float64, err error) {

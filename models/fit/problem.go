@@ -20,6 +20,8 @@ type problem struct {
 	data    *dataset
 	layout  *layout // of the data's rows
 	mixture mixture
+	allowed kinds   // of contaminant
+	price   float64 // in deviance, of each kind that is used
 	ruler   ruler
 	cores   int          // that one evaluation, or one batch of them, may use
 	frozen  *calibration // fixed in advance, when held-out data are scored
@@ -40,6 +42,7 @@ func (s *study) newProblem(used []int, cores int) (p *problem, err error) {
 		return nil, err
 	}
 	p.mixture, p.ruler = p.newMixture(newGuessRanges(p.data.times)), p.newRuler()
+	p.allowed, p.price = s.allowedKinds(), 2+log(p.data.trials)
 	return p, nil
 }
 
@@ -115,8 +118,9 @@ func (p *problem) sampling(effort search.Effort, stream int) sampling {
 			usual = max(10, usual*len(p.data.groups)/cells)
 		}
 	}
-	// Ten times the data's trials add a tenth to the estimates' variance.
-	precise := max(4*usual, min(int(10*p.data.trials), 4_000_000)/cells)
+	// Ten times the data's trials add a tenth to the estimates' variance. Large data make do with four times.
+	data := int(p.data.trials)
+	precise := max(4*usual, min(10*data, max(4*data, 50_000), 4_000_000)/cells)
 	return sampling{effort, stream, [...]int{max(min(usual, 25), usual/8), usual, precise}[effort]}
 }
 
@@ -222,11 +226,13 @@ func (p *problem) simulateInMilliseconds(ctx context.Context, models cast, dials
 	} else {
 		clock = p.setClock(simulations, dials)
 	}
+	draws := exponentials()
 	for i := range simulations {
+		simulations[i].gaveUp = true // else a small scale would let it hide any trial that it liked
 		condition := p.data.groups[p.data.cells[i].group].condition
-		for _, times := range simulations[i].times {
-			for j, t := range times {
-				times[j] = clock.milliseconds(condition, t)
+		for option, times := range simulations[i].times {
+			for j, number := range simulations[i].numbers[option] {
+				times[j] = clock.milliseconds(condition, times[j], draws[int(number)%len(draws)])
 			}
 		}
 	}

@@ -72,19 +72,16 @@ func (g generator) simulate(ctx context.Context, replication int) ([]trial.Trial
 	if err != nil {
 		return nil, err
 	}
-	clock := g.reported[len(g.coefficients):]
+	clock := g.mapOf(g.reported)
 	trials, err := trial.Simulate(quietly(ctx), nil, trial.Design{
 		Like: like, Seed: stream.New(g.options.Seed, "fit: replication "+g.model.Name, replication).Int(), Workers: 1,
 		ModelFor: func(row int, t trial.Trial) (trial.Model, error) {
 			m := models[l.settingOf[row]]
-			if len(clock) == 0 {
+			if g.clock == Milliseconds {
 				return m.model, nil
 			}
-			times, condition := timeMap{clock[len(clock)-1], clock[:len(clock)-1]}, slices.Index(g.conditions, t.Condition)
-			return dress(g.traits, costume{
-				func(trial.Stimulus) (*member, error) { return m, nil },
-				func(time float64) float64 { return times.milliseconds(condition, time) },
-			}), nil
+			always := func(trial.Stimulus) (*member, error) { return m, nil }
+			return dress(g.traits, costume{always, &clock, slices.Index(g.conditions, t.Condition)}), nil
 		},
 	})
 	for i := 0; i < len(trials) && g.ignoresTimes; i++ {

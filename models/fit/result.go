@@ -31,7 +31,7 @@ type Result struct {
 
 // An Estimate is the value of one parameter, or of one coefficient of its formula.
 type Estimate struct {
-	Name      string  // the parameter's, or "offset" or "scale" for the map to milliseconds
+	Name      string  // the parameter's, or "offset", "scale" or "scatter" for the map to milliseconds
 	Condition string  // empty unless it is fitted per condition
 	Term      string  // empty unless it has a formula: "Intercept", "distance", "cue=valid"
 	Value     float64 // NaN if it has no effect
@@ -193,13 +193,21 @@ func (s *solution) result() Result {
 		}
 	}
 	if s.exact() && (r.Target == Choices || r.Target == Likelihood) {
-		r.AIC, r.BIC = r.Loss+float64(2*r.Free), r.Loss+float64(log(s.data.trials)*float64(r.Free))
+		fitted := float64(r.Free + s.estimatedShares())
+		r.AIC, r.BIC = r.Loss+float64(2*fitted), r.Loss+float64(log(s.data.trials)*fitted)
 	}
 	r.Notes = s.notes(r)
 	return r
 }
 
-// quantities names what an evaluation reports: the coefficients, and then the clock's offsets and scale.
+func (s *solution) estimatedShares() int {
+	if s.options.Contaminants != 0 {
+		return 0
+	}
+	return s.best.contaminants.kinds()
+}
+
+// quantities names what an evaluation reports: the coefficients, and then the clock's numbers.
 func (s *study) quantities() (named []Estimate) {
 	for k := range s.coefficients {
 		named = append(named, s.estimate(k))
@@ -214,7 +222,10 @@ func (s *study) quantities() (named []Estimate) {
 			named = append(named, Estimate{Name: offsetName, Condition: condition})
 		}
 	}
-	return append(named, Estimate{Name: scaleName})
+	if named = append(named, Estimate{Name: scaleName}); s.scatters() {
+		return append(named, Estimate{Name: scatterName})
+	}
+	return named
 }
 
 // axesOf lists the axes on which a reported quantity chiefly depends.
@@ -222,7 +233,11 @@ func (s *solution) axesOf(k int) []int {
 	if k < len(s.coefficients) {
 		return s.space.axesOf(k)
 	}
-	return []int{len(s.space.axes) + k - len(s.coefficients)}
+	dial := k - len(s.coefficients)
+	if s.scatters() {
+		dial = (dial + 1) % len(s.dials()) // the scatter is reported last, and its dial comes first
+	}
+	return []int{len(s.space.axes) + dial}
 }
 
 func (s *solution) hasNoEffect(k int) bool {
@@ -261,6 +276,9 @@ func (s *solution) estimates() (estimates []Estimate) {
 		}
 		if axis := s.axesOf(k)[0]; s.boundsOf(k) != nil && s.onFace(axis) {
 			e.Status = []string{atLower, atUpper}[int(math.Round(s.x()[axis]))]
+		}
+		if k == len(s.coefficients)+s.offsets() && e.Value == 0 {
+			e.Status = atLower // the scale, which another dial can bring to 0
 		}
 	}
 	for _, b := range s.blocks {

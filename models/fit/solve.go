@@ -97,13 +97,20 @@ func (s *solution) run(ctx context.Context, depth depth) (err error) {
 	s.allowance, s.converged = math.MaxInt, s.converged && !exhausted
 	s.progress.nextStage()
 	s.findIdleAxes(ctx)
-	if depth&withIntervals != 0 && !exhausted && s.dimensions() > 0 {
-		s.measure(ctx, rng)
+	measured := depth&withIntervals != 0 && !exhausted && s.dimensions() > 0
+	var limits [][2]float64
+	if measured && s.minimum != nil && s.options.Target != MeanRT {
+		limits = s.profile(ctx, rng)
 	}
 	// The search has tuned itself to its own random numbers, so report on others.
-	if s.best = s.try(ctx, s.x(), search.Precise, reportStream); s.best == nil {
+	final := s.try(ctx, s.x(), search.Precise, reportStream)
+	if final == nil {
 		return s.failure()
 	}
+	if measured {
+		s.measure(ctx, final, limits)
+	}
+	s.best = final
 	if depth&withPredictions == 0 {
 		return nil
 	}
@@ -192,7 +199,30 @@ func (s *solution) minimize(ctx context.Context, starts [][]float64, rng *rand.R
 	}
 	s.nextSearch()
 	s.finish(ctx, ends[0], rng)
+	s.tryWithoutContaminants(ctx, rng)
 }
+
+// tryWithoutContaminants looks for a valley in which the model explains its fastest trials
+// itself. No slope leads there from one in which they are impossible, and put down to guesses.
+func (s *solution) tryWithoutContaminants(ctx context.Context, rng *rand.Rand) {
+	e := s.try(ctx, s.minimum.X, search.Precise, 0)
+	if e == nil || e.price == 0 || (e.contaminants.Fast+e.contaminants.Stray)*s.data.trials > fewGuesses {
+		return
+	}
+	allowed := s.allowed
+	s.allowed = kinds{}
+	starts := s.screen(ctx, rng)
+	var end search.Minimum
+	if len(starts) > 0 {
+		end = search.Explore(s.exactLoss(ctx, search.Rough), starts[0])
+	}
+	if s.allowed = allowed; len(starts) > 0 && end.Loss < s.minimum.Loss {
+		s.finish(ctx, end, rng)
+	}
+}
+
+// fewGuesses is the most trials put down to contaminants that the model might well explain instead.
+const fewGuesses = 5
 
 func (s *solution) finish(ctx context.Context, from search.Minimum, rng *rand.Rand) {
 	m := search.Minimize(s.exactLoss(ctx, search.Precise), from, rng)
@@ -212,6 +242,9 @@ func (s *solution) approach(ctx context.Context, starts [][]float64, rng *rand.R
 		from, to := s.blocks[j].starts(s.typicalTime)
 		spreads[i] = math.Abs(to-from) / 8
 	}
+	if s.scatters() {
+		spreads = append(spreads, 0.2)
+	}
 	var leader *search.Scout
 	losses := slices.Repeat([]float64{math.Inf(1)}, len(starts))
 	ends := make([][]float64, len(starts))
@@ -229,6 +262,13 @@ func (s *solution) approach(ctx context.Context, starts [][]float64, rng *rand.R
 	}
 	s.nextSearch()
 	leader.Advance(loss, 10+5*len(spreads))
+	// Contaminants that came and went between evaluations would spoil the slopes, so they are decided once.
+	if s.allowed != (kinds{}) {
+		if e := s.try(ctx, leader.X(), search.Precise, 0); e != nil && e.price == 0 {
+			s.allowed = kinds{}
+		}
+		s.price = 0
+	}
 	valley := leader.Settle(loss)
 	if valley.Covariance == nil {
 		return // the best point that was met stands

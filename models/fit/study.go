@@ -215,9 +215,11 @@ func (s *study) checkTarget(target Target) error {
 		return errors.New("it has no likelihood; set no Target, or give the model a LogLikelihood")
 	case s.options.Contaminants > 0 && target != Likelihood && target != Quantiles:
 		return fmt.Errorf("option Contaminants applies only to the likelihood and quantiles, and the target is %v", target)
-	case s.clock != Milliseconds && (slices.Contains(s.names, offsetName) || slices.Contains(s.names, scaleName)):
-		return fmt.Errorf("the names %q and %q belong to the map from the model's times to milliseconds; "+
-			"choose others for its parameters", offsetName, scaleName)
+	case slices.ContainsFunc(s.quantities()[len(s.coefficients):], func(e Estimate) bool {
+		return slices.Contains(s.names, e.Name)
+	}):
+		return fmt.Errorf("the names %q, %q and %q belong to the map from the model's times to milliseconds; "+
+			"choose others for its parameters", offsetName, scaleName, scatterName)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// A margin is how well one reported quantity is known: a coefficient, an offset or the scale.
+// A margin is how well one reported quantity is known: a coefficient, or a number of the clock.
 type margin struct {
 	se, low, high float64
 	overPeople    bool // it was widened, since the participants differ
@@ -34,13 +34,9 @@ type shape struct {
 	terms      search.Matrix // derivatives of the loss's terms; nil where they are not needed
 }
 
-// measure finds the margins and the trade-offs.
-func (s *solution) measure(ctx context.Context, rng *rand.Rand) {
-	var limits [][2]float64
-	if s.minimum != nil && s.options.Target != MeanRT {
-		limits = s.profile(ctx, rng)
-	}
-	shape, ok := s.shape(ctx)
+// measure finds the margins and the trade-offs. Limits are the profile's, if there is one.
+func (s *solution) measure(ctx context.Context, centre *evaluation, limits [][2]float64) {
+	shape, ok := s.shape(ctx, centre)
 	if !ok {
 		return
 	}
@@ -91,11 +87,8 @@ func (s *solution) coefficient(k int) func([]float64) float64 {
 	return func(x []float64) float64 { return s.space.coefficientsAt(x)[k] }
 }
 
-func (s *solution) shape(ctx context.Context) (sh shape, ok bool) {
-	if sh.centre = s.try(ctx, s.x(), search.Precise, reportStream); sh.centre == nil {
-		return sh, false
-	}
-	if s.valley != nil {
+func (s *solution) shape(ctx context.Context, centre *evaluation) (sh shape, ok bool) {
+	if sh.centre = centre; s.valley != nil {
 		sh.covariance, sh.reported, sh.terms = s.valley.Covariance, s.valley.Reported, s.valley.Terms
 		return sh, true
 	}
@@ -156,8 +149,8 @@ func (s *solution) waldLimits(sh shape, k int, reach float64) (low, high float64
 // boundsOf is nil for a quantity that has no bounds of its own.
 func (s *solution) boundsOf(k int) *Param {
 	switch {
-	case k == len(s.coefficients)+s.offsets():
-		return &Param{Max: math.Inf(1)} // the scale
+	case k >= len(s.coefficients)+s.offsets():
+		return &Param{Max: math.Inf(1)} // the scale or the scatter
 	case k >= len(s.coefficients) || s.blocks[s.coefficients[k].block].design != nil:
 		return nil
 	}

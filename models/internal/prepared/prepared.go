@@ -39,10 +39,11 @@ type Likelihood interface {
 	Participant() string
 	// Trials gives the index in the Study of each trial that counts, in the order of Pointwise.
 	Trials() []int
-	// Total is the log likelihood. It is −Inf where a parameter leaves its bounds on some trial, or the
-	// model refuses the values. An error is one that no other values would mend, or ctx's.
+	// Total is the log likelihood, less the price of any contaminants whose share is estimated. It is −Inf
+	// where a parameter leaves its bounds on some trial, or the model refuses the values.
+	// An error is one that no other values would mend, or ctx's.
 	Total(ctx context.Context, coefficients []float64) (float64, error)
-	// Pointwise is each trial's part of the Total, and nil where that is −Inf.
+	// Pointwise is each trial's log likelihood, and nil where the Total is −Inf.
 	Pointwise(ctx context.Context, coefficients []float64) ([]float64, error)
 	// Simulate gives the participant's trials afresh, under their deadline and trimming, with no contaminants.
 	Simulate(ctx context.Context, coefficients []float64, replication int) ([]trial.Trial, error)

@@ -146,7 +146,7 @@ func (m *Minimum) learn(moved, change []float64) {
 func (m Minimum) OnFace(axis int) bool { return min(m.X[axis], 1-m.X[axis]) < m.nudges[axis] }
 
 // measureCurvature replaces the guess with second differences. They are taken
-// along the guess's own axes, a seventh of a standard error each way, which
+// along the guess's own axes, a twentieth of a standard error each way, which
 // keeps a narrow ridge from vanishing in the rounding.
 func (m *Minimum) measureCurvature(f Exact) bool {
 	var free []int
@@ -156,7 +156,7 @@ func (m *Minimum) measureCurvature(f Exact) bool {
 		}
 	}
 	basis := m.curvature.part(free).principal(func(bend float64) float64 {
-		return min(0.01, math.Sqrt(0.04/math.Abs(bend)))
+		return min(0.01, math.Sqrt(0.005/math.Abs(bend)))
 	})
 	for k, direction := range basis {
 		room := 1.0

@@ -28,31 +28,48 @@ func Minimize(f Exact, m Minimum, rng *rand.Rand) Minimum {
 	if m = m.polish(f); m.Converged {
 		return m
 	}
-	spread := m.curvature.withEigenvalues(func(bend float64) float64 { return min(0.01, max(1e-8, 8/math.Abs(bend))) })
+	// A cloud can close too soon against a wall, so it must fail to gain twice running.
+	for round, idle := 0, 0; round < 8 && idle < 2; round++ {
+		before := m.Loss
+		if idle++; !m.enclose(f, rng) {
+			return m
+		}
+		if before-m.Loss > 300*settled {
+			idle = 0
+		}
+		m.Converged = idle == 2
+	}
+	polished := m.polish(f)
+	polished.Converged = polished.Converged || m.Converged
+	return polished
+}
+
+// enclose moves to the best point that a cloud finds, and reports whether the cloud closed on it.
+func (m *Minimum) enclose(f Exact, rng *rand.Rand) bool {
+	spread := m.curvature.withEigenvalues(func(bend float64) float64 { return min(0.01, max(1e-8, 2/math.Abs(bend))) })
 	c := newCloud(m.X, spread, rng)
 	for range 60 + 30*len(m.X) {
 		points := c.draw()
 		losses := f(points)
-		if best := slices.Index(losses, slices.Min(losses)); losses[best] < m.Loss {
+		best := slices.Index(losses, slices.Min(losses))
+		if losses[best] < m.Loss {
 			m.X, m.Loss = points[best], losses[best]
 		}
-		if c.move(points, losses)-m.Loss < 100*settled {
-			m = m.polish(f)
-			m.Converged = true
-			break
+		if c.move(points, losses)-losses[best] < 100*settled {
+			return true
 		}
 	}
-	return m
+	return false
 }
 
 func (m Minimum) polish(f Exact) Minimum {
-	m = m.descend(f, 100*settled, 40+10*len(m.X))
+	m = m.descend(f, settled, 40+10*len(m.X))
 	for range 6 {
 		if !m.measureCurvature(f) {
 			break
 		}
 		next := m.descend(f, settled/10, 20+5*len(m.X)).leaveFaces(f)
-		if m.Loss-next.Loss < 300*settled && m.sameFaces(next) {
+		if m.Loss-next.Loss < 10*settled && m.sameFaces(next) {
 			gradient, _ := next.slopes(f)
 			_, fall := NewtonStep(m.curvature, gradient, next.X)
 			next.curvature, next.Converged = m.curvature, fall < 100*settled

@@ -127,7 +127,7 @@ func (s *Scout) Settle(f Noisy) Valley {
 		}
 		p := t.plan(v)
 		measured := t.rescale(v)
-		arrived := p.fall < 0.3+float64(2*p.wobble)
+		arrived := p.fall < 0.3+min(2*p.wobble, float64(2*len(t.x))*t.value.Misfit)
 		moved := t.advance(p, arrived)
 		if !moved {
 			// Slopes measured widely across a bend can point the wrong way.
@@ -136,13 +136,15 @@ func (s *Scout) Settle(f Noisy) Valley {
 		}
 		wobble := p.wobble / float64(len(t.x))
 		valley = v.valley(t.x, wobble+t.value.Noise)
-		valley.Drowned = wobble > t.value.Misfit
+		valley.Drowned = max(wobble, t.value.Noise/4) > t.value.Misfit
 		switch {
+		case !arrived && p.fall < 2*p.wobble && t.repeats < 8:
+			t.repeats *= 3
 		case !arrived && (moved || t.effort == Precise):
 		case t.effort != Precise:
 			t.effort, t.value, stuck = Precise, f(t.x, Precise, 0), 0
 		case !measured && round < 12:
-		case wobble > 0.15*t.value.Misfit && t.repeats < 8:
+		case wobble > 0.15*t.value.Misfit*float64(t.repeats) && t.repeats < 8:
 			t.repeats *= 3
 		default:
 			valley.Converged = !valley.Drowned
@@ -224,16 +226,29 @@ func (t *settler) plan(v survey) (p plan) {
 // advance takes as much of the step as does not plainly raise the loss.
 func (t *settler) advance(p plan, arrived bool) bool {
 	share := min(1, longestStep/longest(p.step))
-	for range 3 {
-		x := inside(along(t.x, share, p.step))
-		v := t.f(x, t.effort, 0)
-		if v != nil && (v.Loss < t.value.Loss || (arrived || p.fall < 2*p.roughness) && v.Loss <= t.value.Loss+p.roughness) {
-			t.x, t.value = x, v
-			return true
-		}
-		share *= 0.35
+	from, before, slack := t.x, t.value.Loss, 0.0
+	if arrived || p.fall < 2*p.roughness {
+		slack = p.roughness
 	}
-	return false
+	move := func(share, limit float64) bool {
+		x := inside(along(from, share, p.step))
+		v := t.f(x, t.effort, 0)
+		if v == nil || v.Loss > limit {
+			return false
+		}
+		t.x, t.value = x, v
+		return true
+	}
+	if !move(share, before+slack) {
+		return move(0.35*share, before+slack) || move(0.12*share, before+slack)
+	}
+	// Noise in the slopes adds to the curvature, so a step along a ridge tends to fall short.
+	for before-t.value.Loss > max(0.7*p.fall, p.roughness) && 2*share*longest(p.step) < longestStep && !arrived {
+		if share *= 2; !move(share, t.value.Loss-0.01) {
+			break
+		}
+	}
+	return true
 }
 
 // signal is the curvature that remains when the noise's share is taken away.
