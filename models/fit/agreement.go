@@ -222,7 +222,7 @@ func (t *groupTally) expect(c *cell, sim *simulation, trials float64) {
 		}
 	}
 	if w.timeouts {
-		t.kinds.Of(noResponse).expected += weight * float64(sim.size) * sim.outside(0, w.to)
+		t.kinds.Of(noResponse).expected += float64(weight * float64(sim.size) * sim.outside(0, w.to))
 	}
 }
 

@@ -146,7 +146,8 @@ func TestNotes(t *testing.T) {
 		t.Errorf("a model that draws from rng got the notes %q", got)
 	}
 	says(t, notes(quick, own(1, 2, power)), "do not rise")
-	says(t, w.text, "own: no parameter changes the loss")
+	says(t, notes(quick, own(1, 2, power)), "no parameter changes the loss")
+	says(t, w.text, "own: ")
 }
 
 func TestAnInterruptGivesTheBestSoFar(t *testing.T) {

@@ -30,7 +30,7 @@ func (m Minimum) Limit(f Exact, quantity func([]float64) float64, side float64) 
 	}
 	// near and far bracket the limit. Each is a distance, and the root of the rise there.
 	near, far := [2]float64{0, 0}, [2]float64{math.Inf(1), math.Inf(1)}
-	from, aim := m, Z*se
+	from, aim := m, float64(Z*se)
 	for range 10 {
 		reached := from.holdAt(f, beyond, aim)
 		if reached.Loss < lowest.Loss {
@@ -56,7 +56,7 @@ func (m Minimum) Limit(f Exact, quantity func([]float64) float64, side float64) 
 
 func nextAim(near, far [2]float64) float64 {
 	if math.IsInf(far[0], 1) {
-		return near[0] * min(4, Z/near[1])
+		return float64(near[0] * min(4, Z/near[1]))
 	}
 	share := min(0.9, max(0.2, (Z-near[1])/(far[1]-near[1])))
 	return near[0] + float64(share*(far[0]-near[0]))
