@@ -77,7 +77,7 @@ func (c *cell) addBins(option int, times sample, pooled pooledEdges) {
 			continue
 		}
 		if count, _ := slices.BinarySearch(times, edge); own {
-			add(edge, float64(float64(len(times))*times.expectedShare(edge)))
+			add(edge, times.below(edge))
 		} else {
 			add(edge, float64(count))
 		}

@@ -19,10 +19,10 @@ func TestDigitsAreTheSameOnEveryProcessor(t *testing.T) {
 	wald := Decision(decision.ShiftedWald{}).With(Fixed("errorrate", 0.1), Fixed("shift", 250))
 	wald.Clock = Mapped
 	for expected, individuals := range map[string][]Individual{
-		"40269f1a": must(once.Each(t.Context(), plain, people)),
-		"0eb70a74": must(once.Each(t.Context(), Diffusion(compare.Log), pairs)),
+		"9a02e5ac": must(once.Each(t.Context(), plain, people)),
+		"6605a9d8": must(once.Each(t.Context(), Diffusion(compare.Log), pairs)),
 		"9e156bf5": must(Options{Target: MeanRT}.Each(t.Context(), Welford(), pairs)),
-		"12cccf28": must(Options{Starts: 1, Trials: 100}.Each(t.Context(), wald.With(Fixed("threshold", 1)), people)),
+		"92715933": must(Options{Starts: 1, Trials: 100}.Each(t.Context(), wald.With(Fixed("threshold", 1)), people)),
 	} {
 		text := fmt.Sprint(individuals)
 		if got := fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))); got != expected {

@@ -128,11 +128,8 @@ func (m Model) pairFamily() family {
 			return float64(compare.FromTrial(*t).Goal)
 		},
 		concurrent: func(made *member) bool {
-			if engine, ok := made.model.(bulk.Engine[trial.Stimulus, trial.Response]); ok {
-				return engine.Concurrent() && m.isStandard()
-			}
 			return (m.isStandard() || sharing.FuncWritesNothing(m.Build)) && bulk.Concurrent(m.LogLikelihood) &&
-				bulk.Concurrent(made.model)
+				concurrent(made)
 		},
 	}
 }

@@ -170,6 +170,9 @@ func (p *problem) simulate(ctx context.Context, models cast, how sampling) ([]si
 		Like: p.data.rows(), Trials: how.trials, Seed: p.options.Seed, Workers: p.cores,
 		ModelFor: func(row int, _ trial.Trial) (trial.Model, error) { return models[p.layout.settingOf[row]].model, nil },
 	}
+	if p.workers == 1 { // the models may be safe on many goroutines even if making them is not
+		design.Workers = p.options.Workers
+	}
 	// A participant unlike any of the user's keeps a fit from sharing its noise with data simulated from its seed.
 	participant := fmt.Sprint("fit: stream ", how.stream)
 	for i := range design.Like {

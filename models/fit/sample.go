@@ -41,16 +41,12 @@ func (s sample) below(t float64) float64 {
 	return s.rank(i-1) + (s.rank(i)-s.rank(i-1))*(t-s[i-1])/(s[i]-s[i-1])
 }
 
-// expectedShare is the share of the distribution that is expected to lie below a
-// time of the sample: k/(n+1) below the kth of n.
-func (s sample) expectedShare(t float64) float64 { return (s.below(t) + 0.5) / float64(len(s)+1) }
-
-// quantile undoes expectedShare, and is level beyond the sample's ends.
+// quantile undoes below, and is level beyond the sample's ends.
 func (s sample) quantile(share float64) float64 {
 	if len(s) == 0 {
 		return math.NaN()
 	}
-	rank := float64(share*float64(len(s)+1)) - 0.5
+	rank := float64(share*float64(len(s)))
 	i := sort.Search(len(s), func(i int) bool { return s.rank(i) >= rank })
 	if i == 0 || i == len(s) {
 		return s[min(i, len(s)-1)]

@@ -7,13 +7,13 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestQuantilesAndSharesAreInverses(t *testing.T) {
+func TestQuantilesAndCountsAreInverses(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s := newSample(rapid.SliceOfN(rapid.SampledFrom([]float64{1, 2, 3, 5, 8.5}), 1, 40).Draw(t, "times"))
 		share := rapid.Float64Range(0, 1).Draw(t, "share")
-		expected := min(max(share, s.expectedShare(s[0])), s.expectedShare(s[len(s)-1]))
-		if got := s.expectedShare(s.quantile(share)); math.Abs(got-expected) > 1e-9 {
-			t.Fatalf("a share of %v lies below, expected %v", got, expected)
+		expected := min(max(share*float64(len(s)), s.below(s[0])), s.below(s[len(s)-1]))
+		if got := s.below(s.quantile(share)); math.Abs(got-expected) > 1e-9 {
+			t.Fatalf("%v times lie below, expected %v", got, expected)
 		}
 	})
 }

@@ -76,6 +76,9 @@ func (m Model) family() family {
 }
 
 func concurrent(m *member) bool {
+	if engine, ok := m.model.(bulk.Engine[trial.Stimulus, trial.Response]); ok {
+		return engine.Concurrent()
+	}
 	if !bulk.Concurrent(m.model) {
 		return false
 	}
