@@ -86,7 +86,8 @@ func TestWarnings(t *testing.T) {
 		{"1 / 2", "divides integers", "n / 2"},
 		{"n = n ^ 2", "not a power", "n = n ^ 0x55"},
 		{"for x := range xs { total += float64(x) }", "is the index", "for i := range xs { total += xs[i] }"},
-		{"for _, c := range cells { c.MeanRT = 1 }", "is a copy", "for _, c := range cells { c.MeanRT = 1; total += c.MeanRT }"},
+		{"for _, c := range cells { c.MeanRT = 1 }", "is a copy",
+			"for _, c := range cells { c.MeanRT = 1; total += c.MeanRT }"},
 		{"a := append(xs, 1)\nb := append(xs, 2)", "both append", "xs = append(xs, 1)\nb := append(xs, 2)"},
 		{"v, _ := strconv.Atoi(`x`)", "is discarded", "v, err := strconv.Atoi(`x`)"},
 		{"for range 1 { os.Remove(`none`) }", "is discarded", "for range 1 { fmt.Println() }"},
@@ -107,7 +108,9 @@ func TestWarnings(t *testing.T) {
 }
 
 func TestCompileErrorsPointAtTheUsersText(t *testing.T) {
-	err := newBench(t).Eval(t.Context(), repl.Entry{Source: "for range 2 {\n\tgröße := nothing\n}", File: "study.cog", Line: 10})
+	err := newBench(t).Eval(t.Context(), repl.Entry{
+		Source: "for range 2 {\n\tgröße := nothing\n}", File: "study.cog", Line: 10,
+	})
 	const want = "study.cog:11:11: undefined: nothing\n    größe := nothing\n             ^"
 	if causeOf(err) != repl.Rejected || err.Error() != want {
 		t.Errorf("got\n%v\nwant\n%s", err, want)
@@ -116,11 +119,16 @@ func TestCompileErrorsPointAtTheUsersText(t *testing.T) {
 
 func TestBacktraces(t *testing.T) {
 	b := newBench(t)
-	_, reports := b.enter("func pick(xs []int, i int) int {\n\treturn xs[i]\n}\nfunc last(xs []int) int { return pick(xs, 7) }\nslices.SortFunc([]int{1, 2}, func(a, b int) int { return last(nil) })")
-	wantParts(t, reports, "line 2, column 11: panic: runtime error: index out of range [7] with length 0", "in pick, line 2", "in last, line 4", "in func literal, line 5", "at the top level, line 5")
+	_, reports := b.enter("func pick(xs []int, i int) int {\n\treturn xs[i]\n}\n" +
+		"func last(xs []int) int { return pick(xs, 7) }\n" +
+		"slices.SortFunc([]int{1, 2}, func(a, b int) int { return last(nil) })")
+	wantParts(t, reports, "line 2, column 11: panic: runtime error: index out of range [7] with length 0",
+		"in pick, line 2", "in last, line 4", "in func literal, line 5", "at the top level, line 5")
 
-	_, reports = b.enter("func even(n int) bool { return odd(n - 1) }; func odd(n int) bool { return even(1/n*0 + n - 1) }\neven(1001)")
-	if wantParts(t, reports, "divide by zero", "more calls"); strings.Count(reports, "\n") > 15 || strings.Contains(reports, "goroutine") {
+	_, reports = b.enter("func even(n int) bool { return odd(n - 1) }; " +
+		"func odd(n int) bool { return even(1/n*0 + n - 1) }\neven(1001)")
+	if wantParts(t, reports, "divide by zero", "more calls"); strings.Count(reports, "\n") > 15 ||
+		strings.Contains(reports, "goroutine") {
 		t.Errorf("the backtrace is not cut:\n%s", reports)
 	}
 }

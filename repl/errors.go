@@ -37,7 +37,8 @@ func (s *Session) quote(pos token.Pos) string {
 	}
 	line := []rune(strings.ReplaceAll(place.Text, "\t", " "))
 	caret := min(place.Column-1, len(line))
-	left, right := strings.TrimLeft(string(line[max(0, caret-before):caret]), " "), string(line[caret:min(len(line), caret+after)])
+	left := strings.TrimLeft(string(line[max(0, caret-before):caret]), " ")
+	right := string(line[caret:min(len(line), caret+after)])
 	if caret > before {
 		left = "…" + left
 	}
@@ -83,7 +84,8 @@ func (s *Session) failure(p *machine.Panic) *Error {
 		cause, code, message = Exited, value.Code, fmt.Sprintf("the script called os.Exit(%d)", value.Code)
 	case host.Failure:
 		message = describe(value.Error)
-		if stopped := s.host.Context().Err(); stopped != nil && (errors.Is(value, stopped) || errors.Is(value, context.Canceled)) {
+		if stopped := s.host.Context().Err(); stopped != nil &&
+			(errors.Is(value, stopped) || errors.Is(value, context.Canceled)) {
 			cause, message = Interrupted, machine.Interrupt{}.Error()
 		}
 	default:
@@ -139,7 +141,8 @@ func (s *Session) backtrace(trace []machine.Site) string {
 		if place, ok := s.front.Locate(site.Pos); ok && place.File != "" {
 			line += fmt.Sprintf(", %s:%d", show.Escape(place.File), place.Line)
 		} else if ok {
-			line += fmt.Sprintf(", line %d: %s", place.Line, ansi.Truncate(show.Escape(strings.TrimSpace(place.Text)), 60, "…"))
+			line += fmt.Sprintf(", line %d: %s",
+				place.Line, ansi.Truncate(show.Escape(strings.TrimSpace(place.Text)), 60, "…"))
 		}
 		if count > 1 {
 			line += fmt.Sprintf(" (%d times)", count)

@@ -19,7 +19,9 @@ func (b *bench) write(name, text string) {
 func TestImportingAgainPicksUpEdits(t *testing.T) {
 	b := newBench(t)
 	b.write("units/units.go", "package units\nconst Scale = 2")
-	b.write("codes/codes.go", "package codes\nimport \"../units\"\nvar loads int\nfunc init() { loads++ }\nfunc Scaled(n int) int { return n * units.Scale * loads }")
+	b.write("codes/codes.go",
+		"package codes\nimport \"../units\"\nvar loads int\nfunc init() { loads++ }\n"+
+			"func Scaled(n int) int { return n * units.Scale * loads }")
 	b.write("codes/codes_test.go", "this is not Go")
 	wantOutput(t, b.must("import \"./codes\"\nimport \"./codes\"\ncodes.Scaled(5)"), "10\n")
 

@@ -10,7 +10,8 @@ import (
 
 func TestCompletion(t *testing.T) {
 	b := newBench(t)
-	b.must("type walk struct{ bound float64 }\nfunc (w walk) bounce() {}\nwalker, walks := walk{}, []*walk{nil}\np := compare.Paper()")
+	b.must("type walk struct{ bound float64 }\nfunc (w walk) bounce() {}\n" +
+		"walker, walks := walk{}, []*walk{nil}\np := compare.Paper()")
 	for source, want := range map[string][]string{
 		"walk":                                {"walk", "walker", "walks"},
 		"magnit":                              {"magnitude"},
@@ -36,8 +37,10 @@ func TestDocAndFind(t *testing.T) {
 	b := newBench(t)
 	b.must("p := compare.Paper()\n// half halves.\nfunc half(x float64) float64 { return x / 2 }")
 	for name, want := range map[string]string{
-		"compare.Run": "func Run(ctx context.Context", "strings.Fields": "white space", "mat.Dense.Mul": "matrix product",
-		"slices.Sort": "ascending order", "p.Noise": "Noise", "Must": "func Must[", "half": "func half(x float64) float64", "packages": "distuv",
+		"compare.Run": "func Run(ctx context.Context", "strings.Fields": "white space",
+		"mat.Dense.Mul": "matrix product",
+		"slices.Sort":   "ascending order", "p.Noise": "Noise", "Must": "func Must[",
+		"half": "func half(x float64) float64", "packages": "distuv",
 	} {
 		got, err := b.Doc(name)
 		if err != nil {

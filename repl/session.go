@@ -143,7 +143,9 @@ func (s *Session) run(ctx context.Context, entry Entry, front frontEnd) error {
 		if parts[i] = functions[i]; step.Run == nil {
 			m.MethodsChanged()
 			parts[i] = machine.Do(func() {
-				replaced = append(replaced, check.Step{Definition: step.Definition, Body: s.linker.Replace(step.Definition, step.Body)})
+				replaced = append(replaced, check.Step{
+					Definition: step.Definition, Body: s.linker.Replace(step.Definition, step.Body),
+				})
 			})
 		}
 	}

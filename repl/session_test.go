@@ -28,9 +28,12 @@ func TestRedeclaringSaysWhoKeepsTheOldName(t *testing.T) {
 func TestPositionalLiteralsOfEarlierTypes(t *testing.T) {
 	b := newBench(t)
 	b.must("type point struct{ x, y int }\ntype line struct{ from, to point }\ntype box[T any] struct{ value T }")
-	wantOutput(t, b.must("fmt.Println(line{point{1, 2}, point{3, 4}}, *[]*point{{5, 6}}[0], map[point]box[int]{{7, 8}: {9}})"), "{{1 2} {3 4}} {5 6} map[{7 8}:{9}]\n")
+	wantOutput(t,
+		b.must("fmt.Println(line{point{1, 2}, point{3, 4}}, *[]*point{{5, 6}}[0], map[point]box[int]{{7, 8}: {9}})"),
+		"{{1 2} {3 4}} {5 6} map[{7 8}:{9}]\n")
 	for source, want := range map[string]string{
-		"point{1}": "too few values", "point{1, 2, 3}": "too many values", "point{1, `y`}": "as int value", "time.Time{0, 0, nil}": "unexported field",
+		"point{1}": "too few values", "point{1, 2, 3}": "too many values", "point{1, `y`}": "as int value",
+		"time.Time{0, 0, nil}": "unexported field",
 	} {
 		_, reports := b.enter(source)
 		wantParts(t, reports, want)
@@ -39,7 +42,8 @@ func TestPositionalLiteralsOfEarlierTypes(t *testing.T) {
 
 func TestTypesMadeFromEarlierTypes(t *testing.T) {
 	b := newBench(t)
-	b.must("type point struct{ x int }\ntype place point\ntype place point\ntype spot = place\ntype same = spot\ntype digit int")
+	b.must("type point struct{ x int }\ntype place point\ntype place point\ntype spot = place\n" +
+		"type same = spot\ntype digit int")
 	wantOutput(t, b.must(`fmt.Printf("%T %T %v", place{1}, same(point{2}), digit(3))`), "main.place main.place 3")
 	_, reports := b.enter("type loop loop\ntype (a b; b a)")
 	wantParts(t, reports, "line 1, column 6: invalid recursive type", "line 2, column 7: invalid recursive type")
@@ -47,7 +51,9 @@ func TestTypesMadeFromEarlierTypes(t *testing.T) {
 
 func TestAMethodsNewSignatureIsRefusedToOldGenericCode(t *testing.T) {
 	b := newBench(t)
-	b.must("type t struct{}\nfunc (t) size() int { return 1 }\nfunc sizeOf[T interface{ size() int }](x T) int { return x.size() }\nfunc (t) size() string { return `large` }")
+	b.must("type t struct{}\nfunc (t) size() int { return 1 }\n" +
+		"func sizeOf[T interface{ size() int }](x T) int { return x.size() }\n" +
+		"func (t) size() string { return `large` }")
 	if stdout, reports := b.enter("sizeOf(t{})"); stdout != "" || reports == "" {
 		t.Errorf("printed %q", stdout)
 	}
@@ -86,7 +92,8 @@ func TestRunawayRecursionFitsAWorkersStack(t *testing.T) {
 	defer debug.SetMaxStack(debug.SetMaxStack(64 << 20))
 	for _, runaway := range []string{
 		"func f(n int) int { return f(n+1) + 1 }\nf(0)",
-		"type node interface{ depth() int }\ntype ring struct{ next node }\nfunc (r *ring) depth() int { return 1 + r.next.depth() }\nr := &ring{}; r.next = r; r.depth()",
+		"type node interface{ depth() int }\ntype ring struct{ next node }\n" +
+			"func (r *ring) depth() int { return 1 + r.next.depth() }\nr := &ring{}; r.next = r; r.depth()",
 		"var f func(int) int; f = func(n int) int { defer func() {}(); return f(n + 1) }; f(0)",
 	} {
 		_, reports := newBench(t).enter(runaway)

@@ -99,7 +99,8 @@ func TestTheJointRegression(t *testing.T) {
 func TestEffectsKeepGroupsApart(t *testing.T) {
 	cells := must(Run(t.Context(), nil, Design{Pairs: digits, Trials: 1, Participants: Numbered(2),
 		Conditions: []Condition{
-			{Name: "10", Model: Welford{Intercept: 1, Slope: 10}}, {Name: "30", Model: Welford{Intercept: 1, Slope: 30}},
+			{Name: "10", Model: Welford{Intercept: 1, Slope: 10}},
+			{Name: "30", Model: Welford{Intercept: 1, Slope: 30}},
 		}}))
 	near(t, "pooled slope", must(Effects(cells)).Welford.Slope, 20, 1e-9)
 	rows := slices.Concat(must(EffectsByCondition(cells)), must(EffectsByParticipant(cells)))

@@ -29,7 +29,9 @@ func BenchmarkHooks(b *testing.B) {
 		"Squash": func(p *Params) { p.Squash = func(x float64) float64 { return math.Tanh(2 * x) } },
 		"Input":  func(p *Params) { p.Input = Prime(Pair{1, 9}, 5) },
 	} {
-		b.Run(name, func(b *testing.B) { benchmarkCycles(b, trained(changed(change)), Design{Pairs: digits, Trials: 1000}) })
+		b.Run(name, func(b *testing.B) {
+			benchmarkCycles(b, trained(changed(change)), Design{Pairs: digits, Trials: 1000})
+		})
 	}
 }
 

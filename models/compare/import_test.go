@@ -25,7 +25,8 @@ func TestImportAccountsForEveryRow(t *testing.T) {
 		"ann;1;L;2;7;0;1.5",
 		"bob ;01;R;9;1;1;2",
 	}, Columns{
-		Left: "a", Right: "b", Correct: "ok", RT: "rt", Unit: Seconds, Goal: Smaller, Participant: "who", Condition: "hand", CrossedWith: []string{"a"},
+		Left: "a", Right: "b", Correct: "ok", RT: "rt", Unit: Seconds, Goal: Smaller, Participant: "who",
+		Condition: "hand", CrossedWith: []string{"a"},
 		Where: map[string]string{"block": "1"}, MinRT: 1001, MaxRT: 2000, DropErrors: true,
 	}))
 	window := mark(trial.Window{MinRT: 1001, MaxRT: 2000, CorrectOnly: true})

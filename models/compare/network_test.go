@@ -52,13 +52,15 @@ func TestHooksTakeEffect(t *testing.T) {
 	}); got != (Response{Left, 4}) {
 		t.Errorf("a ramp gave %v", got)
 	}
-	if got := respond(func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{0.6, 0} } }); got != (Response{Left, 1}) {
+	headStart := func(Pair, *rand.Rand) Nodes { return Nodes{0.6, 0} }
+	if got := respond(func(p *Params) { p.Start = headStart }); got != (Response{Left, 1}) {
 		t.Errorf("a start beyond threshold gave %v", got)
 	}
 	if got := respond(func(p *Params) { p.Input = Prime(Pair{0, 0}, 10) }); got != (Response{Right, 75}) {
 		t.Errorf("ten blank cycles gave %v, want 10 + 65", got)
 	}
-	helped, hindered := respond(func(p *Params) { p.Input = Prime(Pair{1, 9}, 10) }), respond(func(p *Params) { p.Input = Prime(Pair{9, 1}, 10) })
+	helped := respond(func(p *Params) { p.Input = Prime(Pair{1, 9}, 10) })
+	hindered := respond(func(p *Params) { p.Input = Prime(Pair{9, 1}, 10) })
 	if !(helped.RT < 65 && hindered.RT > 65) {
 		t.Errorf("primes gave %v and %v around 65", helped, hindered)
 	}
@@ -113,12 +115,14 @@ func TestDeltaRuleMatchesStepByStepLearning(t *testing.T) {
 					if Larger.Answer(pair) == node {
 						target = 1
 					}
-					floats.AddScaled(step, p.Frequency(pair.Left)*p.Frequency(pair.Right)/total*(target-floats.Dot(w, x)), x)
+					floats.AddScaled(step,
+						p.Frequency(pair.Left)*p.Frequency(pair.Right)/total*(target-floats.Dot(w, x)), x)
 				}
 				floats.AddScaled(w, p.Rate, step)
 			}
 			for i, weight := range got {
-				near(t, links.String(), map[Choice]float64{Left: weight.ToLeft, Right: weight.ToRight}[node], w[i], 1e-12)
+				near(t, links.String(), map[Choice]float64{Left: weight.ToLeft, Right: weight.ToRight}[node],
+					w[i], 1e-12)
 			}
 		}
 	}
@@ -148,7 +152,8 @@ func TestWideRanges(t *testing.T) {
 		t.Errorf("at matched gain: %q", warned.text)
 	}
 	must(Run(ctx, must(Train(changed(func(p *Params) { p.Encoding = magnitude.Thermometer(99) }), pairs)), design))
-	if !strings.HasPrefix(warned.text, "the network is saturated on 88 of 88 pairs") || !strings.Contains(warned.text, "MatchGain") {
+	if !strings.HasPrefix(warned.text, "the network is saturated on 88 of 88 pairs") ||
+		!strings.Contains(warned.text, "MatchGain") {
 		t.Errorf("at the paper's rate: %q", warned.text)
 	}
 }
@@ -196,19 +201,27 @@ func TestBadNetworks(t *testing.T) {
 		"cannot represent 6":                 func(p *Params) { p.Encoding = magnitude.Bar(5) },
 		"too much to compute with":           func(p *Params) { p.Encoding = magnitude.Scaled(p.Encoding, 1e200) },
 		"Squash function gave NaN":           func(p *Params) { p.Squash = math.Sqrt },
-		"must depend on net alone":           func(p *Params) { p.Squash = func(x float64) float64 { return x + rand.Float64() } },
-		"Start hook gave 2 and 0":            func(p *Params) { p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{2, 0} } },
-		"1 against 2: the Update hook":       func(p *Params) { p.Update = func(Moment) Nodes { return Nodes{nan, 0} } },
-		"Input hook gave NaN":                func(p *Params) { p.Input = func(Moment) Nodes { return Nodes{nan, 0} } },
-		"Stop hook: the Choice is 5":         func(p *Params) { p.Stop = func(Moment) Choice { return 5 } },
-		"12 units for 1, but the":            func(p *Params) { p.NoisyEncoding = magnitude.NoisyThermometer(12, 0.1) },
+		"must depend on net alone": func(p *Params) {
+			p.Squash = func(x float64) float64 { return x + rand.Float64() }
+		},
+		"Start hook gave 2 and 0": func(p *Params) {
+			p.Start = func(Pair, *rand.Rand) Nodes { return Nodes{2, 0} }
+		},
+		"1 against 2: the Update hook": func(p *Params) {
+			p.Update = func(Moment) Nodes { return Nodes{nan, 0} }
+		},
+		"Input hook gave NaN":        func(p *Params) { p.Input = func(Moment) Nodes { return Nodes{nan, 0} } },
+		"Stop hook: the Choice is 5": func(p *Params) { p.Stop = func(Moment) Choice { return 5 } },
+		"12 units for 1, but the":    func(p *Params) { p.NoisyEncoding = magnitude.NoisyThermometer(12, 0.1) },
 	} {
 		refuses(t, want, func() error {
 			return errorOf(Run(t.Context(), must(Train(changed(change), digits)), Design{Pairs: digits, Trials: 1}))
 		})
 	}
 	refuses(t, "is a tie", func() error { return errorOf(Train(Paper(), []Pair{{2, 2}})) })
-	refuses(t, "no unit 10", func() error { return errorOf(trained(Paper()).WithWeights([]Weight{{Field: Left, Unit: 10}})) })
+	refuses(t, "no unit 10", func() error {
+		return errorOf(trained(Paper()).WithWeights([]Weight{{Field: Left, Unit: 10}}))
+	})
 	refuses(t, "Remove is 20", func() error { return errorOf(trained(Paper()).Lesion(Damage{Remove: 20})) })
 }
 
@@ -225,7 +238,8 @@ func TestAnUnmatchedCodeDrawsAWarning(t *testing.T) {
 		"a lesion":      {must(trained(Paper()).Lesion(Damage{Remove: 0.8})), false},
 	} {
 		ctx, warned := listening()
-		if must(Run(ctx, c.net, Design{Pairs: digits, Trials: 1})); strings.Contains(warned.text, "MatchGain") != c.want {
+		must(Run(ctx, c.net, Design{Pairs: digits, Trials: 1}))
+		if strings.Contains(warned.text, "MatchGain") != c.want {
 			t.Errorf("%s: warned %q", name, warned.text)
 		}
 	}

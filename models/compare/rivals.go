@@ -81,6 +81,7 @@ func (w Welford) Accuracy(pair Pair) float64 {
 	return 1 - w.Guess/2
 }
 
+// times is the log-normal with the formula's mean m and the model's SD: σ² = ln(1 + SD²/m²), and μ = ln m − σ²/2.
 func (w Welford) times(pair Pair) distuv.LogNormal {
 	mean := w.MeanRT(pair)
 	variance := math.Log1p(w.SD * w.SD / (mean * mean))
@@ -170,6 +171,7 @@ func checkANS(weber, guess float64, pair Pair) error {
 		positivePair("the approximate number system", pair))
 }
 
+// withGuesses is P(correct) = (1−g)·Φ(z) + g/2.
 func withGuesses(z, guess float64) float64 {
 	return float64((1-guess)*distuv.UnitNormal.CDF(z)) + guess/2
 }

@@ -24,7 +24,8 @@ func TestRivalsSimulateTheirClosedForms(t *testing.T) {
 	for _, model := range []interface {
 		Model
 		Accuracy(Pair) float64
-	}{Welford{400, 80, 120, 0.1}, LinearANS{0.3, 0.1}, LogANS{0.3, 0}, Diffusion{0.5, 0.7, 300, Linear, 0}, Diffusion{4, 1, 200, Log, 0.3}} {
+	}{Welford{400, 80, 120, 0.1}, LinearANS{0.3, 0.1}, LogANS{0.3, 0}, Diffusion{0.5, 0.7, 300, Linear, 0},
+		Diffusion{4, 1, 200, Log, 0.3}} {
 		for _, c := range must(Run(t.Context(), model, Design{Pairs: []Pair{{8, 9}, {7, 2}}, Trials: n})) {
 			what, p := fmt.Sprintf("%T%v on %v", model, model, c.Pair), model.Accuracy(c.Pair)
 			near(t, what, 1-c.ErrorRate, p, 4*math.Sqrt(p*(1-p)/n)+1.0/n)
@@ -62,7 +63,9 @@ func TestLikelihoodsAreDensities(t *testing.T) {
 		Accuracy(Pair) float64
 	}{Welford{400, 80, 120, 0.1}, Diffusion{0.5, 0.7, 300, Linear, 0}} {
 		pair := Pair{4, 6}
-		for choice, want := range map[Choice]float64{Left: model.Accuracy(pair), Right: 1 - model.Accuracy(pair), None: 0} {
+		for choice, want := range map[Choice]float64{
+			Left: model.Accuracy(pair), Right: 1 - model.Accuracy(pair), None: 0,
+		} {
 			mass := quad.Fixed(func(rt float64) float64 {
 				return math.Exp(model.LogLikelihood(Trial{Goal: Smaller, Pair: pair, Response: Response{choice, rt}}))
 			}, 0, 8000, 3000, nil, 1)

@@ -30,6 +30,7 @@ func Train(p Params, pairs []Pair) (*Network, error) {
 		}
 		w.scale(p.Gain)
 	} else {
+		// The paper's equation 4, w += ε·input·response, summed over the pairs of every epoch.
 		w.scale(p.Rate * float64(p.Epochs) * p.Gain)
 	}
 	net, err := newNetwork(p, l, w)

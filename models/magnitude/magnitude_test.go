@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 func TestCodes(t *testing.T) {
@@ -36,10 +38,12 @@ func TestCodes(t *testing.T) {
 }
 
 func TestEveryCodeRefusesWhatItCannotHold(t *testing.T) {
-	codes := []Encoding{Thermometer(9), Bar(9), OneHot(9), Place(9), Logarithmic(9, 0.25), Scalar(9, 0.25), Scaled(Bar(9), 2), Joined(Bar(20), Bar(9))}
+	codes := []Encoding{Thermometer(9), Bar(9), OneHot(9), Place(9), Logarithmic(9, 0.25), Scalar(9, 0.25),
+		Scaled(Bar(9), 2), Joined(Bar(20), Bar(9))}
 	for i, code := range codes {
 		for _, n := range []float64{-1, 10, math.NaN(), math.Inf(1)} {
-			if _, err := Encode(code, n); err == nil || !strings.Contains(err.Error(), fmt.Sprint("cannot represent ", n)) {
+			if _, err := Encode(code, n); err == nil ||
+				!strings.Contains(err.Error(), fmt.Sprint("cannot represent ", n)) {
 				t.Errorf("code %d on %v: got %v", i, n, err)
 			}
 		}
@@ -61,10 +65,14 @@ func TestRefusals(t *testing.T) {
 		"sd of a noisy code":          func() { UnitNoise(Bar(9), -1) },
 		"encoding is nil":             func() { mustEncode(nil) },
 		"no units for 1":              func() { mustEncode(func(float64) []float64 { return nil }) },
-		"NaN in unit 2 of":            func() { mustEncode(func(float64) []float64 { return []float64{0, math.NaN()} }) },
-		"number 1, but 2 for 2":       func() { mustEncode(func(n float64) []float64 { return make([]float64, int(n)) }) },
-		"NoisyEncoding":               func() { mustEncode(func(float64) []float64 { shared[0]++; return shared }) },
-		"the code's own panic":        func() { Encode(func(float64) []float64 { panic("the code's own panic") }, 1) },
+		"NaN in unit 2 of": func() {
+			mustEncode(func(float64) []float64 { return []float64{0, math.NaN()} })
+		},
+		"number 1, but 2 for 2": func() {
+			mustEncode(func(n float64) []float64 { return make([]float64, int(n)) })
+		},
+		"NoisyEncoding":        func() { mustEncode(func(float64) []float64 { shared[0]++; return shared }) },
+		"the code's own panic": func() { Encode(func(float64) []float64 { panic("the code's own panic") }, 1) },
 	} {
 		func() {
 			defer func() {
@@ -87,7 +95,8 @@ func mustEncode(code Encoding) [][]float64 {
 
 func TestACodeMayReuseItsSlice(t *testing.T) {
 	shared := make([]float64, 1)
-	if rows := mustEncode(func(n float64) []float64 { shared[0] = n; return shared }); rows[0][0] != 1 || rows[1][0] != 2 {
+	if rows := mustEncode(func(n float64) []float64 { shared[0] = n; return shared }); rows[0][0] != 1 ||
+		rows[1][0] != 2 {
 		t.Errorf("got %v", rows)
 	}
 }
@@ -101,7 +110,8 @@ func TestThermometersHaveCosineRootOfRatio(t *testing.T) {
 			t.Fatal(cosines, err)
 		}
 	})
-	if rows, err := SimilarityTable(Thermometer(9), []float64{1, 4}); err != nil || !slices.Equal(rows, []Likeness{{1, 1, 1}, {1, 4, 0.5}, {4, 1, 0.5}, {4, 4, 1}}) {
+	if rows, err := SimilarityTable(Thermometer(9), []float64{1, 4}); err != nil ||
+		!slices.Equal(rows, []Likeness{{1, 1, 1}, {1, 4, 0.5}, {4, 1, 0.5}, {4, 4, 1}}) {
 		t.Error(rows, err)
 	}
 	if _, err := Similarity(Thermometer(9), []float64{0, 1}); err == nil {
@@ -126,7 +136,8 @@ func TestPlaceValueSpellsTheDigits(t *testing.T) {
 
 func TestNoisyCodesHaveTheStatedSpread(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for name, code := range map[string]Noisy{"units": UnitNoise(Thermometer(25), 0.4), "level": NoisyThermometer(25, 0.2)} {
+	for name, code := range map[string]Noisy{"units": UnitNoise(Thermometer(25), 0.4),
+		"level": NoisyThermometer(25, 0.2)} {
 		totals := make([]float64, 10_000)
 		for i := range totals {
 			totals[i] = floats.Sum(code(10, rng))

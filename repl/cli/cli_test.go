@@ -48,7 +48,8 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 
 // windowsify file gives a file a byte order mark and CRLF line ends.
 func windowsify(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]),
+		[]byte("\uFEFF"+strings.ReplaceAll(ts.ReadFile(args[0]), "\n", "\r\n")), 0o666))
 }
 
 // crlf file gives a file CRLF line ends, as git does on Windows.

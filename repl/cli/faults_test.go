@@ -40,15 +40,19 @@ func TestFaults(t *testing.T) {
 		{"endless loop", "for { time.Sleep(time.Millisecond) }", "timed out", brief},
 		{"blocked call", "r, _ := io.Pipe(); io.ReadAll(r)", "timed out", brief},
 		{"blocked channel", "<-make(chan int)", "deadlock", nil},
-		{"recursion through a library", "type T int; func (t T) String() string { return fmt.Sprint(t) }; fmt.Println(T(1))", "stack overflow", nil},
+		{"recursion through a library",
+			"type T int; func (t T) String() string { return fmt.Sprint(t) }; fmt.Println(T(1))",
+			"stack overflow", nil},
 		{"recursion", "func f(n int) int { return f(n+1) + 1 }; f(0)", "stack overflow", nil},
 		{"huge allocation", "big := make([]float64, 1<<34)", "out of memory", small},
 		{"large allocation", "big := make([]byte, 1<<29)", "out of memory", small},
 		{"growth", "var all [][]byte; for { all = append(all, make([]byte, 1<<20)) }", "out of memory", small},
-		{"goroutine", `go func() { panic("lo" + "st") }(); time.Sleep(200 * time.Millisecond)`, "lost", nil},
+		{"goroutine", `go func() { panic("lo" + "st") }(); <-ctx.Done()`, "lost", nil},
 		{"exit", "os.Exit(1 + 2)", "os.Exit(3)", nil},
 	} {
-		t.Run(c.name, func(t *testing.T) { survives(t, c.report, c.flags, func(s *screen) { s.press(c.entry + "\r") }) })
+		t.Run(c.name, func(t *testing.T) {
+			survives(t, c.report, c.flags, func(s *screen) { s.press(c.entry + "\r") })
+		})
 	}
 }
 
@@ -63,7 +67,8 @@ func TestCtrlC(t *testing.T) {
 	for name, entry := range map[string]string{
 		"loop":    "for {}",
 		"channel": "select { case <-make(chan int): case <-time.After(time.Hour): }",
-		"model":   "Must(compare.Run(ctx, Must(compare.Train(compare.Paper(), compare.Pairs(1, 9))), compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1e7}))",
+		"model": "Must(compare.Run(ctx, Must(compare.Train(compare.Paper(), compare.Pairs(1, 9))), " +
+			"compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1e7}))",
 	} {
 		t.Run(name, func(t *testing.T) {
 			survives(t, "interrupted", nil, func(s *screen) {
@@ -89,7 +94,7 @@ func (s *screen) worker() int {
 	output, err := exec.Command("pgrep", "-P", strconv.Itoa(s.command.Process.Pid)).Output()
 	pid, _ := strconv.Atoi(strings.TrimSpace(string(output)))
 	if pid == 0 {
-		s.t.Skip("cannot find the worker:", err)
+		s.t.Fatal("cannot find the worker:", err)
 	}
 	return pid
 }
@@ -153,10 +158,12 @@ func TestUnfinishedWorkIsOfferedBack(t *testing.T) {
 		lost.command.Wait()
 
 		next := h.start(t)
-		if strings.Contains(other.text(), ":restore") || !strings.Contains(next.text(), "with 2 entries. Type :restore") {
+		if strings.Contains(other.text(), ":restore") ||
+			!strings.Contains(next.text(), "with 2 entries. Type :restore") {
 			t.Fatalf("%s: the offers are wrong:\n%s\n%s", name, other.text(), next.text())
 		}
-		next.enter(":restore", "Restored 1 entry.", "  Left out `fmt.Println(\"be\" + \"gun\"); time.Sleep(time.Hour)`, and whatever it had assigned.")
+		next.enter(":restore", "Restored 1 entry.",
+			"  Left out `fmt.Println(\"be\" + \"gun\"); time.Sleep(time.Hour)`, and whatever it had assigned.")
 		next.enter("kept", "42")
 		next.enter("draw == rand.New(rand.NewPCG(9, 0)).Int()", "true")
 		next.press(ctrlD)

@@ -35,7 +35,8 @@ Flags such as --allow and --memory then hold for every notebook.`,
 			}
 			folder, err := notebook.Install(words)
 			if err == nil {
-				fmt.Fprintf(&stdout, "Installed the kernel in %s.\nIn Jupyter or VS Code, start a notebook and choose cogpad.\n", folder)
+				fmt.Fprintf(&stdout,
+					"Installed the kernel in %s.\nIn Jupyter or VS Code, start a notebook and choose cogpad.\n", folder)
 			}
 			return err
 		},

@@ -33,7 +33,8 @@ If any points are missing or failed, it prints the others, names those, and exit
 	}
 }
 
-// escapedLines keeps recorded text from acting on the terminal. It waits for each line's end, so as not to split a character.
+// escapedLines keeps recorded text from acting on the terminal. It waits for each line's end, so as not to split a
+// character.
 type escapedLines struct {
 	w    io.Writer
 	rest []byte

@@ -34,7 +34,8 @@ func (o *options) declare(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.IntVar(&o.seed, "seed", script.UsualSeed, "seed the rand functions with `N`; a saved file has its own")
 	flags.StringArrayVar(&o.allow, "allow", nil, "let scripts read and write the folder `DIR` too")
-	flags.Var(&o.memory, "memory", "limit memory to `SIZE`, such as 2GB (default half the machine's, within any job's or container's)")
+	flags.Var(&o.memory, "memory",
+		"limit memory to `SIZE`, such as 2GB (default half the machine's, within any job's or container's)")
 	flags.Var(&o.timeout, "timeout", "stop an entry after `TIME`, such as 30s or 5m")
 	flags.BoolVar(&o.noWarnings, "no-warnings", false, "do not warn about likely mistakes")
 	flags.BoolVar(&o.noCompile, "no-compile", false, "interpret everything: the same results, far more slowly")
@@ -111,7 +112,8 @@ func (s *size) String() string { return strconv.FormatUint(uint64(*s), 10) }
 func (s *size) Set(text string) error {
 	bytes, err := humanize.ParseBytes(text)
 	if err != nil || bytes < sandbox.LeastMemory || bytes > 1<<62 {
-		return fmt.Errorf("expected a size of at least %s, with its unit, such as 500MB or 4GB", humanize.Bytes(sandbox.LeastMemory))
+		return fmt.Errorf("expected a size of at least %s, with its unit, such as 500MB or 4GB",
+			humanize.Bytes(sandbox.LeastMemory))
 	}
 	*s = size(bytes)
 	return nil

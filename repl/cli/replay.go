@@ -65,7 +65,8 @@ func verify(s batch.Script, session *sandbox.Session, transcript *batch.Transcri
 	case change != nil:
 		fmt.Fprint(&stdout, change)
 		if s.Notebook {
-			fmt.Fprintln(os.Stderr, "If the new result is right, restart the kernel and run all cells in Jupyter, and save the notebook.")
+			fmt.Fprintln(os.Stderr,
+				"If the new result is right, restart the kernel and run all cells in Jupyter, and save the notebook.")
 		} else {
 			fmt.Fprintln(os.Stderr, "If the new result is right, record it with cogpad replay --update.")
 		}
@@ -82,7 +83,8 @@ func record(s batch.Script, session *sandbox.Session) error {
 	}
 	for _, change := range changes {
 		if change.Now.Error != "" && change.Step.Result.Error == "" {
-			fmt.Fprintf(os.Stderr, "warning: %s is now recorded as failing: %s\n", sandbox.Quote(change.Step.Source), change.Now.Error)
+			fmt.Fprintf(os.Stderr, "warning: %s is now recorded as failing: %s\n",
+				sandbox.Quote(change.Step.Source), change.Now.Error)
 		}
 	}
 	fmt.Fprintf(&stdout, "%s: %s recorded, %d with a new result\n", s.Path, sandbox.Entries(len(s.Steps)), len(changes))

@@ -85,7 +85,8 @@ Scripts reach only the current folder and those given with --allow.`,
 				return err
 			}
 			settings := prompt.Config{
-				Config: config, Stdout: &stdout, Stderr: os.Stderr, Display: display, StateDir: stateDir(), Version: version(),
+				Config: config, Stdout: &stdout, Stderr: os.Stderr, Display: display, StateDir: stateDir(),
+				Version: version(),
 			}
 			switch {
 			case command.Flags().Changed("eval"):
@@ -108,7 +109,9 @@ Scripts reach only the current folder and those given with --allow.`,
 		mergeCommand(),
 		examplesCommand(),
 		kernelCommand(&o),
-		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error { return sandbox.Serve() }},
+		&cobra.Command{Use: sandbox.WorkerCommand, Hidden: true, RunE: func(*cobra.Command, []string) error {
+			return sandbox.Serve()
+		}},
 	)
 	refuseUnknownTopics(root)
 	return root

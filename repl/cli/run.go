@@ -108,9 +108,10 @@ func completeScripts(_ *cobra.Command, args []string, partial string) ([]string,
 
 func examplesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:       "examples [NAME]",
-		Short:     "List the shipped scripts, or print one",
-		Long:      "Examples lists the shipped scripts. Run one with cogpad run NAME, or keep a\ncopy to change with cogpad examples NAME > mine.cog.",
+		Use:   "examples [NAME]",
+		Short: "List the shipped scripts, or print one",
+		Long: "Examples lists the shipped scripts. Run one with cogpad run NAME, " +
+			"or keep a\ncopy to change with cogpad examples NAME > mine.cog.",
 		Args:      arguments(0, 1),
 		ValidArgs: exampleNames(""),
 		RunE: func(_ *cobra.Command, args []string) error {

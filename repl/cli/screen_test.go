@@ -32,7 +32,8 @@ type home struct {
 }
 
 func newHome(t testing.TB, env ...string) home {
-	return home{t.TempDir(), append([]string{"TERM=xterm", "PATH=" + os.Getenv("PATH"), "XDG_STATE_HOME=" + t.TempDir()}, env...)}
+	return home{t.TempDir(),
+		append([]string{"TERM=xterm", "PATH=" + os.Getenv("PATH"), "XDG_STATE_HOME=" + t.TempDir()}, env...)}
 }
 
 func (h home) write(t testing.TB, name, text string) string {
@@ -53,7 +54,7 @@ func (h home) command(args ...string) *exec.Cmd {
 func (h home) open(t testing.TB, columns, rows int, args ...string) *pseudoterminal.Terminal {
 	terminal, err := pseudoterminal.Start(h.command(args...), columns, rows)
 	if err != nil {
-		t.Skip("no pseudo-terminal here:", err)
+		t.Fatal("cannot open a pseudo-terminal:", err)
 	}
 	t.Cleanup(terminal.Close)
 	return terminal

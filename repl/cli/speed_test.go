@@ -81,8 +81,9 @@ func firstExchange(b *testing.B, keys, want string) {
 // An interruption's time runs from Ctrl-C to the next prompt.
 func BenchmarkInterrupt(b *testing.B) {
 	for name, entry := range map[string]string{
-		"loop":    "for {}",
-		"network": "compare.Run(ctx, Must(compare.Train(compare.Paper(), compare.Pairs(1, 9))), compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1e7})",
+		"loop": "for {}",
+		"network": "compare.Run(ctx, Must(compare.Train(compare.Paper(), compare.Pairs(1, 9))), " +
+			"compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1e7})",
 	} {
 		b.Run(name, func(b *testing.B) {
 			w := startWire(b, newHome(b))

@@ -42,7 +42,9 @@ With --slurm, whatever follows -- is passed to sbatch.`,
   cogpad sweep model.cog seed=1:1000 --out results --slurm 20 -- --time=30 --mem=2G`,
 		Args:              arguments(1, -1),
 		ValidArgsFunction: completeScripts,
-		RunE:              func(command *cobra.Command, args []string) error { return incomplete(o.sweep(command, args)) },
+		RunE: func(command *cobra.Command, args []string) error {
+			return incomplete(o.sweep(command, args))
+		},
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.out, "out", "", "keep the results in the folder `DIR`")
@@ -92,7 +94,8 @@ func (o *sweepOptions) sweep(command *cobra.Command, args []string) error {
 	}
 	if submit {
 		if _, err := exec.LookPath("sbatch"); err != nil {
-			return errors.New("--slurm needs Slurm's sbatch, which is not on the PATH; run this on the cluster's login node")
+			return errors.New("--slurm needs Slurm's sbatch, which is not on the PATH; " +
+				"run this on the cluster's login node")
 		}
 		if array.Command, err = o.jobCommand(args, config); err != nil {
 			return err
@@ -141,7 +144,8 @@ func (o *sweepOptions) sweepConfig(command *cobra.Command, s batch.Script) (swee
 		config.Cores = min(config.Cores, cores)
 	}
 	if needed := uint64(o.workers) * sandbox.LeastMemory; needed > config.Memory && (o.slurm == 0 || o.memory != 0) {
-		return config, usageError{fmt.Errorf("%d workers need at least %s between them, but --memory is %s", o.workers, humanize.Bytes(needed), humanize.Bytes(config.Memory))}
+		return config, usageError{fmt.Errorf("%d workers need at least %s between them, but --memory is %s",
+			o.workers, humanize.Bytes(needed), humanize.Bytes(config.Memory))}
 	}
 	return config, nil
 }

@@ -22,7 +22,8 @@ func TestCompletion(t *testing.T) {
 	s.enter("type point struct{ Width int }; spot := point{}")
 	for typed, want := range map[string]string{
 		"strings.ToUpperS": "strings.ToUpperSpecial", "spot.W": "spot.Width", "π := point{Wi": "π := point{Width",
-		":hist": ":history", ":doc compare.Effec": ":doc compare.Effect", ":load da": ":load data/", `os.Open("data/t`: `os.Open("data/times.csv`,
+		":hist": ":history", ":doc compare.Effec": ":doc compare.Effect", ":load da": ":load data/",
+		`os.Open("data/t`: `os.Open("data/times.csv`,
 	} {
 		s.press(typed + "\t")
 		s.see("\n» " + want)
@@ -98,7 +99,8 @@ func TestCtrlCDropsAnUnfinishedEntry(t *testing.T) {
 func TestEdit(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
-	editor := h.write(t, "my editor", "#!/bin/sh\nprintf 'new value? '; read value\nsed \"s/$1/$value/\" \"$2\" > edited && cat edited > \"$2\"\n")
+	editor := h.write(t, "my editor",
+		"#!/bin/sh\nprintf 'new value? '; read value\nsed \"s/$1/$value/\" \"$2\" > edited && cat edited > \"$2\"\n")
 	h.env = append(h.env, "EDITOR='"+editor+"' 11")
 	s := h.start(t)
 	s.enter("func f() int { return 11 }")
@@ -216,7 +218,8 @@ func TestProgressLeavesNoTrace(t *testing.T) {
 	s.see("running for")
 	s.press(ctrlC)
 	s.ready()
-	if text := s.text(); !strings.Contains(text, "» time.Sleep(time.Hour)\nline 1") || strings.Contains(text, "running for") {
+	if text := s.text(); !strings.Contains(text, "» time.Sleep(time.Hour)\nline 1") ||
+		strings.Contains(text, "running for") {
 		t.Errorf("the screen shows:\n%s", text)
 	}
 }

@@ -11,7 +11,8 @@ import (
 	"cogpad/repl/script"
 )
 
-// Cells is a prompt whose input comes a cell at a time, as a notebook's does. It has the commands that need no terminal.
+// Cells is a prompt whose input comes a cell at a time, as a notebook's does. It has the commands that need no
+// terminal.
 type Cells struct{ p *prompt }
 
 // terminalOnly gives, for each command that a notebook lacks, what to do there.
@@ -105,7 +106,9 @@ func (c *Cells) Complete(before string) (partial string, words []string) {
 		}
 		return partial, words
 	case !spaced:
-		return name, slices.DeleteFunc(startingWith(name, commandNames()), func(name string) bool { return terminalOnly[name] != "" })
+		return name, slices.DeleteFunc(startingWith(name, commandNames()), func(name string) bool {
+			return terminalOnly[name] != ""
+		})
 	case ok && found.complete != nil:
 		return found.complete(c.p, strings.TrimLeft(argument, " "))
 	}

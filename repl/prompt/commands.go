@@ -22,13 +22,16 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{":doc", "NAME", "show the signature and documentation of a package or name", (*prompt).doc, (*prompt).completeTopic},
+		{":doc", "NAME", "show the signature and documentation of a package or name",
+			(*prompt).doc, (*prompt).completeTopic},
 		{":find", "WORD", "search names and their documentation", (*prompt).find, nil},
-		{":type", "EXPRESSION", "show an expression's type, without running it", (*prompt).typeOf, (*prompt).completeCode},
+		{":type", "EXPRESSION", "show an expression's type, without running it",
+			(*prompt).typeOf, (*prompt).completeCode},
 		{":vars", "", "list what you have declared", (*prompt).vars, nil},
 		{":time", "ENTRY", "run an entry, and show how long it took", (*prompt).misusedTime, (*prompt).completeCode},
 		{":history", "[WORD]", "list this session's entries, or those that hold WORD", (*prompt).listHistory, nil},
-		{":edit", "[NAME|N|FILE]", "change the last entry, or another, in $EDITOR, and run it", (*prompt).edit, (*prompt).completeEdit},
+		{":edit", "[NAME|N|FILE]", "change the last entry, or another, in $EDITOR, and run it",
+			(*prompt).edit, (*prompt).completeEdit},
 		{":examples", "", "list the shipped scripts, which :load runs", (*prompt).examples, nil},
 		{":load", "FILE", "run a script or a saved session in this one", (*prompt).load, (*prompt).completeScript},
 		{":save", "[FILE]", "save the entries and their results as a script", (*prompt).save, (*prompt).completeFile},
@@ -36,8 +39,10 @@ func commands() []command {
 		{":restore", "[N]", "bring back work that a crash or a closed terminal cut off", (*prompt).restore, nil},
 		{":sessions", "", "list the earlier sessions that :restore can bring back", (*prompt).sessions, nil},
 		{":reset", "", "forget everything declared, and start afresh", (*prompt).reset, nil},
-		{":allow", "[FOLDER]", "let scripts reach a folder, or list those that they can", (*prompt).allow, (*prompt).completeFolder},
-		{":warnings", "[on|off]", "turn warnings about likely mistakes on or off", (*prompt).warnings, (*prompt).completeSwitch},
+		{":allow", "[FOLDER]", "let scripts reach a folder, or list those that they can",
+			(*prompt).allow, (*prompt).completeFolder},
+		{":warnings", "[on|off]", "turn warnings about likely mistakes on or off",
+			(*prompt).warnings, (*prompt).completeSwitch},
 		{":help", "[NAME]", "show this list, or what :doc NAME shows", (*prompt).help, (*prompt).completeTopic},
 		{":quit", "", "leave; so does Ctrl-D", func(*prompt, string) error { return errQuit }, nil},
 	}

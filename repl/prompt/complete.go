@@ -21,7 +21,8 @@ func (p *prompt) complete(line string, cursor int) (head string, words []string,
 		return before, []string{tabText}, tail
 	}
 	var partial string
-	if name, argument, spaced := strings.Cut(strings.TrimLeft(code, " \t"), " "); p.splitter.Pending() || !strings.HasPrefix(name, ":") {
+	name, argument, spaced := strings.Cut(strings.TrimLeft(code, " \t"), " ")
+	if p.splitter.Pending() || !strings.HasPrefix(name, ":") {
 		partial, words = p.completeCode(strings.Join(append(slices.Clone(p.terminal.typed), code), "\n"))
 	} else if !spaced {
 		partial, words = name, startingWith(name, commandNames())
@@ -54,11 +55,12 @@ func (p *prompt) completeCode(source string) (partial string, words []string) {
 // openString returns the content of the string literal in which source ends, if it does.
 func openString(source string) (text string, open bool) {
 	var lexer scanner.Scanner
-	lexer.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), func(at token.Position, problem string) {
+	notice := func(at token.Position, problem string) {
 		if strings.HasSuffix(problem, "string literal not terminated") && !strings.Contains(source[at.Offset:], "\n") {
 			text, open = source[at.Offset+1:], true
 		}
-	}, 0)
+	}
+	lexer.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), notice, 0)
 	for {
 		if _, tok, _ := lexer.Scan(); tok == token.EOF {
 			return text, open

@@ -17,11 +17,13 @@ var habits = []struct {
 	{`^[!%:](?:ls|dir)$|^list\.files\(\)$`, `To list files, type filepath.Glob("*").`},
 	{habit(`ls|dir\(\)|whos?`), "To list what you have declared, type :vars."},
 	{habit(`pwd|getwd`), "To see the current folder, type :allow."},
-	{habit(`cd(?:\s+[\w./~"].*)?|setwd\(.*\)`), "The current folder is the one where cogpad was started. To reach another, type :allow FOLDER."},
+	{habit(`cd(?:\s+[\w./~"].*)?|setwd\(.*\)`),
+		"The current folder is the one where cogpad was started. To reach another, type :allow FOLDER."},
 	{habit(`clear|cls|clc`), "Ctrl-L clears the screen, and :reset forgets what you have declared."},
 	{habit(`run\s+([\w./~"].*)|(?:source|include)\("(.+)"\)`), "To run a file here, type :load $1$2"},
 	{habit(`time(?:it)?\s+(\w.*)|system\.time\((.+)\)`), "To time an entry, type :time $1$2"},
-	{habit(`cogpad(?:\s+[\w-].*)?`), "That is a command for the shell, and this is already the prompt. Here, :load FILE runs a script."},
+	{habit(`cogpad(?:\s+[\w-].*)?`),
+		"That is a command for the shell, and this is already the prompt. Here, :load FILE runs a script."},
 }
 
 func habit(pattern string) string { return `^[%!:@]?(?:` + pattern + `)(?:\(\))?$` }

@@ -45,7 +45,8 @@ func loadHistory(stateDir string) *history {
 
 // add reports whether the entry was worth keeping.
 func (h *history) add(entry string) bool {
-	if strings.TrimSpace(entry) == "" || len(entry) > longestRecalled || len(h.entries) > 0 && h.entries[len(h.entries)-1] == entry {
+	if strings.TrimSpace(entry) == "" || len(entry) > longestRecalled ||
+		len(h.entries) > 0 && h.entries[len(h.entries)-1] == entry {
 		return false
 	}
 	if h.entries = append(h.entries, entry); h.path == "" {

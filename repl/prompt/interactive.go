@@ -61,13 +61,15 @@ func Interactive(config Config) error {
 	}
 	offered.Dismiss()
 	p.config.Journal.Finish()
-	if unsaved := len(p.session.Records()) - p.saved.entries; unsaved > 0 && p.config.Journal != nil && p.config.Journal.Err() == nil {
+	if unsaved := len(p.session.Records()) - p.saved.entries; unsaved > 0 && p.config.Journal != nil &&
+		p.config.Journal.Err() == nil {
 		p.notef("To carry on from here, start cogpad in this folder and type :restore.")
 	}
 	return nil
 }
 
-// noInput is a script's standard input at the prompt, where the keyboard is taken and no entry could be restored with it.
+// noInput is a script's standard input at the prompt, where the keyboard is taken and no entry could be restored with
+// it.
 type noInput struct {
 	front event.Front
 	told  sync.Once
@@ -75,7 +77,8 @@ type noInput struct {
 
 func (n *noInput) Read([]byte) (int, error) {
 	n.told.Do(func() {
-		const note = "note: standard input is empty at the prompt and in notebooks; a script can read it under cogpad run"
+		const note = "note: standard input is empty at the prompt and in notebooks; " +
+			"a script can read it under cogpad run"
 		n.front.Take(event.Event{Kind: event.Message, Text: note})
 	})
 	return 0, io.EOF

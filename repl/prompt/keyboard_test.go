@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 func TestPastedTabsAreText(t *testing.T) {

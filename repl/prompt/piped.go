@@ -49,7 +49,8 @@ func Piped(config Config, input io.Reader) error {
 			return &repl.Error{Cause: repl.Interrupted, Message: "interrupted", Report: "interrupted"}
 		}
 		if errors.Is(scanner.Err(), bufio.ErrTooLong) {
-			return fmt.Errorf("a line of the input is longer than the limit of %d MB; load data with the read package", script.MaxFileBytes>>20)
+			return fmt.Errorf("a line of the input is longer than the limit of %d MB; load data with the read package",
+				script.MaxFileBytes>>20)
 		} else if scanner.Err() != nil {
 			return scanner.Err()
 		}

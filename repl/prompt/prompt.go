@@ -128,7 +128,8 @@ func (p *prompt) do(entry script.Entry) error {
 func (p *prompt) eval(entry script.Entry) error {
 	p.last = entry.Source
 	if file, _ := script.Parse(entry.Above); file.Saved() && file.Seed != p.session.Settings().Seed {
-		p.notef("warning: this was saved with seed %d, and the session has seed %d; cogpad run and :load use a file's own", file.Seed, p.session.Settings().Seed)
+		p.notef("warning: this was saved with seed %d, and the session has seed %d; "+
+			"cogpad run and :load use a file's own", file.Seed, p.session.Settings().Seed)
 	}
 	record, err := p.session.Run(sandbox.Job{
 		Entry:    repl.Entry{Source: entry.Source, File: p.cell, Line: entry.Line, Alone: p.opensCell},
@@ -173,7 +174,9 @@ func (p *prompt) carryOn(err error) {
 
 // printf shows a command's answer, which is no result of the script's.
 func (p *prompt) printf(format string, args ...any) {
-	p.config.Front.Take(event.Event{Kind: event.Shown, Value: &event.Value{Text: escape.Text(fmt.Sprintf(format, args...))}})
+	p.config.Front.Take(event.Event{
+		Kind: event.Shown, Value: &event.Value{Text: escape.Text(fmt.Sprintf(format, args...))},
+	})
 }
 
 func (p *prompt) notef(format string, args ...any) { p.session.Tell(event.Message, format, args...) }

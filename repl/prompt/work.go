@@ -68,7 +68,9 @@ func (p *prompt) write(path string) error {
 	p.config.Journal.MarkSaved()
 	p.notef("Saved %s to %s.", sandbox.Entries(len(file.Steps)), path)
 	if len(text) > script.MaxFileBytes {
-		warnings = append(warnings, fmt.Sprintf("the file is past the limit of %d MB for a script; delete some recorded output before you load it", script.MaxFileBytes>>20))
+		warnings = append(warnings,
+			fmt.Sprintf("the file is past the limit of %d MB for a script; "+
+				"delete some recorded output before you load it", script.MaxFileBytes>>20))
 	}
 	for _, warning := range warnings {
 		p.notef("warning: %s", warning)
@@ -85,7 +87,8 @@ func (p *prompt) load(argument string) error {
 		return fmt.Errorf("%s is a whole Go program, which leaves nothing declared; use cogpad run", s.Path)
 	case !s.Saved() || s.Seed == seed:
 	case len(p.session.Records()) > 0:
-		p.notef("warning: %s was saved with seed %d, and this session has seed %d; after :reset it would be loaded with its own", s.Path, s.Seed, seed)
+		p.notef("warning: %s was saved with seed %d, and this session has seed %d; "+
+			"after :reset it would be loaded with its own", s.Path, s.Seed, seed)
 	default:
 		p.notef("Using the file's seed, %d.", s.Seed)
 		if err := p.session.Reset(s.Seed); err != nil {
@@ -94,7 +97,8 @@ func (p *prompt) load(argument string) error {
 	}
 	if folder, imports := s.SourceFolder(); imports && !p.reaches(folder, p.session.Settings().Sources...) {
 		if !p.agreesToNewWorker("Importing from that folder") {
-			return errors.New("nothing was loaded; you could copy the script and its packages into the current folder instead")
+			return errors.New("nothing was loaded; " +
+				"you could copy the script and its packages into the current folder instead")
 		}
 		if err := p.session.AllowSource(folder); err != nil {
 			return err
@@ -132,7 +136,8 @@ func (p *prompt) restore(argument string) error {
 		}
 		// Putting finished work under a session that is going well is more likely a slip than a wish.
 		if argument == "" && !past.Unfinished() && len(p.session.Records()) > 0 {
-			return errors.New("nothing waits to be restored; :sessions lists other sessions, and :restore N adds one to this")
+			return errors.New("nothing waits to be restored; :sessions lists other sessions, " +
+				"and :restore N adds one to this")
 		}
 		p.adopted = true
 		return p.session.Adopt(past)

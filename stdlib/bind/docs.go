@@ -55,7 +55,9 @@ func docs(l listing) ([]byte, error) {
 }
 
 func (m *manual) add(name, declaration, comment string) {
-	m.entries = append(m.entries, binding.Doc{Name: name, Declaration: declaration, Comment: strings.TrimSpace(string(m.pkg.Text(comment)))})
+	m.entries = append(m.entries, binding.Doc{
+		Name: name, Declaration: declaration, Comment: strings.TrimSpace(string(m.pkg.Text(comment))),
+	})
 }
 
 func (m *manual) source(node ast.Node) string {
@@ -85,7 +87,8 @@ func (m *manual) members(consts, vars []*doc.Value, funcs []*doc.Func) {
 
 func (m *manual) functions(prefix string, funcs []*doc.Func) {
 	for _, fn := range funcs {
-		if params := fn.Decl.Type.Params; len(params.List) > 0 && types.ExprString(params.List[0].Type) == "*host.Host" {
+		if params := fn.Decl.Type.Params; len(params.List) > 0 &&
+			types.ExprString(params.List[0].Type) == "*host.Host" {
 			params.List = params.List[1:]
 		}
 		m.add(prefix+fn.Name, m.source(fn.Decl), fn.Doc)
@@ -105,7 +108,8 @@ func (m *manual) fields(t *doc.Type) {
 	}
 	for _, field := range list.List {
 		for _, name := range field.Names {
-			m.add(t.Name+"."+name.Name, name.Name+" "+types.ExprString(field.Type), field.Doc.Text()+field.Comment.Text())
+			m.add(t.Name+"."+name.Name, name.Name+" "+types.ExprString(field.Type),
+				field.Doc.Text()+field.Comment.Text())
 		}
 	}
 }

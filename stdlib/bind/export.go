@@ -75,7 +75,8 @@ func export(pkg *types.Package) ([]byte, error) {
 }
 
 func errUnnamedInterface(obj types.Object) error {
-	return fmt.Errorf("%s mentions an interface that has methods but no name, which scripts cannot use; name it", obj.Name())
+	return fmt.Errorf("%s mentions an interface that has methods but no name, which scripts cannot use; name it",
+		obj.Name())
 }
 
 func hasUnnamedInterface(t types.Type) bool {
@@ -89,9 +90,13 @@ func hasUnnamedInterface(t types.Type) bool {
 	case *types.Signature:
 		return hasUnnamedInterface(t.Params()) || hasUnnamedInterface(t.Results())
 	case *types.Tuple:
-		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool { return hasUnnamedInterface(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(t.Variables()), func(v *types.Var) bool {
+			return hasUnnamedInterface(v.Type())
+		})
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool { return v.Exported() && hasUnnamedInterface(v.Type()) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(v *types.Var) bool {
+			return v.Exported() && hasUnnamedInterface(v.Type())
+		})
 	}
 	return false
 }

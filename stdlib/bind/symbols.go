@@ -65,7 +65,9 @@ func symbols(l listing, packageName string) ([]byte, error) {
 			&constants)
 	}
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "%s//lint:file-ignore SA1019 Scripts may use deprecated names.\n\npackage %s\n\nimport (\n_ \"embed\"\n\"reflect\"\n\n\"cogpad/stdlib/binding\"\n", header, packageName)
+	fmt.Fprintf(&text,
+		"%s//lint:file-ignore SA1019 Scripts may use deprecated names.\n\npackage %s\n\nimport (\n"+
+			"_ \"embed\"\n\"reflect\"\n\n\"cogpad/stdlib/binding\"\n", header, packageName)
 	for _, path := range sortedKeys(file.imports) {
 		fmt.Fprintf(&text, "%s %q\n", file.imports[path], path)
 	}
@@ -114,7 +116,9 @@ func portableType(value constant.Value) string {
 
 // adaptable reports whether a type in another package can implement iface.
 func adaptable(iface *types.Interface) bool {
-	return iface.NumMethods() > 0 && !slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool { return !m.Exported() })
+	return iface.NumMethods() > 0 && !slices.ContainsFunc(slices.Collect(iface.Methods()), func(m *types.Func) bool {
+		return !m.Exported()
+	})
 }
 
 func (f *sourceFile) adapter(text *strings.Builder, name string, iface *types.Interface) {
@@ -132,7 +136,8 @@ func (f *sourceFile) adapter(text *strings.Builder, name string, iface *types.In
 			pointers = append(pointers, fmt.Sprintf("&p%d", i))
 		}
 		for i := range signature.Results().Len() {
-			results = append(results, fmt.Sprintf("r%d %s", i, types.TypeString(signature.Results().At(i).Type(), f.qualify)))
+			results = append(results,
+				fmt.Sprintf("r%d %s", i, types.TypeString(signature.Results().At(i).Type(), f.qualify)))
 			pointers = append(pointers, fmt.Sprintf("&r%d", i))
 		}
 		fmt.Fprintf(text, "\nfunc (a %s) %s(%s) (%s) {\na.Script.Call(%s)\n", name, method.Name(),
@@ -146,8 +151,10 @@ func (f *sourceFile) adapter(text *strings.Builder, name string, iface *types.In
 
 func index(packageName string, listings []listing) ([]byte, error) {
 	var text bytes.Buffer
-	fmt.Fprintf(&text, "%s// Package %s describes compiled packages to cogpad's interpreter.\npackage %[2]s\n\n", header, packageName)
-	text.WriteString("import \"cogpad/stdlib/binding\"\n\n// Packages returns the descriptions.\nfunc Packages() []binding.Package {\nreturn []binding.Package{\n")
+	fmt.Fprintf(&text, "%s// Package %s describes compiled packages to cogpad's interpreter.\npackage %[2]s\n\n",
+		header, packageName)
+	text.WriteString("import \"cogpad/stdlib/binding\"\n\n// Packages returns the descriptions.\n" +
+		"func Packages() []binding.Package {\nreturn []binding.Package{\n")
 	for _, l := range listings {
 		fmt.Fprintf(&text, "%sPackage(),\n", l.Name)
 	}

@@ -92,7 +92,8 @@ func (x *x86) compute(op operation, operands ...operand.Op) operand.Op {
 		load: c.VMOVUPS, add: c.VADDPS, subtract: c.VSUBPS, multiply: c.VMULPS, divide: c.VDIVPS,
 		minimum: c.VMINPS, maximum: c.VMAXPS, squareRoot: c.VSQRTPS, floor: x.floor,
 		toFloat: c.VCVTDQ2PS, toInteger: c.VCVTTPS2DQ, addWords: c.VPADDD, subWords: c.VPSUBD,
-		and: c.VANDPS, or: c.VORPS, xor: c.VXORPS, shiftLeft: c.VPSLLD, shiftRight: c.VPSRLD, shiftRightSigned: c.VPSRAD,
+		and: c.VANDPS, or: c.VORPS, xor: c.VXORPS, shiftLeft: c.VPSLLD, shiftRight: c.VPSRLD,
+		shiftRightSigned: c.VPSRAD,
 	}[op](append(operands, result)...)
 	return result
 }

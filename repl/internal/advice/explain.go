@@ -19,7 +19,8 @@ func Explain(front *check.Program, problem *check.Problem) (message, hint string
 	e := explanation{front: front, Problem: problem, path: pathTo(problem)}
 	message = regexp.MustCompile(`"main"\.|\bmain\.|·`).ReplaceAllString(problem.Message, "")
 	if problem.Syntax {
-		message = strings.NewReplacer("found 'EOF'", "found the end", "found newline", "found the end of the line").Replace(message)
+		plainer := strings.NewReplacer("found 'EOF'", "found the end", "found newline", "found the end of the line")
+		message = plainer.Replace(message)
 	}
 	for _, find := range []func(string) string{
 		e.lineHabit, e.hiddenPackage, e.undeclared, e.oldType, e.indexedTable, messageHabit,
@@ -28,7 +29,8 @@ func Explain(front *check.Program, problem *check.Problem) (message, hint string
 			return message, hint
 		}
 	}
-	if name, ok := e.innermost().(*ast.Ident); ok && matches(`undefined|^unknown field|not exported`, message) && !strings.Contains(message, "but does have") {
+	if name, ok := e.innermost().(*ast.Ident); ok && matches(`undefined|^unknown field|not exported`, message) &&
+		!strings.Contains(message, "but does have") {
 		message += suggest.Clause(name.Name, e.candidates(name))
 	}
 	return message, ""
@@ -36,7 +38,8 @@ func Explain(front *check.Program, problem *check.Problem) (message, hint string
 
 // ExplainPanic returns a hint for a panic's message, or "".
 func ExplainPanic(message string) string {
-	if m := regexp.MustCompile(`index out of range \[(\d+)\] with length (\d+)`).FindStringSubmatch(message); m != nil && m[1] == m[2] && m[1] != "0" {
+	m := regexp.MustCompile(`index out of range \[(\d+)\] with length (\d+)`).FindStringSubmatch(message)
+	if m != nil && m[1] == m[2] && m[1] != "0" {
 		return "indices run from 0 to len(xs)-1"
 	}
 	for _, h := range panicHabits {
@@ -116,7 +119,8 @@ func (e explanation) hiddenPackage(string) string {
 	case *types.PkgName:
 		return ""
 	}
-	return fmt.Sprintf("your %s hides the package %[1]s; use another name, and import %q to have the package back", name.Name, e.front.ImportPath(pkg.Imported()))
+	return fmt.Sprintf("your %s hides the package %[1]s; use another name, and import %q to have the package back",
+		name.Name, e.front.ImportPath(pkg.Imported()))
 }
 
 func (e explanation) undeclared(message string) string {
@@ -126,7 +130,8 @@ func (e explanation) undeclared(message string) string {
 	}
 	near := suggest.Nearest(name.Name, e.candidates(name))
 	if assignment, ok := e.ancestor(1).(*ast.AssignStmt); ok && slices.Contains(assignment.Lhs, ast.Expr(name)) {
-		hint := fmt.Sprintf("declare a new variable with :=, as in %s := …; plain = assigns to one that exists", name.Name)
+		hint := fmt.Sprintf("declare a new variable with :=, as in %s := …; plain = assigns to one that exists",
+			name.Name)
 		if near != "" && len(name.Name) > 2 {
 			hint += fmt.Sprintf(", such as %s", near)
 		}
@@ -140,7 +145,8 @@ func (e explanation) undeclared(message string) string {
 }
 
 func (e explanation) oldType(message string) string {
-	m := regexp.MustCompile(`type ([^()]+)\) as (.+?) value|mismatched types (\S+) and ([^\s)]+)`).FindStringSubmatch(message)
+	mismatch := regexp.MustCompile(`type ([^()]+)\) as (.+?) value|mismatched types (\S+) and ([^\s)]+)`)
+	m := mismatch.FindStringSubmatch(message)
 	if m != nil && m[1]+m[3] == m[2]+m[4] {
 		return "the type has been declared again since this value was made, and is a new type; make the value again"
 	}

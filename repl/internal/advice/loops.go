@@ -39,7 +39,8 @@ func (r *review) indexAsElement(loop *ast.RangeStmt) {
 	for n := range ast.Preorder(loop.Body) {
 		switch n := n.(type) {
 		case *ast.IndexExpr:
-			if _, isMap := r.Info.TypeOf(n.X).Underlying().(*types.Map); !isMap && r.mentions(n.Index, r.Info.Defs[key]) {
+			if _, isMap := r.Info.TypeOf(n.X).Underlying().(*types.Map); !isMap &&
+				r.mentions(n.Index, r.Info.Defs[key]) {
 				return
 			}
 		case *ast.SliceExpr:
@@ -51,9 +52,11 @@ func (r *review) indexAsElement(loop *ast.RangeStmt) {
 		}
 	}
 	name := strings.ToLower(key.Name)
-	namedAsIndex := slices.Contains([]string{"i", "j", "k", "idx", "pos", "position", "row", "col", "column"}, name) || strings.HasSuffix(name, "index")
+	namedAsIndex := slices.Contains([]string{"i", "j", "k", "idx", "pos", "position", "row", "col", "column"}, name) ||
+		strings.HasSuffix(name, "index")
 	if _, literal := loop.X.(*ast.CompositeLit); literal || !namedAsIndex || hasInfo(elem, types.IsInteger) {
-		r.warn(key.Pos(), "%s is the index (0, 1, 2, …), not the element; for the elements, write for _, %[1]s := range", key.Name)
+		r.warn(key.Pos(),
+			"%s is the index (0, 1, 2, …), not the element; for the elements, write for _, %[1]s := range", key.Name)
 	}
 }
 
@@ -88,7 +91,8 @@ func (r *review) assignedCopy(loop *ast.RangeStmt) {
 		return true
 	})
 	if changed.IsValid() {
-		r.warn(changed, "%s is a copy of the element, so this changes nothing in %s; assign to %[2]s[i] instead", value.Name, types.ExprString(loop.X))
+		r.warn(changed, "%s is a copy of the element, so this changes nothing in %s; assign to %[2]s[i] instead",
+			value.Name, types.ExprString(loop.X))
 	}
 }
 

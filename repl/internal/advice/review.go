@@ -86,7 +86,8 @@ func (r *review) division(x *ast.BinaryExpr, stack []ast.Node) {
 	if x.Op != token.QUO || !r.is(x.X, types.IsInteger) || !r.is(x.Y, types.IsInteger) {
 		return
 	}
-	if a, b := r.Info.Types[x.X].Value, r.Info.Types[x.Y].Value; a != nil && b != nil && constant.Sign(constant.BinaryOp(constant.ToInt(a), token.REM, constant.ToInt(b))) == 0 {
+	a, b := r.Info.Types[x.X].Value, r.Info.Types[x.Y].Value
+	if a != nil && b != nil && constant.Sign(constant.BinaryOp(constant.ToInt(a), token.REM, constant.ToInt(b))) == 0 {
 		return
 	}
 	becomesFloat := r.is(x, types.IsFloat)
@@ -103,17 +104,20 @@ outward:
 		}
 	}
 	if becomesFloat {
-		r.warn(x.OpPos, "%s divides integers, so its fraction is lost before it becomes a float; write %s / %s", types.ExprString(x), asFloat(x.X), asFloat(x.Y))
-	} else if shown, ok := stack[len(stack)-1].(*ast.ExprStmt); ok && isDecimal(x.X) && isDecimal(x.Y) && slices.Contains(r.Shown, ast.Stmt(shown)) {
-		r.warn(x.OpPos, "%s divides integers, so its fraction is lost; write %s / %s", types.ExprString(x), asFloat(x.X), asFloat(x.Y))
+		r.warn(x.OpPos, "%s divides integers, so its fraction is lost before it becomes a float; write %s / %s",
+			types.ExprString(x), asFloat(x.X), asFloat(x.Y))
+	} else if shown, ok := stack[len(stack)-1].(*ast.ExprStmt); ok && isDecimal(x.X) && isDecimal(x.Y) &&
+		slices.Contains(r.Shown, ast.Stmt(shown)) {
+		r.warn(x.OpPos, "%s divides integers, so its fraction is lost; write %s / %s",
+			types.ExprString(x), asFloat(x.X), asFloat(x.Y))
 	}
 }
 
 // printedAddress finds Go's built-in print used as R's or Python's.
 func (r *review) printedAddress(call *ast.CallExpr) {
 	builtin, ok := typeutil.Callee(r.Info, call).(*types.Builtin)
-	isPlain := func(x ast.Expr) bool { return r.is(x, types.IsConstType) }
-	if ok && strings.HasPrefix(builtin.Name(), "print") && slices.ContainsFunc(call.Args, func(x ast.Expr) bool { return !isPlain(x) }) {
+	isAddress := func(x ast.Expr) bool { return !r.is(x, types.IsConstType) }
+	if ok && strings.HasPrefix(builtin.Name(), "print") && slices.ContainsFunc(call.Args, isAddress) {
 		r.warn(call.Pos(), "%s shows only where this value is in memory; write fmt.Println or Show", builtin.Name())
 	}
 }
@@ -148,7 +152,9 @@ func (r *review) secondAppend(stmt *ast.AssignStmt) {
 			if base := r.appendedTo(stmt.Rhs[i]); base != nil && base.Name != target {
 				now := extension{r.Info.Uses[base], target}
 				if earlier := r.extended[base.Name]; earlier.base == now.base && earlier.target != target {
-					r.warn(base.Pos(), "%s and %s both append to %s, so one may overwrite the other; write append(slices.Clone(%[3]s), …)", earlier.target, target, base.Name)
+					r.warn(base.Pos(),
+						"%s and %s both append to %s, so one may overwrite the other; "+
+							"write append(slices.Clone(%[3]s), …)", earlier.target, target, base.Name)
 				}
 				r.extended[base.Name] = now
 			}
@@ -180,8 +186,10 @@ func (r *review) fallible(x ast.Expr) string {
 		return ""
 	}
 	if fn, ok := typeutil.Callee(r.Info, call).(*types.Func); ok {
-		harmless := []string{"fmt.Print", "fmt.Fprint", "(*strings.Builder).", "(*bytes.Buffer).Write", "(*bufio.Writer).Write", "(*encoding/csv.Writer).Write", "(*text/tabwriter.Writer)."}
-		if slices.ContainsFunc(harmless, func(prefix string) bool { return strings.HasPrefix(fn.FullName(), prefix) }) || fn.Name() == "Close" {
+		harmless := []string{"fmt.Print", "fmt.Fprint", "(*strings.Builder).", "(*bytes.Buffer).Write",
+			"(*bufio.Writer).Write", "(*encoding/csv.Writer).Write", "(*text/tabwriter.Writer)."}
+		begins := func(prefix string) bool { return strings.HasPrefix(fn.FullName(), prefix) }
+		if slices.ContainsFunc(harmless, begins) || fn.Name() == "Close" {
 			return ""
 		}
 	}
@@ -190,7 +198,8 @@ func (r *review) fallible(x ast.Expr) string {
 
 func (r *review) ignoredError(stmt *ast.ExprStmt) {
 	if name := r.fallible(stmt.X); name != "" && !slices.Contains(r.Shown, ast.Stmt(stmt)) {
-		r.warn(stmt.Pos(), "the error of %s is discarded, so a failure would go unseen; check it, or assign it to _", name)
+		r.warn(stmt.Pos(),
+			"the error of %s is discarded, so a failure would go unseen; check it, or assign it to _", name)
 	}
 }
 
@@ -202,6 +211,8 @@ func (r *review) blankError(stmt *ast.AssignStmt) {
 		return
 	}
 	if name := r.fallible(stmt.Rhs[0]); name != "" {
-		r.warn(last.Pos(), "the error of %s is discarded, so a failure would pass for a result; check it, or write Must(%[1]s(…))", name)
+		r.warn(last.Pos(),
+			"the error of %s is discarded, so a failure would pass for a result; check it, or write Must(%[1]s(…))",
+			name)
 	}
 }

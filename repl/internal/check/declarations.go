@@ -31,7 +31,8 @@ func (p *Program) typesAndConstants(decls []*ast.GenDecl) {
 			panic(problem)
 		}
 		unchanged = slices.DeleteFunc(unchanged, func(spec *ast.TypeSpec) bool {
-			return problem != nil || !sameDefinition(p.definedType(spec.Name.Name), u.info.Defs[spec.Name].Type().(*types.Named))
+			return problem != nil ||
+				!sameDefinition(p.definedType(spec.Name.Name), u.info.Defs[spec.Name].Type().(*types.Named))
 		})
 		if len(unchanged) < supposed {
 			u = nil
@@ -78,7 +79,8 @@ func sameDefinition(old, again *types.Named) bool {
 		return false
 	}
 	for i := range params.Len() {
-		if params.At(i).Constraint().Underlying().String() != again.TypeParams().At(i).Constraint().Underlying().String() {
+		before, after := params.At(i).Constraint(), again.TypeParams().At(i).Constraint()
+		if before.Underlying().String() != after.Underlying().String() {
 			return false
 		}
 	}
@@ -133,7 +135,8 @@ func (p *Program) functions(decls []*ast.FuncDecl) {
 		if decl.Recv == nil {
 			bodies[decl] = obj
 			p.definitions[obj] = &Definition{First: obj}
-			if old, ok := p.names[obj.Name()].(*types.Func); ok && p.IsReplaceable(old) && types.Identical(old.Type(), obj.Type()) {
+			if old, ok := p.names[obj.Name()].(*types.Func); ok && p.IsReplaceable(old) &&
+				types.Identical(old.Type(), obj.Type()) {
 				p.definitions[obj] = p.definitions[old]
 			}
 			p.bind(obj)
@@ -164,7 +167,8 @@ func (p *Program) checkFunctions(decls []*ast.FuncDecl, methods []*method, signa
 	u := p.promptUnit(all...)
 	u.signaturesOnly = signaturesOnly
 	u.tolerate = func(err types.Error) bool {
-		return strings.HasPrefix(err.Msg, "cannot define new methods on non-local type") || strings.HasSuffix(err.Msg, "func main must have no arguments and no return values")
+		return strings.HasPrefix(err.Msg, "cannot define new methods on non-local type") ||
+			strings.HasSuffix(err.Msg, "func main must have no arguments and no return values")
 	}
 	p.check(u)
 	return u

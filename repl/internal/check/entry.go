@@ -61,7 +61,8 @@ func leadingRun(items []ast.Node) int {
 			}
 		}
 		again := slices.ContainsFunc(names, func(name string) bool { return declared[name] })
-		if _, short := item.(*ast.AssignStmt); short && slices.ContainsFunc(names, func(name string) bool { return !declared[name] }) {
+		isNew := func(name string) bool { return !declared[name] }
+		if _, short := item.(*ast.AssignStmt); short && slices.ContainsFunc(names, isNew) {
 			again = false
 		}
 		if _, statement := item.(ast.Stmt); statement != statements || again || isImport(item) {

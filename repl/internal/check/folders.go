@@ -29,7 +29,8 @@ func (p *Program) Main(source Source) (*Plan, *Problem) {
 	return p.compile(func() {
 		parsed := p.parse(source, "", source.Text, "")
 		if parsed.Name.Name != "main" {
-			reject(parsed.Name.Pos(), "a program is package main; import the folder of package %s from a script instead", parsed.Name.Name)
+			reject(parsed.Name.Pos(),
+				"a program is package main; import the folder of package %s from a script instead", parsed.Name.Name)
 		}
 		files := []*ast.File{parsed}
 		main := p.buildFiles("main", files, p.importsOf(files, filepath.Dir(source.File), nil)).Func("main")
@@ -75,12 +76,14 @@ func (p *Program) load(dir string, pos token.Pos, loading []string) *types.Packa
 	for _, source := range sources {
 		parsed := p.parse(source, "", source.Text, "")
 		if files = append(files, parsed); parsed.Name.Name == "main" {
-			reject(parsed.Name.Pos(), "package main is a program, and cannot be imported; name the package after its folder")
+			reject(parsed.Name.Pos(),
+				"package main is a program, and cannot be imported; name the package after its folder")
 		}
 	}
 	imports := p.importsOf(files, dir, append(slices.Clip(loading), real))
 	sameText := func(a, b Source) bool { return a.Text == b.Text }
-	if old := p.folders[real]; old != nil && slices.EqualFunc(old.sources, sources, sameText) && maps.Equal(old.imports, imports) {
+	if old := p.folders[real]; old != nil && slices.EqualFunc(old.sources, sources, sameText) &&
+		maps.Equal(old.imports, imports) {
 		return old.pkg
 	}
 	pkg := p.buildFiles("./"+filepath.ToSlash(dir), files, imports).Pkg

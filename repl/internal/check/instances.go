@@ -46,7 +46,9 @@ func (p *Program) Instance(fn *types.Func, args []types.Type) *ssa.Function {
 
 	// Package ssa instantiates only what some code mentions, so we write that code.
 	spec := &ast.ValueSpec{Names: []*ast.Ident{ast.NewIdent("·instance")}}
-	code := &ast.File{Name: ast.NewIdent("main"), Decls: []ast.Decl{&ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}}}
+	code := &ast.File{
+		Name: ast.NewIdent("main"), Decls: []ast.Decl{&ast.GenDecl{Tok: token.VAR, Specs: []ast.Spec{spec}}},
+	}
 	u := p.newUnit(fn.Pkg().Path(), "main", file, code)
 	mention := func(t types.Type) ast.Expr {
 		name := "·" + strconv.Itoa(u.pkg.Scope().Len())
@@ -62,7 +64,9 @@ func (p *Program) Instance(fn *types.Func, args []types.Type) *ssa.Function {
 		spec.Values = []ast.Expr{instance}
 	} else {
 		receiver, _ := types.Instantiate(nil, named.Origin(), args, false)
-		spec.Values = []ast.Expr{&ast.SelectorExpr{X: mention(types.NewPointer(receiver)), Sel: ast.NewIdent(b.object.Name())}}
+		spec.Values = []ast.Expr{&ast.SelectorExpr{
+			X: mention(types.NewPointer(receiver)), Sel: ast.NewIdent(b.object.Name()),
+		}}
 	}
 	p.check(u)
 	return mentioned(p.build(u).Func("init"))

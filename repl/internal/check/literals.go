@@ -15,19 +15,24 @@ func nameFields(u *unit) (found bool) {
 			continue
 		}
 		fields := fieldsOf(u.info.TypeOf(literal))
-		if !slices.ContainsFunc(fields, func(f *types.Var) bool { return !f.Exported() && f.Pkg() != u.pkg && f.Pkg().Path() == "main" }) {
+		isEarlier := func(f *types.Var) bool { return !f.Exported() && f.Pkg() != u.pkg && f.Pkg().Path() == "main" }
+		if !slices.ContainsFunc(fields, isEarlier) {
 			continue
 		}
 		if len(literal.Elts) < len(fields) {
-			reject(literal.Rbrace, "too few values in struct literal: %d given for %d fields", len(literal.Elts), len(fields))
+			reject(literal.Rbrace, "too few values in struct literal: %d given for %d fields",
+				len(literal.Elts), len(fields))
 		} else if len(literal.Elts) > len(fields) {
-			reject(literal.Elts[len(fields)].Pos(), "too many values in struct literal: %d given for %d fields", len(literal.Elts), len(fields))
+			reject(literal.Elts[len(fields)].Pos(), "too many values in struct literal: %d given for %d fields",
+				len(literal.Elts), len(fields))
 		}
 		for i, value := range literal.Elts {
 			if fields[i].Name() == "_" {
 				reject(value.Pos(), "at the prompt, a literal of a struct with a blank field must name its fields")
 			}
-			literal.Elts[i] = &ast.KeyValueExpr{Key: &ast.Ident{NamePos: value.Pos(), Name: fields[i].Name()}, Colon: value.Pos(), Value: value}
+			literal.Elts[i] = &ast.KeyValueExpr{
+				Key: &ast.Ident{NamePos: value.Pos(), Name: fields[i].Name()}, Colon: value.Pos(), Value: value,
+			}
 		}
 		found = true
 	}

@@ -81,7 +81,8 @@ func (p *Program) receiver(m *method, declared *types.Func) *types.Named {
 	pos, t := m.decl.Recv.List[0].Type.Pos(), receiverOf(declared)
 	if t == nil || p.origins[t.Obj().Pkg()] != prompt {
 		name := types.TypeString(declared.Signature().Recv().Type(), (*types.Package).Name)
-		reject(pos, "cannot add a method to %s, which was not declared at the prompt; declare a type of your own that embeds it, or write a function", name)
+		reject(pos, "cannot add a method to %s, which was not declared at the prompt; "+
+			"declare a type of your own that embeds it, or write a function", name)
 	}
 	switch t = t.Origin(); u := t.Underlying().(type) {
 	case *types.Pointer, *types.Interface:
@@ -89,7 +90,8 @@ func (p *Program) receiver(m *method, declared *types.Func) *types.Named {
 	case *types.Struct:
 		for field := range u.Fields() {
 			if field.Name() == m.name {
-				reject(m.decl.Name.Pos(), "%s has a field named %s, so a method needs another name", t.Obj().Name(), m.name)
+				reject(m.decl.Name.Pos(), "%s has a field named %s, so a method needs another name",
+					t.Obj().Name(), m.name)
 			}
 		}
 	}
@@ -102,7 +104,9 @@ func (p *Program) freeSlot(t *types.Named, m *method) *slot {
 	}
 	i := slices.IndexFunc(p.slots[t], func(s *slot) bool { return s.name == "" })
 	if i < 0 {
-		reject(m.decl.Name.Pos(), "a generic type at the prompt can have %d methods, earlier signatures included; put %s in a source package", genericSlots, t.Obj().Name())
+		reject(m.decl.Name.Pos(),
+			"a generic type at the prompt can have %d methods, earlier signatures included; put %s in a source package",
+			genericSlots, t.Obj().Name())
 	}
 	return p.slots[t][i]
 }
@@ -114,10 +118,12 @@ func sameSignature(t *types.Named, a, b *types.Func) bool {
 		return ok
 	}
 	comparable := func(fn *types.Func) types.Type {
-		holder := types.NewNamed(types.NewTypeName(token.NoPos, fn.Pkg(), "holder", nil), types.NewStruct(nil, nil), []*types.Func{fn})
+		holder := types.NewNamed(types.NewTypeName(token.NoPos, fn.Pkg(), "holder", nil), types.NewStruct(nil, nil),
+			[]*types.Func{fn})
 		var params []*types.TypeParam
 		for param := range t.TypeParams().TypeParams() {
-			params = append(params, types.NewTypeParam(types.NewTypeName(token.NoPos, fn.Pkg(), "_", nil), param.Constraint()))
+			params = append(params,
+				types.NewTypeParam(types.NewTypeName(token.NoPos, fn.Pkg(), "_", nil), param.Constraint()))
 		}
 		holder.SetTypeParams(params)
 		return withParameters(holder, t.TypeParams()).Method(0).Type()

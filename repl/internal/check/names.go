@@ -37,11 +37,13 @@ func (p *Program) Predeclared(name string) types.Object {
 	switch {
 	case name == "ctx":
 		context, _ := p.importListed("context")
-		obj = types.NewVar(token.NoPos, types.NewPackage(promptPath, "prompt"), name, context.Scope().Lookup("Context").Type())
+		obj = types.NewVar(token.NoPos, types.NewPackage(promptPath, "prompt"), name,
+			context.Scope().Lookup("Context").Type())
 		p.provide(obj)
 	case name == show, name == showOrFail:
 		values := types.NewParam(token.NoPos, nil, "", types.NewSlice(types.Universe.Lookup("any").Type()))
-		obj = types.NewFunc(token.NoPos, types.NewPackage(promptPath, "prompt"), name, types.NewSignatureType(nil, nil, nil, types.NewTuple(values), nil, true))
+		obj = types.NewFunc(token.NoPos, types.NewPackage(promptPath, "prompt"), name,
+			types.NewSignatureType(nil, nil, nil, types.NewTuple(values), nil, true))
 		p.provide(obj)
 	case slices.Contains(labNames, name):
 		lab, _ := p.importListed(labPath)
@@ -63,7 +65,9 @@ func (p *Program) provide(obj types.Object) {
 
 // Declared returns what entries have declared or imported, by name.
 func (p *Program) Declared() []types.Object {
-	return slices.SortedFunc(maps.Values(p.names), func(a, b types.Object) int { return strings.Compare(a.Name(), b.Name()) })
+	return slices.SortedFunc(maps.Values(p.names), func(a, b types.Object) int {
+		return strings.Compare(a.Name(), b.Name())
+	})
 }
 
 // Visible returns every name that an entry can use, in no order.
@@ -91,7 +95,9 @@ func (p *Program) Evaluate(source Source) (result types.TypeAndValue, problem *P
 		pkg, info := types.NewPackage("main", "main"), newInfo()
 		p.offerNames(pkg, expr, nil)
 		if err, failed := types.CheckExpr(p.fset, pkg, token.NoPos, expr, info).(types.Error); failed {
-			holder := &ast.File{Name: ast.NewIdent("main"), Decls: []ast.Decl{statementsFunc([]ast.Stmt{items[0].(ast.Stmt)})}}
+			holder := &ast.File{
+				Name: ast.NewIdent("main"), Decls: []ast.Decl{statementsFunc([]ast.Stmt{items[0].(ast.Stmt)})},
+			}
 			panic(&Problem{Pos: err.Pos, Message: err.Msg, Files: []*ast.File{holder}, Info: info})
 		}
 		result = info.Types[expr]
@@ -118,7 +124,8 @@ func (p *Program) SelectedType(source Source, blank int) (selected types.Type) {
 		u.tolerate = func(types.Error) bool { return true }
 		p.check(u)
 		for n := range ast.Preorder(u.files[0]) {
-			if selector, ok := n.(*ast.SelectorExpr); ok && p.fset.Position(selector.Sel.Pos()).Offset == len(statementsPrefix)+blank {
+			if selector, ok := n.(*ast.SelectorExpr); ok &&
+				p.fset.Position(selector.Sel.Pos()).Offset == len(statementsPrefix)+blank {
 				selected = u.info.TypeOf(selector.X)
 			}
 		}

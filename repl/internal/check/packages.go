@@ -73,7 +73,8 @@ func (p *Program) importListed(importPath string) (*types.Package, error) {
 	if clause := suggest.Clause(importPath, paths); clause != "" {
 		return nil, fmt.Errorf("scripts have no package %q%s", importPath, clause)
 	}
-	return nil, fmt.Errorf(`scripts have no package %q; they can use the packages that ":doc packages" lists, and a folder of source such as "./codes"`, importPath)
+	return nil, fmt.Errorf(`scripts have no package %q; they can use the packages that ":doc packages" lists, `+
+		`and a folder of source such as "./codes"`, importPath)
 }
 
 // twinOf returns the interpreted form of a compiled package's generic function.

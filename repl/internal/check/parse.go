@@ -48,7 +48,8 @@ func (p *Program) parseEntry(source Source) []ast.Node {
 			}
 		}
 	}
-	for _, stmt := range p.parse(source, statementsPrefix, string(statements), "\n}").Decls[0].(*ast.FuncDecl).Body.List {
+	parsed := p.parse(source, statementsPrefix, string(statements), "\n}")
+	for _, stmt := range parsed.Decls[0].(*ast.FuncDecl).Body.List {
 		if decl, ok := stmt.(*ast.DeclStmt); ok && decl.Decl.(*ast.GenDecl).Tok != token.VAR {
 			items = append(items, decl.Decl)
 		} else if _, empty := stmt.(*ast.EmptyStmt); !empty {
@@ -70,10 +71,12 @@ func (p *Program) rejectAt(source Source, offset int, message string) {
 func (p *Program) checkStart(source Source, first word) {
 	switch {
 	case first.token == token.ELSE:
-		p.rejectAt(source, first.offset, "an entry cannot start with else; to continue the line above, write } else { on one line")
+		p.rejectAt(source, first.offset,
+			"an entry cannot start with else; to continue the line above, write } else { on one line")
 	case first.token == token.ADD, first.token == token.SUB && source.File != "" && !source.Alone:
 		sign := first.token.String()
-		p.rejectAt(source, first.offset, "an entry cannot start with "+sign+"; to continue the line above, end that line with the "+sign)
+		p.rejectAt(source, first.offset,
+			"an entry cannot start with "+sign+"; to continue the line above, end that line with the "+sign)
 	case first.token == token.PACKAGE:
 		p.rejectAt(source, first.offset, "an entry needs no package clause; run a whole program with: cogpad run FILE")
 	}
@@ -92,7 +95,8 @@ func (p *Program) statementEnd(source Source, words []word, start int) int {
 			}
 			innermost := open[len(open)-1]
 			if open = open[:len(open)-1]; w.token-innermost.token != token.RPAREN-token.LPAREN {
-				p.rejectAt(source, w.offset, "found "+w.token.String()+" where a "+innermost.token.String()+" is still open")
+				p.rejectAt(source, w.offset,
+					"found "+w.token.String()+" where a "+innermost.token.String()+" is still open")
 			}
 		case token.SEMICOLON:
 			if len(open) == 0 {
@@ -118,7 +122,8 @@ func declaresFunction(words []word) bool {
 			depth--
 		}
 		if rest := words[i+2:]; depth == 0 {
-			return w.token == token.IDENT || len(rest) > 1 && rest[0].token == token.IDENT && rest[1].token == token.LPAREN
+			return w.token == token.IDENT ||
+				len(rest) > 1 && rest[0].token == token.IDENT && rest[1].token == token.LPAREN
 		}
 	}
 	return false

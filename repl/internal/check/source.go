@@ -78,10 +78,12 @@ const (
 // parse reads code, which has the offsets of source, between a prefix and a suffix.
 func (p *Program) parse(source Source, prefix, code, suffix string) *ast.File {
 	if len(code) > maxBytes {
-		reject(token.NoPos, "%s is over the limit of %d bytes of source; read data from a file instead", cmp.Or(source.File, "the entry"), maxBytes)
+		reject(token.NoPos, "%s is over the limit of %d bytes of source; read data from a file instead",
+			cmp.Or(source.File, "the entry"), maxBytes)
 	}
 	base := token.Pos(p.fset.Base())
-	parsed, err := parser.ParseFile(p.fset, source.File, prefix+code+suffix, parser.SkipObjectResolution|parser.ParseComments)
+	parsed, err := parser.ParseFile(p.fset, source.File, prefix+code+suffix,
+		parser.SkipObjectResolution|parser.ParseComments)
 	p.texts[p.fset.File(base)] = text{source, len(prefix)}
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		panic(&Problem{Pos: base + token.Pos(list[0].Pos.Offset), Message: list[0].Msg, Syntax: true})

@@ -37,7 +37,8 @@ func (p *Program) statements(stmts []ast.Stmt, followed bool) {
 	if showExpressions(stmts, u.info) {
 		u = p.promptUnit(decl)
 		if problem := attempt(func() { p.check(u) }); problem != nil {
-			problem.Message = strings.NewReplacer(" in argument to "+showOrFail, "", " in argument to "+show, "").Replace(problem.Message)
+			unwrapped := strings.NewReplacer(" in argument to "+showOrFail, "", " in argument to "+show, "")
+			problem.Message = unwrapped.Replace(problem.Message)
 			panic(problem)
 		}
 	}
@@ -59,7 +60,9 @@ func showExpressions(stmts []ast.Stmt, info *types.Info) (found bool) {
 			name = showOrFail
 		}
 		pos := bare.Pos()
-		bare.X = &ast.CallExpr{Fun: &ast.Ident{NamePos: pos, Name: name}, Lparen: pos, Args: []ast.Expr{bare.X}, Rparen: bare.End()}
+		bare.X = &ast.CallExpr{
+			Fun: &ast.Ident{NamePos: pos, Name: name}, Lparen: pos, Args: []ast.Expr{bare.X}, Rparen: bare.End(),
+		}
 		found = true
 	}
 	return found
@@ -97,7 +100,8 @@ func isPrinting(x ast.Expr, info *types.Info) bool {
 		return false
 	}
 	fn := typeutil.StaticCallee(info, call)
-	return fn != nil && (strings.HasPrefix(fn.FullName(), "fmt.Print") || strings.HasPrefix(fn.FullName(), "fmt.Fprint"))
+	return fn != nil &&
+		(strings.HasPrefix(fn.FullName(), "fmt.Print") || strings.HasPrefix(fn.FullName(), "fmt.Fprint"))
 }
 
 // liftVariables turns the declarations of decl's outermost variables into
@@ -113,7 +117,8 @@ func (p *Program) liftVariables(decl *ast.FuncDecl, u *unit) {
 		if !ok {
 			continue
 		}
-		if old, ok := p.names[name.Name].(*types.Var); ok && p.origins[old.Pkg()] == prompt && types.Identical(old.Type(), v.Type()) {
+		if old, ok := p.names[name.Name].(*types.Var); ok && p.origins[old.Pkg()] == prompt &&
+			types.Identical(old.Type(), v.Type()) {
 			reused[v] = old
 		} else {
 			global := ast.NewIdent(name.Name)
@@ -165,7 +170,8 @@ func assignmentOf(spec *ast.ValueSpec, info *types.Info) *ast.AssignStmt {
 		assignment.Lhs = append(assignment.Lhs, name)
 		if spec.Values == nil {
 			zero := ast.NewIdent("nil") // package ssa reads nil as the zero of whatever type it has
-			info.Uses[zero], info.Types[zero] = types.Universe.Lookup("nil"), types.TypeAndValue{Type: info.TypeOf(spec.Type)}
+			info.Uses[zero] = types.Universe.Lookup("nil")
+			info.Types[zero] = types.TypeAndValue{Type: info.TypeOf(spec.Type)}
 			assignment.Rhs = append(assignment.Rhs, zero)
 		}
 	}

@@ -33,9 +33,9 @@ func (p *Program) newUnit(path, name string, from origin, files ...*ast.File) *u
 func newInfo() *types.Info {
 	return &types.Info{
 		Types: map[ast.Expr]types.TypeAndValue{}, Instances: map[*ast.Ident]types.Instance{},
-		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}, Implicits: map[ast.Node]types.Object{},
-		Selections: map[*ast.SelectorExpr]*types.Selection{}, Scopes: map[ast.Node]*types.Scope{},
-		FileVersions: map[*ast.File]string{},
+		Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+		Implicits: map[ast.Node]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
+		Scopes: map[ast.Node]*types.Scope{}, FileVersions: map[*ast.File]string{},
 	}
 }
 
@@ -127,7 +127,8 @@ type importer func(path string) (*types.Package, error)
 func (f importer) Import(path string) (*types.Package, error) { return f(path) }
 
 func isUnused(err types.Error) bool {
-	return err.Soft && (strings.Contains(err.Msg, "declared and not used") || strings.HasSuffix(err.Msg, "and not used"))
+	return err.Soft &&
+		(strings.Contains(err.Msg, "declared and not used") || strings.HasSuffix(err.Msg, "and not used"))
 }
 
 // check rejects the unit at its earliest error.
@@ -139,7 +140,8 @@ func (p *Program) check(u *unit) {
 		Error: func(e error) {
 			err := e.(types.Error)
 			detail := strings.HasPrefix(err.Msg, "\t")
-			if !detail && !isUnused(err) && (u.tolerate == nil || !u.tolerate(err)) && (first == nil || err.Pos < first.Pos) {
+			if !detail && !isUnused(err) && (u.tolerate == nil || !u.tolerate(err)) &&
+				(first == nil || err.Pos < first.Pos) {
 				first = &err
 			}
 		},

@@ -13,7 +13,8 @@ import (
 	"cogpad/repl/internal/check"
 )
 
-var keywords = strings.Fields("break case chan const continue default defer else fallthrough for func go goto if import interface map range return select struct switch type var")
+var keywords = strings.Fields("break case chan const continue default defer else fallthrough for func go goto if " +
+	"import interface map range return select struct switch type var")
 
 // A word is a token of the text before the cursor.
 type word struct {
@@ -31,16 +32,22 @@ type input struct {
 
 // At returns the words that could replace text[start:].
 func At(front *check.Program, text string) (start int, candidates []string) {
-	start = len(strings.TrimRightFunc(text, func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }))
+	start = len(strings.TrimRightFunc(text, func(r rune) bool {
+		return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	}))
 	prefix := text[start:]
 	in, inCode := read(front, text[:start])
 	if !inCode {
 		return start, nil
 	}
 	starting := func(names []string) []string {
-		exact := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !strings.HasPrefix(name, prefix) })
+		exact := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			return !strings.HasPrefix(name, prefix)
+		})
 		if len(exact) == 0 {
-			exact = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix)) })
+			exact = slices.DeleteFunc(names, func(name string) bool {
+				return !strings.HasPrefix(strings.ToLower(name), strings.ToLower(prefix))
+			})
 		}
 		slices.Sort(exact)
 		return slices.Compact(exact)
@@ -97,7 +104,8 @@ func (in input) operand(end int) string {
 	start := end
 	for start > 0 {
 		previous, next := in.words[start-1].token, in.words[start].token
-		if closes := previous == token.RPAREN || previous == token.RBRACK || previous == token.RBRACE; closes && in.opener(start-1) >= 0 && (next != token.IDENT || previous == token.RBRACK) {
+		closes := previous == token.RPAREN || previous == token.RBRACK || previous == token.RBRACE
+		if closes && in.opener(start-1) >= 0 && (next != token.IDENT || previous == token.RBRACK) {
 			start = in.opener(start - 1)
 		} else if previous == token.PERIOD || previous == token.MAP || previous == token.IDENT && next != token.IDENT {
 			start--
@@ -135,7 +143,8 @@ func (in input) selectedInBlock() types.Type {
 		if body > 0 {
 			ending = slices.Insert(ending, body-1, " {}")
 		}
-		if t := in.front.SelectedType(check.Source{Text: in.text + "_" + strings.Join(ending, "")}, len(in.text)); t != nil {
+		finished := check.Source{Text: in.text + "_" + strings.Join(ending, "")}
+		if t := in.front.SelectedType(finished, len(in.text)); t != nil {
 			return t
 		}
 	}

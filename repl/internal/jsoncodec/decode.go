@@ -163,12 +163,14 @@ func (d *decoder) fields(t text, v mirror.Value) error {
 		if m.quoted(field.Type) && value.raw[0] != 'n' {
 			var content string
 			if json.Unmarshal(value.raw, &content) != nil {
-				d.save(fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %s", field.Type))
+				d.save(fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal unquoted value into %s",
+					field.Type))
 				return nil
 			}
 			value.raw = []byte(content)
 			if !json.Valid(value.raw) || strings.ContainsAny(strings.TrimSpace(content)[:1], "[{") {
-				return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %s", content, field.Type)
+				return fmt.Errorf("json: invalid use of ,string struct tag, trying to unmarshal %q into %s",
+					content, field.Type)
 			}
 		}
 		return d.value(value, field)

@@ -200,7 +200,8 @@ func (e *encoder) plainStruct(v mirror.Value) (any, error) {
 			return nil, err
 		}
 		fields = append(fields, reflect.StructField{
-			Name: "F" + strconv.Itoa(len(fields)), Type: reflect.TypeFor[any](), Tag: reflect.StructTag(`json:"` + m.name + `,"`),
+			Name: "F" + strconv.Itoa(len(fields)), Type: reflect.TypeFor[any](),
+			Tag: reflect.StructTag(`json:"` + m.name + `,"`),
 		})
 		values = append(values, value)
 	}
@@ -214,7 +215,8 @@ func (e *encoder) plainStruct(v mirror.Value) (any, error) {
 func omitted(m member, v mirror.Value) bool {
 	if slices.Contains(m.options, "omitzero") {
 		isZero, own := method[func() bool](v, "IsZero")
-		if nilPointer := v.Kind() == reflect.Pointer && v.Data.IsNil(); nilPointer || own && isZero() || !own && v.Data.IsZero() {
+		nilPointer := v.Kind() == reflect.Pointer && v.Data.IsNil()
+		if nilPointer || own && isZero() || !own && v.Data.IsZero() {
 			return true
 		}
 	}

@@ -40,7 +40,8 @@ func members(t mirror.Type) []member {
 			if !validName(words[0]) {
 				words[0] = ""
 			}
-			m := member{cmp.Or(words[0], field.Name), append(slices.Clip(outer.path), i), outer.through, words[0] != "", words[1:]}
+			m := member{cmp.Or(words[0], field.Name), append(slices.Clip(outer.path), i), outer.through,
+				words[0] != "", words[1:]}
 			if m.tagged || !embedded {
 				all = append(all, m)
 			} else if !slices.Contains(open, inner) {

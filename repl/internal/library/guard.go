@@ -16,7 +16,8 @@ var opaque = []string{"container/heap", "container/list", "context", "sync", "sy
 // trusted packages may be given a script's values as any. Ours look at them
 // through package mirror.
 func trusted(path string) bool {
-	return slices.Contains(opaque, path) || strings.HasPrefix(path, "cogpad/stdlib/") || strings.HasPrefix(path, "cogpad/models/")
+	return slices.Contains(opaque, path) || strings.HasPrefix(path, "cogpad/stdlib/") ||
+		strings.HasPrefix(path, "cogpad/models/")
 }
 
 func takesAny(fn reflect.Type) bool {
@@ -41,7 +42,8 @@ func guarded(name string, fn reflect.Value) reflect.Value {
 				continue
 			}
 			if found := scriptType(mirror.Of(arg.Interface()), map[uintptr]bool{}); found != "" {
-				machine.Fail("%s takes any value, but as compiled code it cannot see the fields and methods of your type %s; pass it built-in or compiled types (a map, a slice, a string) instead", name, found)
+				machine.Fail("%s takes any value, but as compiled code it cannot see the fields and methods of your "+
+					"type %s; pass it built-in or compiled types (a map, a slice, a string) instead", name, found)
 			}
 		}
 		return args

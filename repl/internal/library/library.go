@@ -95,9 +95,10 @@ func (l *Library) prepare(path, full string, fn reflect.Value, first int) reflec
 	}
 	if t := fn.Type(); t.NumIn() > first && t.In(first) == reflect.TypeFor[*host.Host]() {
 		in := slices.Delete(slices.Collect(t.Ins()), first, first+1)
-		fn = wrap(reflect.FuncOf(in, slices.Collect(t.Outs()), t.IsVariadic()), fn, func(args []reflect.Value) []reflect.Value {
-			return slices.Insert(args, first, reflect.ValueOf(l.host))
-		})
+		fn = wrap(reflect.FuncOf(in, slices.Collect(t.Outs()), t.IsVariadic()), fn,
+			func(args []reflect.Value) []reflect.Value {
+				return slices.Insert(args, first, reflect.ValueOf(l.host))
+			})
 	}
 	if strings.HasPrefix(path, "gonum.org/") {
 		fn = l.seeded(fn, strings.HasSuffix(full, ".Rand"))

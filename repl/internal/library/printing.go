@@ -28,7 +28,9 @@ func (l *Library) printing() map[string]any {
 		"fmt.Printf":   func(format string, a ...any) (int, error) { return printing.Fprintf(out, format, a...) },
 		"fmt.Println":  func(a ...any) (int, error) { return fprintln(out, a...) },
 		"fmt.Append":   func(b []byte, a ...any) []byte { return append(b, printing.Sprint(a...)...) },
-		"fmt.Appendf":  func(b []byte, format string, a ...any) []byte { return append(b, printing.Sprintf(format, a...)...) },
+		"fmt.Appendf": func(b []byte, format string, a ...any) []byte {
+			return append(b, printing.Sprintf(format, a...)...)
+		},
 		"fmt.Appendln": func(b []byte, a ...any) []byte { return append(b, printing.Sprintln(a...)...) },
 		"fmt.Errorf":   func(format string, a ...any) error { return printing.Errorf(l.asError, format, a...) },
 
@@ -37,7 +39,9 @@ func (l *Library) printing() map[string]any {
 		"fmt.Scanf":   func(format string, a ...any) (int, error) { return fmt.Fscanf(in, format, targets(a)...) },
 		"fmt.Fscan":   func(r io.Reader, a ...any) (int, error) { return fmt.Fscan(r, targets(a)...) },
 		"fmt.Fscanln": func(r io.Reader, a ...any) (int, error) { return fmt.Fscanln(r, targets(a)...) },
-		"fmt.Fscanf":  func(r io.Reader, format string, a ...any) (int, error) { return fmt.Fscanf(r, format, targets(a)...) },
+		"fmt.Fscanf": func(r io.Reader, format string, a ...any) (int, error) {
+			return fmt.Fscanf(r, format, targets(a)...)
+		},
 		"fmt.Sscan":   func(s string, a ...any) (int, error) { return fmt.Sscan(s, targets(a)...) },
 		"fmt.Sscanln": func(s string, a ...any) (int, error) { return fmt.Sscanln(s, targets(a)...) },
 		"fmt.Sscanf":  func(s, format string, a ...any) (int, error) { return fmt.Sscanf(s, format, targets(a)...) },

@@ -13,8 +13,8 @@ func (l *Library) random() map[string]any {
 	for name, fn := range map[string]any{
 		"ExpFloat64": r.ExpFloat64, "Float32": r.Float32, "Float64": r.Float64, "NormFloat64": r.NormFloat64,
 		"Int": r.Int, "Int32": r.Int32, "Int32N": r.Int32N, "Int64": r.Int64, "Int64N": r.Int64N, "IntN": r.IntN,
-		"Uint": r.Uint, "Uint32": r.Uint32, "Uint32N": r.Uint32N, "Uint64": r.Uint64, "Uint64N": r.Uint64N, "UintN": r.UintN,
-		"Perm": r.Perm, "Shuffle": r.Shuffle,
+		"Uint": r.Uint, "Uint32": r.Uint32, "Uint32N": r.Uint32N, "Uint64": r.Uint64, "Uint64N": r.Uint64N,
+		"UintN": r.UintN, "Perm": r.Perm, "Shuffle": r.Shuffle,
 	} {
 		all["math/rand/v2."+name] = fn
 	}

@@ -19,9 +19,11 @@ func (l *Library) values() map[string]any {
 		"errors.Is": is,
 		"errors.As": l.as,
 
-		"sort.Slice":         func(x any, less func(i, j int) bool) { sort.Slice(unboxed(x), less) },
-		"sort.SliceStable":   func(x any, less func(i, j int) bool) { sort.SliceStable(unboxed(x), less) },
-		"sort.SliceIsSorted": func(x any, less func(i, j int) bool) bool { return sort.SliceIsSorted(unboxed(x), less) },
+		"sort.Slice":       func(x any, less func(i, j int) bool) { sort.Slice(unboxed(x), less) },
+		"sort.SliceStable": func(x any, less func(i, j int) bool) { sort.SliceStable(unboxed(x), less) },
+		"sort.SliceIsSorted": func(x any, less func(i, j int) bool) bool {
+			return sort.SliceIsSorted(unboxed(x), less)
+		},
 		"slices.sortOrdered": sortOrdered,
 		"slices.shareMemory": shareMemory,
 		"iter.pull": func(seq func(func(struct{}) bool)) (func() (struct{}, bool), func()) {

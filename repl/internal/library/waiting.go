@@ -29,8 +29,10 @@ func (l *Library) waiting() map[string]any {
 				m.Poll()
 			}
 		},
-		"time.AfterFunc":    func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, later(f)) },
-		"context.AfterFunc": func(ctx context.Context, f func()) func() bool { return context.AfterFunc(ctx, later(f)) },
+		"time.AfterFunc": func(d time.Duration, f func()) *time.Timer { return time.AfterFunc(d, later(f)) },
+		"context.AfterFunc": func(ctx context.Context, f func()) func() bool {
+			return context.AfterFunc(ctx, later(f))
+		},
 		"(*sync.WaitGroup).Go": func(group *sync.WaitGroup, f func()) {
 			group.Add(1)
 			m.Go(func() {
@@ -47,7 +49,8 @@ func (l *Library) waiting() map[string]any {
 		"(*sync.RWMutex).RLock": func(mu *sync.RWMutex) { l.lock(mu.TryRLock, mu.RLock, mu.RUnlock) },
 
 		"gonum.org/v1/gonum/optimize.Minimize": l.minimize,
-		"gonum.org/v1/gonum/integrate/quad.Fixed": func(f func(float64) float64, lo, hi float64, n int, rule quad.FixedLocationer, concurrent int) float64 {
+		"gonum.org/v1/gonum/integrate/quad.Fixed": func(f func(float64) float64, lo, hi float64, n int,
+			rule quad.FixedLocationer, concurrent int) float64 {
 			var r relay
 			defer r.rethrow()
 			return quad.Fixed(func(x float64) (y float64) {
@@ -79,7 +82,9 @@ func (r *relay) rethrow() {
 	}
 }
 
-func (l *Library) minimize(p optimize.Problem, start []float64, settings *optimize.Settings, method optimize.Method) (*optimize.Result, error) {
+func (l *Library) minimize(
+	p optimize.Problem, start []float64, settings *optimize.Settings, method optimize.Method,
+) (*optimize.Result, error) {
 	if cma, ok := method.(*optimize.CmaEsChol); ok && cma.Src == nil {
 		cma.Src = l.host.Source()
 		defer func() { cma.Src = nil }()

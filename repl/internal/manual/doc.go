@@ -15,13 +15,17 @@ import (
 
 // builtins describes the predeclared names that people ask about.
 var builtins = map[string]string{
-	"ctx":    "var ctx context.Context\n\nctx is the running entry's context. Pass it to long calls, so that Ctrl-C stops them.",
-	"append": "func append(xs []T, more ...T) []T\n\nappend returns xs with more at its end. Keep the result: xs = append(xs, x).",
-	"len":    "func len(x T) int\n\nlen counts the elements of a slice, array or map, or the bytes of a string.",
-	"cap":    "func cap(xs []T) int\n\ncap is the length that a slice can reach before append must copy it.",
-	"make":   "func make(T, size ...int) T\n\nmake returns a slice of zeros, an empty map or a channel: make([]float64, 10).",
-	"new":    "func new(T) *T\n\nnew returns a pointer to a new variable that holds zero, or a given value.",
-	"copy":   "func copy(to, from []T) int\n\ncopy copies as many elements as both slices have, and returns that count.",
+	"ctx": "var ctx context.Context\n\nctx is the running entry's context. Pass it to long calls, " +
+		"so that Ctrl-C stops them.",
+	"append": "func append(xs []T, more ...T) []T\n\nappend returns xs with more at its end. Keep the result: " +
+		"xs = append(xs, x).",
+	"len": "func len(x T) int\n\nlen counts the elements of a slice, array or map, or the bytes of a string.",
+	"cap": "func cap(xs []T) int\n\ncap is the length that a slice can reach before append must copy it.",
+	"make": "func make(T, size ...int) T\n\nmake returns a slice of zeros, an empty map or a channel: " +
+		"make([]float64, 10).",
+	"new": "func new(T) *T\n\nnew returns a pointer to a new variable that holds zero, or a given value.",
+	"copy": "func copy(to, from []T) int\n\ncopy copies as many elements as both slices have, " +
+		"and returns that count.",
 	"delete": "func delete(m map[K]V, key K)\n\ndelete removes a key from a map, if it is there.",
 	"clear":  "func clear(x T)\n\nclear empties a map, or sets a slice's elements to zero.",
 	"min":    "func min(x T, more ...T) T\n\nmin returns the least of its arguments. For a slice, use slices.Min.",
@@ -32,7 +36,8 @@ var builtins = map[string]string{
 // Doc documents a package, a name in one, a session's own name, or a field or method of any of those.
 func (m *Manual) Doc(front *check.Program, name string) (string, error) {
 	name = strings.TrimSuffix(strings.TrimSpace(name), "()")
-	if text := builtins[name]; text != "" && (front.Lookup(name) == nil || front.Lookup(name) == front.Predeclared(name)) {
+	if text := builtins[name]; text != "" &&
+		(front.Lookup(name) == nil || front.Lookup(name) == front.Predeclared(name)) {
 		return text, nil
 	}
 	if name == "packages" && front.Lookup(name) == nil {
@@ -47,7 +52,8 @@ func (m *Manual) Doc(front *check.Program, name string) (string, error) {
 		if obj := pkg.Imported().Scope().Lookup(member); obj != nil && obj.Exported() {
 			return m.object(front, obj, ""), nil
 		}
-		return "", fmt.Errorf("the package %s has no %s%s", left, member, suggest.Clause(member, advice.Exports(pkg.Imported())))
+		return "", fmt.Errorf("the package %s has no %s%s",
+			left, member, suggest.Clause(member, advice.Exports(pkg.Imported())))
 	}
 	result, problem := front.Evaluate(check.Source{Text: left})
 	if problem != nil {
@@ -119,7 +125,9 @@ func (m *Manual) object(front *check.Program, obj types.Object, prefix string) s
 		}
 		var lines []string
 		for _, name := range advice.Exports(pkg.Imported()) {
-			lines = append(lines, summary(name, binding.Doc{Comment: front.CommentAbove(pkg.Imported().Scope().Lookup(name).Pos())}))
+			lines = append(lines, summary(name, binding.Doc{
+				Comment: front.CommentAbove(pkg.Imported().Scope().Lookup(name).Pos()),
+			}))
 		}
 		return paragraphs("package "+pkg.Imported().Name(), strings.Join(lines, "\n"))
 	}

@@ -81,7 +81,8 @@ func (m *Manual) Find(query string) []string {
 				continue
 			}
 			last := name[strings.LastIndex(name, ".")+1:]
-			rank := 2 * slices.Index([]bool{strings.EqualFold(last, query), mentionsAll(last), mentionsAll(summary(name, d)), true}, true)
+			matches := []bool{strings.EqualFold(last, query), mentionsAll(last), mentionsAll(summary(name, d)), true}
+			rank := 2 * slices.Index(matches, true)
 			if !c.isOurs() {
 				rank += 3
 			}

@@ -43,7 +43,8 @@ func TestEveryKernelGivesTheSameBits(t *testing.T) {
 		if rapid.Bool().Draw(t, "tabulated") {
 			d.Table, _ = d.Table.Cover(t.Context(), math.Atan, -3-d.Inhibition, 3)
 		}
-		want := randomTrials(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.IntRange(0, 300).Draw(t, "trials"), 3)
+		want := randomTrials(rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)),
+			rapid.IntRange(0, 300).Draw(t, "trials"), 3)
 		fresh := slices.Clone(want)
 		for i := range want {
 			d.finish(&want[i])
@@ -73,7 +74,8 @@ func TestBitsAreFixed(t *testing.T) {
 		}
 		var digest uint32
 		for _, trial := range got {
-			digest = digest*31 + math.Float32bits(trial.Activation.Left) ^ math.Float32bits(trial.Activation.Right) + uint32(trial.Cycles)
+			digest = digest*31 + math.Float32bits(trial.Activation.Left) ^ math.Float32bits(trial.Activation.Right) +
+				uint32(trial.Cycles)
 		}
 		if digest != 0x95b55c3d {
 			t.Errorf("the %s kernel's digest is %#x", v.name, digest)

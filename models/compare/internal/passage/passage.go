@@ -14,7 +14,7 @@ const late = 2 / math.Pi
 // terms leaves a relative error below 1e-13 on either side of late.
 const terms = 3
 
-// Mean is the expected time.
+// Mean is the expected time: tanh(v)/v, for the drift v.
 func Mean(drift float64) float64 {
 	if drift == 0 {
 		return 1
@@ -22,7 +22,11 @@ func Mean(drift float64) float64 {
 	return math.Tanh(drift) / drift
 }
 
-// LogDensity is the log density of reaching +1 first, at time t.
+// LogDensity is the log density of reaching +1 first, at time t. With n = 2k+1, the density is
+// exp(v − v²t/2) times either of these sums over k from 0, of which three terms are enough:
+//
+//	Σ (−1)ᵏ·n·exp(−n²/2t) / √(2πt³)   for short times
+//	Σ (−1)ᵏ·n·exp(−n²π²t/8) · π/4     for long ones
 func LogDensity(drift, t float64) float64 {
 	if t <= 0 {
 		return math.Inf(-1)
@@ -37,6 +41,7 @@ func LogDensity(drift, t float64) float64 {
 }
 
 // CDF is the probability of reaching either bound by time t. drift is 0 or more.
+// It integrates LogDensity's sums term by term; the path to −1 is exp(−2v) times as likely as that to +1.
 func CDF(drift, t float64) float64 {
 	if t <= 0 {
 		return 0
@@ -59,7 +64,9 @@ func CDF(drift, t float64) float64 {
 	return 1 - sum
 }
 
-// image is one mirror image's share of the paths that have reached +1 by time t.
+// image is one mirror image's share of the paths that have reached +1 by time t. For the image at distance n:
+//
+//	exp(v(1−n))·Φ((vt−n)/√t) + exp(v(1+n))·Φ(−(vt+n)/√t)
 func image(drift, distance, t float64) float64 {
 	root := math.Sqrt(2 * t)
 	near := math.Exp(drift*(1-distance)) * math.Erfc((distance-drift*t)/root)

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/integrate/quad"
 	"pgregory.net/rapid"
+
+	_ "cogpad/internal/seeded"
 )
 
 func TestDensityIntegratesToTheClosedForms(t *testing.T) {
