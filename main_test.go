@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,11 +81,6 @@ func TestManual(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, link := range regexp.MustCompile(`\]\(([\w./-]+)(#[\w-]*)?\)`).FindAllStringSubmatch(string(page), -1) {
-				if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
-					t.Errorf("broken link: %v", err)
-				}
-			}
 			var input, shown string
 			for _, part := range transcript.Split(string(page)) {
 				input, shown = input+part.Input, shown+part.Shown
@@ -96,10 +92,52 @@ func TestManual(t *testing.T) {
 			command.Stdin = strings.NewReader(input)
 			output, _ := command.CombinedOutput() // a page may show an entry that fails
 			want, got := comparableText(shown), comparableText(string(output))
-			pattern := regexp.MustCompile(`(?m)^ *\\\.\\\.\\\.\n`).ReplaceAllLiteralString(regexp.QuoteMeta(want), `(?:.*\n)*`)
+			dots := regexp.MustCompile(`(?m)^ *\\\.\\\.\\\.\n`)
+			pattern := dots.ReplaceAllLiteralString(regexp.QuoteMeta(want), `(?:.*\n)*`)
 			if !regexp.MustCompile(`^` + pattern + `$`).MatchString(got) {
 				t.Errorf("%s", diff.Diff("the page", []byte(want), "cogpad", []byte(got)))
 			}
 		})
+	}
+}
+
+var (
+	fenced  = regexp.MustCompile("(?ms)^```.*?^```")
+	heading = regexp.MustCompile(`(?m)^#+ (.*)`)
+	link    = regexp.MustCompile(`\]\(([\w./-]*)(?:#([^)\s]*))?\)`)
+)
+
+// prose returns a page without its blocks of code.
+func prose(t *testing.T, path string) string {
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return fenced.ReplaceAllString(string(page), "")
+}
+
+// anchors names a page's headings as GitHub does: in lower case, with no punctuation, and hyphens for spaces.
+func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN_ -]`)
+	for _, match := range heading.FindAllStringSubmatch(page, -1) {
+		names = append(names, strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+func TestLinks(t *testing.T) {
+	pages, _ := filepath.Glob("docs/*.md")
+	for _, path := range append(pages, "README.md", "CHANGELOG.md") {
+		for _, match := range link.FindAllStringSubmatch(prose(t, path), -1) {
+			target, anchor := path, match[2]
+			if match[1] != "" {
+				target = filepath.Join(filepath.Dir(path), match[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s has a broken link: %v", path, err)
+			} else if anchor != "" && !slices.Contains(anchors(prose(t, target)), anchor) {
+				t.Errorf("%s links to #%s, but %s has no such heading", path, anchor, target)
+			}
+		}
 	}
 }
