@@ -1,8 +1,9 @@
+//go:build goroot
+
 package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"go/build"
 	"go/parser"
@@ -20,8 +21,6 @@ import (
 
 	"cogpad/stdlib"
 )
-
-var goroot = flag.Bool("goroot", false, "run the programs in the local GOROOT's test folder")
 
 // isEligible reports whether path is a plain "// run" test, for this system, whose imports scripts have.
 func isEligible(path string, source []byte) bool {
@@ -41,10 +40,9 @@ func isEligible(path string, source []byte) bool {
 // TestGoroot runs Go's own tests of the language. Each checks itself, and prints
 // nothing or what its .out file holds. It is wrong in silence if it ends well
 // with other output.
+//
+//	go test -tags goroot,compileall . -run TestGoroot -v -timeout 0
 func TestGoroot(t *testing.T) {
-	if !*goroot {
-		t.Skip("on demand: go test . -run TestGoroot -goroot -v")
-	}
 	root, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,6 @@
 package repl_test
 
 import (
-	"go/ast"
 	"go/parser"
 	"go/token"
 	"os"
@@ -32,9 +31,6 @@ func asEntries(t *testing.T, b *bench, source string) {
 	}
 	var waiting []string
 	for _, decl := range file.Decls {
-		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Name.Name == "init" {
-			t.Skip("the prompt has no func init")
-		}
 		waiting = append(waiting, source[decl.Pos()-1:decl.End()-1])
 	}
 	enters := func(entry string) bool { return b.Eval(t.Context(), repl.Entry{Source: entry}) == nil }
@@ -50,6 +46,9 @@ func asEntries(t *testing.T, b *bench, source string) {
 // printsAlike runs a program as a file and as entries, in each engine.
 func printsAlike(t *testing.T, source, expected string) {
 	for name, run := range map[string]runner{"file": asFile, "entries": asEntries} {
+		if name == "entries" && strings.Contains(source, "\nfunc init()") { // the prompt has no func init
+			continue
+		}
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			inEachEngine(t, func(t *testing.T, b *bench) {

@@ -2,8 +2,12 @@ package repl_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
+
+	"cogpad/repl"
 )
 
 // BenchmarkScript times one turn of a loop, for each kind of work that scripts do.
@@ -85,6 +89,22 @@ func BenchmarkLongSession(b *testing.B) {
 			}
 			b.ReportMetric(first.Seconds()*1e6/window/float64(b.N), "µs/early-entry")
 			b.ReportMetric(last.Seconds()*1e6/window/float64(b.N), "µs/late-entry")
+		})
+	}
+}
+
+// BenchmarkModels runs the programs that tools/speed races against compiled Go, for profiles.
+func BenchmarkModels(b *testing.B) {
+	paths, _ := filepath.Glob("../tools/speed/work/models/*.go")
+	for _, path := range paths {
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			source, err := os.ReadFile(path)
+			for err == nil && b.Loop() {
+				err = newBench(b).RunProgram(b.Context(), repl.Entry{Source: string(source)})
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
 		})
 	}
 }

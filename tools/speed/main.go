@@ -1,6 +1,6 @@
 //go:build unix
 
-// Command speed times cogpad beside Python programs that do the same work, and
+// Command speed times cogpad beside Python and compiled Go that do the same work, and
 // prints the tables of docs/speed.md. Run it from the checkout, on an idle machine:
 //
 //	go run ./tools/speed -python PYTHON_WITH_NUMPY_AND_NUMBA
@@ -50,6 +50,9 @@ func report(python string, rounds int, wanted *regexp.Regexp) error {
 				return fmt.Errorf("%s: %w", r.work, err)
 			}
 		}
+	}
+	if err := b.printScripts(rounds, wanted); err != nil {
+		return err
 	}
 	printHeader("Growth in", "Size", "Time", "Peak memory")
 	for _, g := range b.growths() {

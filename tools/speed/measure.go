@@ -21,7 +21,7 @@ func selfTimed(p program) measure {
 			return s, err
 		}
 		if _, err := fmt.Sscan(text, &s.result, &s.time); err != nil {
-			return s, fmt.Errorf("%v printed %q; want a result and a time", p(), text)
+			return s, fmt.Errorf("%v printed %q; expected a result and a time", p(), text)
 		}
 		return s, nil
 	}

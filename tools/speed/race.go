@@ -56,9 +56,9 @@ func (b *bench) races() []race {
 		},
 		paper("2000"), paper("100"),
 		race{
-			work: "A script's own model, a random walk", unit: "ns a step", target: 0.5, tolerance: 0.2,
-			ours:  selfTimed(b.cogpad("run", "walk.cog", "trials=1000").onCores(1)),
-			rival: "CPython", theirs: selfTimed(b.peer("walk.py", "1000")),
+			work: "A script's own model, a leaky accumulator", unit: "ns a step", target: 1 / 1.5, tolerance: 2,
+			ours:  selfTimed(b.cogpad("run", "lca.cog", "trials=5000").onCores(1)),
+			rival: "Numba", theirs: selfTimed(b.peer("lca.py", "numba", "5000")),
 		},
 		race{work: "Fitting ε and w⁻ to 36 means, two cores", unit: "s", target: 10, ours: selfTimed(b.cogpad("run", "fit.cog").onCores(2))},
 		race{work: "Start to prompt", unit: "ms", target: 50, ours: startTo(b.cogpad(), prompted)},
@@ -85,7 +85,7 @@ func (r race) print(rounds int) error {
 			return fmt.Errorf("cogpad's result is %v and that of %s is %v, so they did not do the same work", ours.result, r.rival, theirs.result)
 		}
 		against, ratio = r.rival+", "+figure(theirs.time), figure(theirs.time/ours.time)+"×"
-		target, met = fmt.Sprint(r.target, "×"), theirs.time/ours.time >= r.target
+		target, met = fmt.Sprintf("%.2g×", r.target), theirs.time/ours.time >= r.target
 	}
 	verdict := "no"
 	if r.target == 0 {

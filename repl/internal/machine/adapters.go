@@ -61,10 +61,7 @@ func adaptSpecially(iface reflect.Type, box Box) any {
 
 // refuseBypassedMatrix stops a matrix that has an At of its own beside raw data. Compiled
 // gonum reads such data in some functions and calls At in others, which no adapter can imitate.
-func refuseBypassedMatrix(iface reflect.Type, box Box) {
-	if iface.PkgPath() != "gonum.org/v1/gonum/mat" {
-		return
-	}
+func refuseBypassedMatrix(box Box) {
 	at := box.t.methodNamed("At").callee
 	if promoted, ok := at.(Promoted); ok {
 		at = promoted.Method

@@ -31,26 +31,30 @@ func (b Box) Format(state fmt.State, verb rune) {
 // Call implements binding.Script.
 func (b Box) Call(method string, pointers ...any) {
 	found := b.t.methodNamed(method)
-	if found.callee == nil || found.signature.Runtime.NumIn()+found.signature.Runtime.NumOut() != len(pointers) {
+	if found.callee == nil || len(found.pointerTypes) != len(pointers) {
 		Fail("%s no longer has the method %s that it had when this value was made; make the value again", b.t.Name, method)
 	}
-	signature := found.signature.Runtime
-	memory := make([]unsafe.Pointer, 1+len(pointers))
-	memory[0] = b.t.contents(&b.value)
-	for i := range pointers {
-		var want reflect.Type
-		if i < signature.NumIn() {
-			want = signature.In(i)
-		} else {
-			want = signature.Out(i - signature.NumIn())
-		}
-		if have := reflect.TypeOf(pointers[i]).Elem(); have != want && !have.AssignableTo(want) {
-			Fail("the method %s of %s has changed its signature since this value was made; make the value again", method, b.t.Name)
-		}
-		memory[1+i] = assume.InterfaceAt(&pointers[i]).Data
+	t := b.t.machine.takeThread()
+	t.data = assume.InterfaceAt(&b.value).Data
+	if t.places = append(t.places[:0], t.data); b.t.direct {
+		t.places[0] = unsafe.Pointer(&t.data)
 	}
-	split := 1 + signature.NumIn()
-	fromOutside(found.callee, memory[:split:split], memory[split:])
+	for i, expected := range found.pointerTypes {
+		have := reflect.TypeOf(pointers[i])
+		if have != expected && !have.Elem().AssignableTo(expected.Elem()) {
+			Fail("the method %s of %s has changed its signature since this value was made; make the value again",
+				method, b.t.Name)
+		}
+		t.places = append(t.places, assume.InterfaceAt(&pointers[i]).Data)
+	}
+	split := 1 + len(found.signature.Signature().in)
+	args, results := t.places[:split:split], t.places[split:]
+	if slot, ok := found.callee.(*Slot); !ok || !t.runFromOutside(slot.Peek(), nil, args, results) {
+		fromOutside(found.callee, args, results)
+	}
+	clear(t.places)
+	t.data = nil
+	t.release()
 }
 
 // adapted is a Box inside a compiled interface.
@@ -106,8 +110,24 @@ func (t *Type) storeInterface(p unsafe.Pointer, x any) {
 	case t.Runtime == errorType:
 		*(*error)(p) = t.adapt(x).(error)
 	default:
-		t.View(p).Set(reflect.ValueOf(t.adapt(x)))
+		t.storeCompiled(p, t.adapt(x))
 	}
+}
+
+// A conversion is the first word of an interface, when it holds what has another in an empty interface.
+type conversion struct{ empty, word unsafe.Pointer }
+
+// storeCompiled remembers the latest conversion, since reflection checks every method each time.
+func (t *Type) storeCompiled(p unsafe.Pointer, x any) {
+	from, to := assume.InterfaceAt(&x), (*assume.Interface)(p)
+	if known := t.conversion.Load(); known != nil && known.empty == from.Type {
+		*to = assume.Interface{Type: known.word, Data: from.Data}
+		return
+	}
+	converted := t.New()
+	t.View(converted).Set(reflect.ValueOf(x))
+	*to = *(*assume.Interface)(converted)
+	t.conversion.Store(&conversion{from.Type, (*assume.Interface)(converted).Type})
 }
 
 // adapt makes x, which has the methods of the compiled interface t, implement it.
@@ -122,15 +142,24 @@ func (t *Type) adapt(x any) any {
 		}
 		return x
 	}
-	refuseBypassedMatrix(t.Runtime, box)
+	adapter := t.adapter.Load()
+	if adapter != nil {
+		return (*adapter)(binding.Adapter{Script: box})
+	}
+	isMatrix := t.Runtime.PkgPath() == "gonum.org/v1/gonum/mat"
+	if isMatrix {
+		refuseBypassedMatrix(box)
+	}
 	if special := adaptSpecially(t.Runtime, box); special != nil {
 		return special
 	}
-	adapter := t.machine.library.Adapter(t.Runtime)
-	if adapter == nil {
+	if adapter = new(t.machine.library.Adapter(t.Runtime)); *adapter == nil {
 		Fail("%s", NoAdapter(box.t.Name, t.Name))
 	}
-	return adapter(binding.Adapter{Script: box})
+	if !isMatrix && t.Runtime != readerType && t.Runtime != writerType {
+		t.adapter.Store(adapter)
+	}
+	return (*adapter)(binding.Adapter{Script: box})
 }
 
 // NoAdapter explains why a script's type cannot go into a compiled interface.

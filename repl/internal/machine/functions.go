@@ -156,28 +156,16 @@ func receive(closure *native.Closure, words unsafe.Pointer, held native.Held) na
 	runtime.KeepAlive(held)
 	split := 1 + len(s.in)
 	args, results := t.call.places[1:split:split], t.call.places[split:]
-	var code *native.Code
-	if fn != nil && !fn.Framed {
-		code = fn.entry.Load()
+	all := args
+	if fn != nil && fn.Method {
+		if all, t.call.places[0] = t.call.places[:split], v.context; !fn.ByReference {
+			all[0] = unsafe.Pointer(&v.context)
+		}
 	}
-	if code == nil {
+	if !t.runFromOutside(fn, v.context, all, results) {
 		fromOutside(v, slices.Clone(args), results)
-	} else {
-		if fn.Method {
-			if args = t.call.places[:split]; fn.ByReference {
-				args[0] = v.context
-			} else {
-				args[0] = unsafe.Pointer(&v.context)
-			}
-		}
-		if !fn.Hidden {
-			s.machine.Poll()
-		}
-		if p := t.try(func() { t.enter(code, 0, v.context, args, results) }); p != nil {
-			panicOutside(p)
-		}
-		t.call.places[0] = nil
 	}
+	t.call.places[0] = nil
 	returned := v.Receiver.Write(words, t.call.memory)
 	t.release()
 	return returned

@@ -15,6 +15,9 @@ type lookup struct {
 	generation int64
 	callee     Callee
 	signature  *Type
+
+	name         string
+	pointerTypes []reflect.Type // to its parameters, and then its results
 }
 
 // MethodsChanged forgets which types have which methods.
@@ -24,11 +27,24 @@ func (m *Machine) MethodsChanged() {
 }
 
 func (t *Type) methodNamed(name string) *lookup {
-	if known, ok := t.cache.Load(name); ok && known.(*lookup).generation == t.machine.generation.Load() {
-		return known.(*lookup)
+	generation := t.machine.generation.Load()
+	var current []*lookup
+	if known := t.named.Load(); known != nil && (*known)[0].generation == generation { // the first is the oldest
+		current = *known
+	}
+	for _, found := range current {
+		if found.name == name {
+			return found
+		}
 	}
 	found := t.search(&MethodID{Name: name})
-	t.cache.Store(name, found)
+	if found.name = name; found.callee != nil {
+		signature := found.signature.Signature()
+		for _, layout := range slices.Concat(signature.in, signature.out) {
+			found.pointerTypes = append(found.pointerTypes, reflect.PointerTo(layout.Runtime))
+		}
+	}
+	t.named.Store(new(append(slices.Clip(current), found)))
 	return found
 }
 

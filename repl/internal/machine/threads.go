@@ -22,7 +22,11 @@ type thread struct {
 	scratch Frame
 	memory  [64]errandMemory
 	used    *errandMemory // by the latest errand
-	call    incoming
+
+	// These serve a call from compiled code.
+	call   incoming
+	places []unsafe.Pointer
+	data   unsafe.Pointer // of an interface
 }
 
 func (m *Machine) takeThread() *thread {
@@ -72,6 +76,24 @@ func (m *Machine) runCode(code *native.Code, f *Frame, depth int, captured unsaf
 	}
 	t.own, t.registers = nil, nil
 	t.release()
+}
+
+// runFromOutside is the short way for compiled code to call fn, which may be nil. It reports whether it could be taken.
+func (t *thread) runFromOutside(fn *Function, captured unsafe.Pointer, args, results []unsafe.Pointer) bool {
+	if fn == nil || fn.Framed {
+		return false
+	}
+	code := fn.entry.Load()
+	if code == nil {
+		return false
+	}
+	if !fn.Hidden {
+		fn.Machine.Poll()
+	}
+	if p := t.try(func() { t.enter(code, 0, captured, args, results) }); p != nil {
+		panicOutside(p)
+	}
+	return true
 }
 
 func (t *thread) try(enter func()) (p *Panic) {

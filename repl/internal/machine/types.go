@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"cogpad/internal/mirror"
+	"cogpad/stdlib/binding"
 )
 
 // A Type describes one Go type. There is one Type for each distinct type.
@@ -14,10 +15,14 @@ type Type struct {
 	*Layout
 	Description
 	machine *Machine
-	cache   sync.Map // *MethodID → *lookup, *Type → *verdict, string → *lookup
+	cache   sync.Map // *MethodID → *lookup, *Type → *verdict
 
 	signature atomic.Pointer[Signature]
 	table     atomic.Pointer[[]dispatch]
+	named     atomic.Pointer[[]*lookup] // the methods that have been asked for by name alone
+
+	adapter    atomic.Pointer[func(binding.Adapter) any] // of a compiled interface, if it is the same for every value
+	conversion atomic.Pointer[conversion]
 }
 
 // A Description is what the front end knows of a type.

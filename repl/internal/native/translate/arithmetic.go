@@ -49,6 +49,8 @@ func (a *activation) binary(v *ssa.BinOp) bool {
 	t, x, y := v.X.Type(), a.value(v.X), a.value(v.Y)
 	_, compares := conditions[v.Op]
 	switch both := slices.Concat(x, y); {
+	case is(t, types.IsString) && (v.Op == token.EQL || v.Op == token.NEQ):
+		a.define(v, value{a.Compare(a.sameText(x, y), conditions[v.Op][0], a.Int(1))})
 	case is(t, types.IsString) && compares:
 		a.define(v, callHelper(a.translator, machine.StringComparisons[v.Op], both, ir.Uint8))
 	case is(t, types.IsString):
@@ -93,6 +95,22 @@ func (a *activation) integer(v *ssa.BinOp, x, y *ir.Value) *ir.Value {
 		}
 	}
 	return a.wrapped(kind, a.Binary(op, x, y))
+}
+
+// sameText compares strings without calling Go, where their lengths, addresses or first bytes decide.
+func (t *translator) sameText(x, y value) *ir.Value {
+	done, same, differ, read := t.junction(intShape), t.NewBlock(), t.NewBlock(), t.ColdBlock()
+	t.Require(x[1], ir.Equal, y[1], differ)
+	t.Require(x[0], ir.NotEqual, y[0], same)
+	t.Require(x[1], ir.NotEqual, t.Int(0), same)
+	t.Branch(t.Load(ir.Uint8, x[0], 0), ir.Equal, t.Load(ir.Uint8, y[0], 0), read, differ)
+	for result, block := range []*ir.Block{differ, same} {
+		t.Block = block
+		done.reach(value{t.Int(int64(result))})
+	}
+	t.Block = read
+	done.reach(callHelper(t, machine.StringComparisons[token.EQL], slices.Concat(x, y), ir.Uint8))
+	return done.enter()[0][0]
 }
 
 func isNil(v ssa.Value) bool {

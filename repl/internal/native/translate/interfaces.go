@@ -38,15 +38,23 @@ func (a *activation) interfaces(instr ssa.Instruction) bool {
 }
 
 func (t *translator) box(of *machine.Type, v value) value {
+	var fields []reflect.Type // of the one object that holds both the box and the value, or whichever is needed
+	if !of.Native {
+		fields = append(fields, machine.BoxLayout.Runtime)
+	}
 	if !of.IsDirect() {
-		copied := t.object(of.Layout, false)
-		t.store(t.shapes.ofLayout(of.Layout), copied, 0, v)
-		v = value{copied}
+		fields = append(fields, of.Runtime)
+	}
+	layout := machine.LayoutOf(machine.StructOf(fields))
+	box := t.object(layout, false)
+	if !of.IsDirect() {
+		offset := layout.Runtime.Field(len(fields) - 1).Offset
+		t.store(t.shapes.ofLayout(of.Layout), box, offset, v)
+		v = value{t.Offset(box, int64(offset))}
 	}
 	if of.Native {
 		return value{t.Pointer(of.Word()), v[0]}
 	}
-	box := t.object(machine.BoxLayout, false)
 	t.Store(ir.Pointer, box, machine.BoxType, t.Pointer(unsafe.Pointer(of)))
 	t.Store(ir.Pointer, box, machine.BoxValue, t.Pointer(of.Word()))
 	t.Store(ir.Pointer, box, machine.BoxValue+dataWord, v[0])
@@ -62,7 +70,8 @@ func (a *activation) assert(v *ssa.TypeAssert) {
 		}
 		if expected.Native {
 			a.Require(x[0], ir.Equal, a.Pointer(expected.Word()), other)
-		} else { // what is no box may be an adapter
+		} else { // what is neither nil nor a box may be an adapter
+			a.Require(x[0], ir.NotEqual, a.Int(0), other)
 			a.Require(x[0], ir.Equal, a.Pointer(machine.BoxLayout.Word()), errand)
 			a.Require(a.Load(ir.Pointer, data, machine.BoxType), ir.Equal, a.Pointer(unsafe.Pointer(expected)), other)
 			data = a.Load(ir.Pointer, data, machine.BoxValue+dataWord)
