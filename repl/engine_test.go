@@ -82,6 +82,9 @@ func TestPanicsHaveTheSamePlacesAndBacktraces(t *testing.T) {
 		"return any(n).(cell).n", "return any(cell{}).(int)", "return s.size()", "s = p; return s.size()", "return f(n)",
 		"return len(make([]int, -n))", "return len(make([]int, n, 3))", `panic("own")`, `return len(strings.Repeat("a", -n))`,
 		"sort.Search(n, func(i int) bool { return xs[i] > 0 })", "defer func() { xs[n]++ }()", "defer fmt.Println(n); return xs[n]",
+		`defer func() { fmt.Println("last", n) }(); defer fmt.Println("first"); n++; return xs[n]`,
+		`defer func(k int) { _ = xs[k] }(n); defer func() { panic("second") }(); panic("first")`,
+		`var mu sync.Mutex; mu.Lock(); defer mu.Unlock(); defer func() { func() { _ = recover() }() }(); return p.n`,
 		"for v := range slices.Values([]int{1, n}) { xs[v]++ }",
 	} {
 		got := entriesAgree(t, `type cell struct { n int; cells [2]int }

@@ -144,7 +144,7 @@ func (w *writer) function(depth int) string {
 	defer func() { w.scope, w.loops, w.defers = w.scope[:outer], loops, defers }()
 	w.loops, w.defers = nil, w.IntN(2) == 0
 	param, result := w.declare(variable{kind: "int"}), w.declare(variable{kind: "int", shared: true})
-	guard := ""
+	guard := w.oneOf("", "defer func() { "+result+"++; fmt.Println("+result+") }()\n")
 	if w.defers {
 		guard = "defer func() {\nif recover() != nil {\n" + result + "--\n}\n}()\n"
 	}

@@ -140,7 +140,7 @@ func (f *sourceFile) adapter(text *strings.Builder, name string, iface *types.In
 				fmt.Sprintf("r%d %s", i, types.TypeString(signature.Results().At(i).Type(), f.qualify)))
 			pointers = append(pointers, fmt.Sprintf("&r%d", i))
 		}
-		fmt.Fprintf(text, "\nfunc (a %s) %s(%s) (%s) {\na.Script.Call(%s)\n", name, method.Name(),
+		fmt.Fprintf(text, "\nfunc (a %s) %s(%s) (%s) {\na.CallScript(%s)\n", name, method.Name(),
 			strings.Join(params, ", "), strings.Join(results, ", "), strings.Join(pointers, ", "))
 		if len(results) > 0 {
 			text.WriteString("return\n")

@@ -5,6 +5,7 @@ package binding
 import (
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"cogpad/internal/mirror"
 )
@@ -40,7 +41,7 @@ type Doc struct {
 type Script interface {
 	fmt.Formatter
 	Unbox() mirror.Value
-	// Call calls a method, given pointers to its arguments and then to its results.
+	// Call calls a method, given pointers to its arguments and then to its results. It keeps none of them.
 	Call(method string, pointers ...any)
 }
 
@@ -50,6 +51,12 @@ type Adapter struct{ Script Script }
 
 // Adapted returns the script's value.
 func (a Adapter) Adapted() Script { return a.Script }
+
+// CallScript is Script.Call, but hides the pointers from Go's escape analysis, so that a call allocates nothing.
+func (a Adapter) CallScript(method string, pointers ...any) {
+	address := uintptr(unsafe.Pointer(&pointers))
+	a.Script.Call(method, **(**[]any)(unsafe.Pointer(&address))...)
+}
 
 // Unbox lets package mirror see through the adapter.
 func (a Adapter) Unbox() mirror.Value { return a.Script.Unbox() }

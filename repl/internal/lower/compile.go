@@ -27,16 +27,21 @@ type compiling struct {
 // offer lets a lowered function be compiled.
 func (w *lowering) offer(lowered *machine.Function) {
 	source := &translate.Function{SSA: w.fn, Lowered: lowered, Results: map[*ssa.Alloc]translate.Home{}}
+	plain := w.fn.Recover != nil && !w.isEntry() && translate.HasPlainDefers(w.fn, seam{Linker: w.Linker})
 	for _, block := range w.fn.Blocks {
 		lowered.Loops = lowered.Loops || slices.ContainsFunc(block.Succs, func(next *ssa.BasicBlock) bool {
 			return next.Dominates(block)
 		})
 		for _, instr := range block.Instrs {
-			lowered.Framed = lowered.Framed || needsFrame(instr)
+			_, isCall := instr.(*ssa.Call)
+			lowered.Framed = lowered.Framed || needsFrame(instr) && (isCall || !plain)
 			if load, ok := instr.(*ssa.UnOp); ok && block == w.fn.Recover {
 				source.Results[load.X.(*ssa.Alloc)] = w.resultHome(load.X)
 			}
 		}
+	}
+	if !lowered.Framed {
+		source.Results = nil
 	}
 	lowered.Loops = lowered.Loops || slices.ContainsFunc(w.fn.AnonFuncs, func(literal *ssa.Function) bool {
 		return literal.Synthetic != "" // the body of a loop over an iterator

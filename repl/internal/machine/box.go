@@ -34,26 +34,30 @@ func (b Box) Call(method string, pointers ...any) {
 	if found.callee == nil || len(found.pointerTypes) != len(pointers) {
 		Fail("%s no longer has the method %s that it had when this value was made; make the value again", b.t.Name, method)
 	}
-	t := b.t.machine.takeThread()
-	t.data = assume.InterfaceAt(&b.value).Data
-	if t.places = append(t.places[:0], t.data); b.t.direct {
-		t.places[0] = unsafe.Pointer(&t.data)
-	}
+	s := found.signature.Signature()
+	t := s.machine.takeThread()
+	places := t.incoming(s)
 	for i, expected := range found.pointerTypes {
 		have := reflect.TypeOf(pointers[i])
 		if have != expected && !have.Elem().AssignableTo(expected.Elem()) {
 			Fail("the method %s of %s has changed its signature since this value was made; make the value again",
 				method, b.t.Name)
 		}
-		t.places = append(t.places, assume.InterfaceAt(&pointers[i]).Data)
+		if i < len(s.in) {
+			s.in[i].copy(places[1+i], assume.InterfaceAt(&pointers[i]).Data)
+		}
 	}
-	split := 1 + len(found.signature.Signature().in)
-	args, results := t.places[:split:split], t.places[split:]
-	if slot, ok := found.callee.(*Slot); !ok || !t.runFromOutside(slot.Peek(), nil, args, results) {
-		fromOutside(found.callee, args, results)
+	split, data := 1+len(s.in), assume.InterfaceAt(&b.value).Data
+	if way := found.way; way.slot == nil || data == nil || !t.runIncoming(way.slot.Peek(), unsafe.Add(data, way.offset)) {
+		_, receiver := b.Contents()
+		fromOutside(found.callee, append([]unsafe.Pointer{receiver}, places[1:split]...), places[split:])
 	}
-	clear(t.places)
-	t.data = nil
+	for i, result := range s.out {
+		result.copy(assume.InterfaceAt(&pointers[len(s.in)+i]).Data, places[split+i])
+	}
+	if s.memory.pointers {
+		s.memory.View(t.call.memory).SetZero()
+	}
 	t.release()
 }
 

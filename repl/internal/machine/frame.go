@@ -66,7 +66,7 @@ type Function struct {
 
 	Compile     func() error // installs its machine code; nil if it can have none
 	Loops       bool
-	Framed      bool // it defers or recovers, so even its machine code needs a Frame
+	Framed      bool // even its machine code needs a Frame, to recover or for its defers
 	Method      bool
 	ByReference bool // it is a method whose receiver an interface holds by its address
 	heat

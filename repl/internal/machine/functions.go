@@ -54,8 +54,8 @@ func StructOf(fields []reflect.Type) reflect.Type {
 // Receiver takes compiled code's calls of a function value. If it is nil, package reflect has to.
 func (s *Signature) Receiver() *native.Receiver {
 	s.once.Do(func() {
+		s.memory = LayoutOf(StructOf(slices.AppendSeq(slices.Collect(s.Runtime.Ins()), s.Runtime.Outs())))
 		if s.machine.off == nil {
-			s.memory = LayoutOf(StructOf(slices.AppendSeq(slices.Collect(s.Runtime.Ins()), s.Runtime.Outs())))
 			s.receiver = native.NewReceiver(s.Runtime, s.memory.Runtime, receive)
 		}
 	})
@@ -129,43 +129,16 @@ func (v *funcValue) fromReflect(in []reflect.Value) []reflect.Value {
 	return out
 }
 
-// incoming is the memory in which a thread receives calls of one signature.
-type incoming struct {
-	signature *Signature
-	memory    unsafe.Pointer
-	places    []unsafe.Pointer // the context, each argument, and each result
-}
-
-func (s *Signature) newIncoming() incoming {
-	call := incoming{s, s.memory.New(), []unsafe.Pointer{nil}}
-	for field := range s.memory.Runtime.Fields() {
-		call.places = append(call.places, unsafe.Add(call.memory, field.Offset))
-	}
-	return call
-}
-
 // receive is a native.Handler.
 func receive(closure *native.Closure, words unsafe.Pointer, held native.Held) native.Returned {
 	v := (*funcValue)(unsafe.Pointer(closure))
-	s, fn := v.signature, v.slot.Peek()
-	t := s.machine.takeThread()
-	if t.call.signature != s {
-		t.call = s.newIncoming()
-	}
+	t := v.signature.machine.takeThread()
+	places := t.incoming(v.signature)
 	v.Receiver.Read(t.call.memory, words)
 	runtime.KeepAlive(held)
-	split := 1 + len(s.in)
-	args, results := t.call.places[1:split:split], t.call.places[split:]
-	all := args
-	if fn != nil && fn.Method {
-		if all, t.call.places[0] = t.call.places[:split], v.context; !fn.ByReference {
-			all[0] = unsafe.Pointer(&v.context)
-		}
+	if split := 1 + len(v.signature.in); !t.runIncoming(v.slot.Peek(), v.context) {
+		fromOutside(v, slices.Clone(places[1:split]), places[split:])
 	}
-	if !t.runFromOutside(fn, v.context, all, results) {
-		fromOutside(v, slices.Clone(args), results)
-	}
-	t.call.places[0] = nil
 	returned := v.Receiver.Write(words, t.call.memory)
 	t.release()
 	return returned

@@ -17,6 +17,7 @@ type lookup struct {
 	signature  *Type
 
 	name         string
+	way          dispatch
 	pointerTypes []reflect.Type // to its parameters, and then its results
 }
 
@@ -40,6 +41,7 @@ func (t *Type) methodNamed(name string) *lookup {
 	found := t.search(&MethodID{Name: name})
 	if found.name = name; found.callee != nil {
 		signature := found.signature.Signature()
+		found.way = dispatchOf(t, found.callee)
 		for _, layout := range slices.Concat(signature.in, signature.out) {
 			found.pointerTypes = append(found.pointerTypes, reflect.PointerTo(layout.Runtime))
 		}

@@ -17,6 +17,11 @@ const (
 	ThreadCaptured  = unsafe.Offsetof(thread{}.captured)
 	ThreadDepth     = unsafe.Offsetof(thread{}.depth)
 	ThreadRegisters = unsafe.Offsetof(thread{}.registers)
+	ThreadDeferred  = unsafe.Offsetof(thread{}.deferred)
+
+	DeferredNext  = unsafe.Offsetof(deferred{}.next)
+	DeferredSite  = unsafe.Offsetof(deferred{}.site)
+	DeferredDepth = unsafe.Offsetof(deferred{}.depth)
 
 	SlotFunction    = unsafe.Offsetof(Slot{}.current)
 	FunctionDirect  = unsafe.Offsetof(Function{}.heat) + unsafe.Offsetof(heat{}.direct)

@@ -24,7 +24,7 @@ func judge(code any, method string, owned []int) bool {
 }
 
 // Contents returns the type of the value in a box, and its address. It must not be written.
-func (b Box) Contents() (*Type, unsafe.Pointer) { return b.t, b.t.contents(&b.value) }
+func (b Box) Contents() (*Type, unsafe.Pointer) { return b.t, b.t.contents(new(b.value)) }
 
 // Behind returns the slot of a script's function value and the last argument of its Dynamic code, or else nil.
 func Behind(fn reflect.Value) (*Slot, unsafe.Pointer) {

@@ -18,15 +18,13 @@ type thread struct {
 	depth         int
 	registers     unsafe.Pointer // of own
 
-	own     *Frame // of the function that was entered, if it is Framed
-	scratch Frame
-	memory  [64]errandMemory
-	used    *errandMemory // by the latest errand
-
-	// These serve a call from compiled code.
-	call   incoming
-	places []unsafe.Pointer
-	data   unsafe.Pointer // of an interface
+	own      *Frame // of the function that was entered, if it is Framed
+	deferred *deferred
+	scratch  Frame
+	memory   [64]errandMemory
+	used     *errandMemory // by the latest errand
+	call     *incoming     // the latest from compiled code
+	calls    []*incoming
 }
 
 func (m *Machine) takeThread() *thread {
@@ -48,19 +46,19 @@ func (t *thread) enter(code *native.Code, depth int, captured unsafe.Pointer, ar
 	t.Enter(code)
 }
 
-// traced adds the thread's calls to the backtrace of a panic. The thread is not used again.
-func (t *thread) traced(recovered any) *Panic {
-	if recovered == nil { // the goroutine is exiting
-		return nil
-	}
-	p, trace := asPanic(recovered), t.scratch.fn.Machine.Program.Backtrace(&t.Thread)
+// unwind takes a panic out through the thread's calls, noting their places. The thread is not used again.
+func (t *thread) unwind(p *Panic) *Panic {
+	trace := t.scratch.fn.Machine.Program.Backtrace(&t.Thread)
+	depth := t.depth + len(trace) - 1
 	if f := t.own; f != nil { // it adds its own place
 		f.registers, f.pos, trace = t.registers, trace[len(trace)-1].Pos, trace[:len(trace)-1]
 	}
-	for _, place := range trace {
+	for i, place := range trace {
+		site := Site{place.Function, place.Pos}
 		if !place.Hidden {
-			p.Trace = append(p.Trace, Site{place.Function, place.Pos})
+			p.Trace = append(p.Trace, site)
 		}
+		p = t.unwindCall(p, site, depth-i)
 	}
 	return p
 }
@@ -72,14 +70,39 @@ func (m *Machine) runCode(code *native.Code, f *Frame, depth int, captured unsaf
 		t.registers = f.registers
 	}
 	if p := t.try(func() { t.enter(code, depth, captured, args, results) }); p != nil {
-		panic(p)
+		panic(t.unwind(p))
 	}
 	t.own, t.registers = nil, nil
 	t.release()
 }
 
-// runFromOutside is the short way for compiled code to call fn, which may be nil. It reports whether it could be taken.
-func (t *thread) runFromOutside(fn *Function, captured unsafe.Pointer, args, results []unsafe.Pointer) bool {
+// incoming is the memory in which a thread receives compiled code's calls of one signature.
+type incoming struct {
+	signature *Signature
+	memory    unsafe.Pointer
+	places    []unsafe.Pointer // of a receiver, of each argument, and of each result
+}
+
+// incoming chooses the memory for a call, and returns its places.
+func (t *thread) incoming(s *Signature) []unsafe.Pointer {
+	const most = 8
+	for _, t.call = range t.calls {
+		if t.call.signature == s {
+			return t.call.places
+		}
+	}
+	s.Receiver()
+	t.call = &incoming{s, s.memory.New(), []unsafe.Pointer{nil}}
+	for field := range s.memory.Runtime.Fields() {
+		t.call.places = append(t.call.places, unsafe.Add(t.call.memory, field.Offset))
+	}
+	t.calls = append(t.calls[len(t.calls)/most:], t.call)
+	return t.call.places
+}
+
+// runIncoming is the short way for compiled code to call fn, which may be nil, with the last argument of its Dynamic
+// code. It reports whether the way could be taken.
+func (t *thread) runIncoming(fn *Function, context unsafe.Pointer) bool {
 	if fn == nil || fn.Framed {
 		return false
 	}
@@ -87,12 +110,20 @@ func (t *thread) runFromOutside(fn *Function, captured unsafe.Pointer, args, res
 	if code == nil {
 		return false
 	}
+	places, split := t.call.places, 1+len(t.call.signature.in)
+	args := places[1:split]
+	if fn.Method {
+		if args, places[0] = places[:split], context; !fn.ByReference {
+			places[0] = unsafe.Pointer(&t.captured)
+		}
+	}
 	if !fn.Hidden {
 		fn.Machine.Poll()
 	}
-	if p := t.try(func() { t.enter(code, 0, captured, args, results) }); p != nil {
-		panicOutside(p)
+	if p := t.try(func() { t.enter(code, 0, context, args, places[split:]) }); p != nil {
+		panicOutside(t.unwind(p))
 	}
+	places[0] = nil
 	return true
 }
 
@@ -100,7 +131,7 @@ func (t *thread) try(enter func()) (p *Panic) {
 	returned := false
 	defer func() {
 		if !returned {
-			p = t.traced(recover())
+			p = asPanic(recover())
 		}
 	}()
 	enter()

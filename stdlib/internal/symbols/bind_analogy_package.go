@@ -92,6 +92,6 @@ func analogySymbols() binding.Symbols {
 type analogyMatcherAdapter struct{ binding.Adapter }
 
 func (a analogyMatcherAdapter) Map(p0 context1.Context, p1 []relation2.Fact, p2 []relation2.Fact) (r0 []analogy0.Mapping, r1 error) {
-	a.Script.Call("Map", &p0, &p1, &p2, &r0, &r1)
+	a.CallScript("Map", &p0, &p1, &p2, &r0, &r1)
 	return
 }

@@ -131,6 +131,6 @@ func compareSymbols() binding.Symbols {
 type compareModelAdapter struct{ binding.Adapter }
 
 func (a compareModelAdapter) Respond(p0 compare0.Pair, p1 *rand1.Rand) (r0 compare0.Response) {
-	a.Script.Call("Respond", &p0, &p1, &r0)
+	a.CallScript("Respond", &p0, &p1, &r0)
 	return
 }

@@ -61,21 +61,21 @@ func contextSymbols() binding.Symbols {
 type contextContextAdapter struct{ binding.Adapter }
 
 func (a contextContextAdapter) Deadline() (r0 time1.Time, r1 bool) {
-	a.Script.Call("Deadline", &r0, &r1)
+	a.CallScript("Deadline", &r0, &r1)
 	return
 }
 
 func (a contextContextAdapter) Done() (r0 <-chan struct{}) {
-	a.Script.Call("Done", &r0)
+	a.CallScript("Done", &r0)
 	return
 }
 
 func (a contextContextAdapter) Err() (r0 error) {
-	a.Script.Call("Err", &r0)
+	a.CallScript("Err", &r0)
 	return
 }
 
 func (a contextContextAdapter) Value(p0 any) (r0 any) {
-	a.Script.Call("Value", &p0, &r0)
+	a.CallScript("Value", &p0, &r0)
 	return
 }

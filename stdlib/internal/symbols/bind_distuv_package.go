@@ -81,32 +81,32 @@ func distuvSymbols() binding.Symbols {
 type distuvLogProberAdapter struct{ binding.Adapter }
 
 func (a distuvLogProberAdapter) LogProb(p0 float64) (r0 float64) {
-	a.Script.Call("LogProb", &p0, &r0)
+	a.CallScript("LogProb", &p0, &r0)
 	return
 }
 
 type distuvQuantilerAdapter struct{ binding.Adapter }
 
 func (a distuvQuantilerAdapter) Quantile(p0 float64) (r0 float64) {
-	a.Script.Call("Quantile", &p0, &r0)
+	a.CallScript("Quantile", &p0, &r0)
 	return
 }
 
 type distuvRandLogProberAdapter struct{ binding.Adapter }
 
 func (a distuvRandLogProberAdapter) LogProb(p0 float64) (r0 float64) {
-	a.Script.Call("LogProb", &p0, &r0)
+	a.CallScript("LogProb", &p0, &r0)
 	return
 }
 
 func (a distuvRandLogProberAdapter) Rand() (r0 float64) {
-	a.Script.Call("Rand", &r0)
+	a.CallScript("Rand", &r0)
 	return
 }
 
 type distuvRanderAdapter struct{ binding.Adapter }
 
 func (a distuvRanderAdapter) Rand() (r0 float64) {
-	a.Script.Call("Rand", &r0)
+	a.CallScript("Rand", &r0)
 	return
 }

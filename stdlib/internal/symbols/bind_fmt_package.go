@@ -77,79 +77,79 @@ func fmtSymbols() binding.Symbols {
 type fmtFormatterAdapter struct{ binding.Adapter }
 
 func (a fmtFormatterAdapter) Format(p0 fmt0.State, p1 rune) {
-	a.Script.Call("Format", &p0, &p1)
+	a.CallScript("Format", &p0, &p1)
 }
 
 type fmtGoStringerAdapter struct{ binding.Adapter }
 
 func (a fmtGoStringerAdapter) GoString() (r0 string) {
-	a.Script.Call("GoString", &r0)
+	a.CallScript("GoString", &r0)
 	return
 }
 
 type fmtScanStateAdapter struct{ binding.Adapter }
 
 func (a fmtScanStateAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a fmtScanStateAdapter) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Script.Call("ReadRune", &r0, &r1, &r2)
+	a.CallScript("ReadRune", &r0, &r1, &r2)
 	return
 }
 
 func (a fmtScanStateAdapter) SkipSpace() {
-	a.Script.Call("SkipSpace")
+	a.CallScript("SkipSpace")
 }
 
 func (a fmtScanStateAdapter) Token(p0 bool, p1 func(rune) bool) (r0 []byte, r1 error) {
-	a.Script.Call("Token", &p0, &p1, &r0, &r1)
+	a.CallScript("Token", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a fmtScanStateAdapter) UnreadRune() (r0 error) {
-	a.Script.Call("UnreadRune", &r0)
+	a.CallScript("UnreadRune", &r0)
 	return
 }
 
 func (a fmtScanStateAdapter) Width() (r0 int, r1 bool) {
-	a.Script.Call("Width", &r0, &r1)
+	a.CallScript("Width", &r0, &r1)
 	return
 }
 
 type fmtScannerAdapter struct{ binding.Adapter }
 
 func (a fmtScannerAdapter) Scan(p0 fmt0.ScanState, p1 rune) (r0 error) {
-	a.Script.Call("Scan", &p0, &p1, &r0)
+	a.CallScript("Scan", &p0, &p1, &r0)
 	return
 }
 
 type fmtStateAdapter struct{ binding.Adapter }
 
 func (a fmtStateAdapter) Flag(p0 int) (r0 bool) {
-	a.Script.Call("Flag", &p0, &r0)
+	a.CallScript("Flag", &p0, &r0)
 	return
 }
 
 func (a fmtStateAdapter) Precision() (r0 int, r1 bool) {
-	a.Script.Call("Precision", &r0, &r1)
+	a.CallScript("Precision", &r0, &r1)
 	return
 }
 
 func (a fmtStateAdapter) Width() (r0 int, r1 bool) {
-	a.Script.Call("Width", &r0, &r1)
+	a.CallScript("Width", &r0, &r1)
 	return
 }
 
 func (a fmtStateAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type fmtStringerAdapter struct{ binding.Adapter }
 
 func (a fmtStringerAdapter) String() (r0 string) {
-	a.Script.Call("String", &r0)
+	a.CallScript("String", &r0)
 	return
 }

@@ -49,24 +49,24 @@ func heapSymbols() binding.Symbols {
 type heapInterfaceAdapter struct{ binding.Adapter }
 
 func (a heapInterfaceAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
+	a.CallScript("Len", &r0)
 	return
 }
 
 func (a heapInterfaceAdapter) Less(p0 int, p1 int) (r0 bool) {
-	a.Script.Call("Less", &p0, &p1, &r0)
+	a.CallScript("Less", &p0, &p1, &r0)
 	return
 }
 
 func (a heapInterfaceAdapter) Pop() (r0 any) {
-	a.Script.Call("Pop", &r0)
+	a.CallScript("Pop", &r0)
 	return
 }
 
 func (a heapInterfaceAdapter) Push(p0 any) {
-	a.Script.Call("Push", &p0)
+	a.CallScript("Push", &p0)
 }
 
 func (a heapInterfaceAdapter) Swap(p0 int, p1 int) {
-	a.Script.Call("Swap", &p0, &p1)
+	a.CallScript("Swap", &p0, &p1)
 }

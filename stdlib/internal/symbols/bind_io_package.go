@@ -120,218 +120,218 @@ func ioSymbols() binding.Symbols {
 type ioByteReaderAdapter struct{ binding.Adapter }
 
 func (a ioByteReaderAdapter) ReadByte() (r0 byte, r1 error) {
-	a.Script.Call("ReadByte", &r0, &r1)
+	a.CallScript("ReadByte", &r0, &r1)
 	return
 }
 
 type ioByteScannerAdapter struct{ binding.Adapter }
 
 func (a ioByteScannerAdapter) ReadByte() (r0 byte, r1 error) {
-	a.Script.Call("ReadByte", &r0, &r1)
+	a.CallScript("ReadByte", &r0, &r1)
 	return
 }
 
 func (a ioByteScannerAdapter) UnreadByte() (r0 error) {
-	a.Script.Call("UnreadByte", &r0)
+	a.CallScript("UnreadByte", &r0)
 	return
 }
 
 type ioByteWriterAdapter struct{ binding.Adapter }
 
 func (a ioByteWriterAdapter) WriteByte(p0 byte) (r0 error) {
-	a.Script.Call("WriteByte", &p0, &r0)
+	a.CallScript("WriteByte", &p0, &r0)
 	return
 }
 
 type ioCloserAdapter struct{ binding.Adapter }
 
 func (a ioCloserAdapter) Close() (r0 error) {
-	a.Script.Call("Close", &r0)
+	a.CallScript("Close", &r0)
 	return
 }
 
 type ioReadCloserAdapter struct{ binding.Adapter }
 
 func (a ioReadCloserAdapter) Close() (r0 error) {
-	a.Script.Call("Close", &r0)
+	a.CallScript("Close", &r0)
 	return
 }
 
 func (a ioReadCloserAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 type ioReadSeekCloserAdapter struct{ binding.Adapter }
 
 func (a ioReadSeekCloserAdapter) Close() (r0 error) {
-	a.Script.Call("Close", &r0)
+	a.CallScript("Close", &r0)
 	return
 }
 
 func (a ioReadSeekCloserAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a ioReadSeekCloserAdapter) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Script.Call("Seek", &p0, &p1, &r0, &r1)
+	a.CallScript("Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type ioReadSeekerAdapter struct{ binding.Adapter }
 
 func (a ioReadSeekerAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a ioReadSeekerAdapter) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Script.Call("Seek", &p0, &p1, &r0, &r1)
+	a.CallScript("Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type ioReadWriteCloserAdapter struct{ binding.Adapter }
 
 func (a ioReadWriteCloserAdapter) Close() (r0 error) {
-	a.Script.Call("Close", &r0)
+	a.CallScript("Close", &r0)
 	return
 }
 
 func (a ioReadWriteCloserAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a ioReadWriteCloserAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioReadWriteSeekerAdapter struct{ binding.Adapter }
 
 func (a ioReadWriteSeekerAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a ioReadWriteSeekerAdapter) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Script.Call("Seek", &p0, &p1, &r0, &r1)
+	a.CallScript("Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a ioReadWriteSeekerAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioReadWriterAdapter struct{ binding.Adapter }
 
 func (a ioReadWriterAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 func (a ioReadWriterAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioReaderAdapter struct{ binding.Adapter }
 
 func (a ioReaderAdapter) Read(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Read", &p0, &r0, &r1)
+	a.CallScript("Read", &p0, &r0, &r1)
 	return
 }
 
 type ioReaderAtAdapter struct{ binding.Adapter }
 
 func (a ioReaderAtAdapter) ReadAt(p0 []byte, p1 int64) (r0 int, r1 error) {
-	a.Script.Call("ReadAt", &p0, &p1, &r0, &r1)
+	a.CallScript("ReadAt", &p0, &p1, &r0, &r1)
 	return
 }
 
 type ioReaderFromAdapter struct{ binding.Adapter }
 
 func (a ioReaderFromAdapter) ReadFrom(p0 io0.Reader) (r0 int64, r1 error) {
-	a.Script.Call("ReadFrom", &p0, &r0, &r1)
+	a.CallScript("ReadFrom", &p0, &r0, &r1)
 	return
 }
 
 type ioRuneReaderAdapter struct{ binding.Adapter }
 
 func (a ioRuneReaderAdapter) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Script.Call("ReadRune", &r0, &r1, &r2)
+	a.CallScript("ReadRune", &r0, &r1, &r2)
 	return
 }
 
 type ioRuneScannerAdapter struct{ binding.Adapter }
 
 func (a ioRuneScannerAdapter) ReadRune() (r0 rune, r1 int, r2 error) {
-	a.Script.Call("ReadRune", &r0, &r1, &r2)
+	a.CallScript("ReadRune", &r0, &r1, &r2)
 	return
 }
 
 func (a ioRuneScannerAdapter) UnreadRune() (r0 error) {
-	a.Script.Call("UnreadRune", &r0)
+	a.CallScript("UnreadRune", &r0)
 	return
 }
 
 type ioSeekerAdapter struct{ binding.Adapter }
 
 func (a ioSeekerAdapter) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Script.Call("Seek", &p0, &p1, &r0, &r1)
+	a.CallScript("Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 type ioStringWriterAdapter struct{ binding.Adapter }
 
 func (a ioStringWriterAdapter) WriteString(p0 string) (r0 int, r1 error) {
-	a.Script.Call("WriteString", &p0, &r0, &r1)
+	a.CallScript("WriteString", &p0, &r0, &r1)
 	return
 }
 
 type ioWriteCloserAdapter struct{ binding.Adapter }
 
 func (a ioWriteCloserAdapter) Close() (r0 error) {
-	a.Script.Call("Close", &r0)
+	a.CallScript("Close", &r0)
 	return
 }
 
 func (a ioWriteCloserAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioWriteSeekerAdapter struct{ binding.Adapter }
 
 func (a ioWriteSeekerAdapter) Seek(p0 int64, p1 int) (r0 int64, r1 error) {
-	a.Script.Call("Seek", &p0, &p1, &r0, &r1)
+	a.CallScript("Seek", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a ioWriteSeekerAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioWriterAdapter struct{ binding.Adapter }
 
 func (a ioWriterAdapter) Write(p0 []byte) (r0 int, r1 error) {
-	a.Script.Call("Write", &p0, &r0, &r1)
+	a.CallScript("Write", &p0, &r0, &r1)
 	return
 }
 
 type ioWriterAtAdapter struct{ binding.Adapter }
 
 func (a ioWriterAtAdapter) WriteAt(p0 []byte, p1 int64) (r0 int, r1 error) {
-	a.Script.Call("WriteAt", &p0, &p1, &r0, &r1)
+	a.CallScript("WriteAt", &p0, &p1, &r0, &r1)
 	return
 }
 
 type ioWriterToAdapter struct{ binding.Adapter }
 
 func (a ioWriterToAdapter) WriteTo(p0 io0.Writer) (r0 int64, r1 error) {
-	a.Script.Call("WriteTo", &p0, &r0, &r1)
+	a.CallScript("WriteTo", &p0, &r0, &r1)
 	return
 }

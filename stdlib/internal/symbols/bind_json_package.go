@@ -69,13 +69,13 @@ func jsonSymbols() binding.Symbols {
 type jsonMarshalerAdapter struct{ binding.Adapter }
 
 func (a jsonMarshalerAdapter) MarshalJSON() (r0 []byte, r1 error) {
-	a.Script.Call("MarshalJSON", &r0, &r1)
+	a.CallScript("MarshalJSON", &r0, &r1)
 	return
 }
 
 type jsonUnmarshalerAdapter struct{ binding.Adapter }
 
 func (a jsonUnmarshalerAdapter) UnmarshalJSON(p0 []byte) (r0 error) {
-	a.Script.Call("UnmarshalJSON", &p0, &r0)
+	a.CallScript("UnmarshalJSON", &p0, &r0)
 	return
 }

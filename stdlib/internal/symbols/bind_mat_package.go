@@ -259,794 +259,794 @@ func matSymbols() binding.Symbols {
 type matBandedAdapter struct{ binding.Adapter }
 
 func (a matBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 type matCMatrixAdapter struct{ binding.Adapter }
 
 func (a matCMatrixAdapter) At(p0 int, p1 int) (r0 complex128) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matCMatrixAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matCMatrixAdapter) H() (r0 mat0.CMatrix) {
-	a.Script.Call("H", &r0)
+	a.CallScript("H", &r0)
 	return
 }
 
 func (a matCMatrixAdapter) T() (r0 mat0.CMatrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matCUntransposerAdapter struct{ binding.Adapter }
 
 func (a matCUntransposerAdapter) Untranspose() (r0 mat0.CMatrix) {
-	a.Script.Call("Untranspose", &r0)
+	a.CallScript("Untranspose", &r0)
 	return
 }
 
 type matClonerFromAdapter struct{ binding.Adapter }
 
 func (a matClonerFromAdapter) CloneFrom(p0 mat0.Matrix) {
-	a.Script.Call("CloneFrom", &p0)
+	a.CallScript("CloneFrom", &p0)
 }
 
 type matColNonZeroDoerAdapter struct{ binding.Adapter }
 
 func (a matColNonZeroDoerAdapter) DoColNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	a.Script.Call("DoColNonZero", &p0, &p1)
+	a.CallScript("DoColNonZero", &p0, &p1)
 }
 
 type matColViewerAdapter struct{ binding.Adapter }
 
 func (a matColViewerAdapter) ColView(p0 int) (r0 mat0.Vector) {
-	a.Script.Call("ColView", &p0, &r0)
+	a.CallScript("ColView", &p0, &r0)
 	return
 }
 
 type matCopierAdapter struct{ binding.Adapter }
 
 func (a matCopierAdapter) Copy(p0 mat0.Matrix) (r0 int, r1 int) {
-	a.Script.Call("Copy", &p0, &r0, &r1)
+	a.CallScript("Copy", &p0, &r0, &r1)
 	return
 }
 
 type matDiagonalAdapter struct{ binding.Adapter }
 
 func (a matDiagonalAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matDiagonalAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matDiagonalAdapter) Diag() (r0 int) {
-	a.Script.Call("Diag", &r0)
+	a.CallScript("Diag", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matDiagonalAdapter) SymBand() (r0 int, r1 int) {
-	a.Script.Call("SymBand", &r0, &r1)
+	a.CallScript("SymBand", &r0, &r1)
 	return
 }
 
 func (a matDiagonalAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) TTriBand() (r0 mat0.TriBanded) {
-	a.Script.Call("TTriBand", &r0)
+	a.CallScript("TTriBand", &r0)
 	return
 }
 
 func (a matDiagonalAdapter) TriBand() (r0 int, r1 int, r2 mat0.TriKind) {
-	a.Script.Call("TriBand", &r0, &r1, &r2)
+	a.CallScript("TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a matDiagonalAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matGrowerAdapter struct{ binding.Adapter }
 
 func (a matGrowerAdapter) Caps() (r0 int, r1 int) {
-	a.Script.Call("Caps", &r0, &r1)
+	a.CallScript("Caps", &r0, &r1)
 	return
 }
 
 func (a matGrowerAdapter) Grow(p0 int, p1 int) (r0 mat0.Matrix) {
-	a.Script.Call("Grow", &p0, &p1, &r0)
+	a.CallScript("Grow", &p0, &p1, &r0)
 	return
 }
 
 type matMatrixAdapter struct{ binding.Adapter }
 
 func (a matMatrixAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMatrixAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMatrixAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matMutableAdapter struct{ binding.Adapter }
 
 func (a matMutableAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableAdapter) Set(p0 int, p1 int, p2 float64) {
-	a.Script.Call("Set", &p0, &p1, &p2)
+	a.CallScript("Set", &p0, &p1, &p2)
 }
 
 func (a matMutableAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matMutableBandedAdapter struct{ binding.Adapter }
 
 func (a matMutableBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matMutableBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableBandedAdapter) SetBand(p0 int, p1 int, p2 float64) {
-	a.Script.Call("SetBand", &p0, &p1, &p2)
+	a.CallScript("SetBand", &p0, &p1, &p2)
 }
 
 func (a matMutableBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matMutableBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 type matMutableDiagonalAdapter struct{ binding.Adapter }
 
 func (a matMutableDiagonalAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matMutableDiagonalAdapter) Diag() (r0 int) {
-	a.Script.Call("Diag", &r0)
+	a.CallScript("Diag", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableDiagonalAdapter) SetDiag(p0 int, p1 float64) {
-	a.Script.Call("SetDiag", &p0, &p1)
+	a.CallScript("SetDiag", &p0, &p1)
 }
 
 func (a matMutableDiagonalAdapter) SymBand() (r0 int, r1 int) {
-	a.Script.Call("SymBand", &r0, &r1)
+	a.CallScript("SymBand", &r0, &r1)
 	return
 }
 
 func (a matMutableDiagonalAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) TTriBand() (r0 mat0.TriBanded) {
-	a.Script.Call("TTriBand", &r0)
+	a.CallScript("TTriBand", &r0)
 	return
 }
 
 func (a matMutableDiagonalAdapter) TriBand() (r0 int, r1 int, r2 mat0.TriKind) {
-	a.Script.Call("TriBand", &r0, &r1, &r2)
+	a.CallScript("TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a matMutableDiagonalAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matMutableSymBandedAdapter struct{ binding.Adapter }
 
 func (a matMutableSymBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableSymBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matMutableSymBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableSymBandedAdapter) SetSymBand(p0 int, p1 int, p2 float64) {
-	a.Script.Call("SetSymBand", &p0, &p1, &p2)
+	a.CallScript("SetSymBand", &p0, &p1, &p2)
 }
 
 func (a matMutableSymBandedAdapter) SymBand() (r0 int, r1 int) {
-	a.Script.Call("SymBand", &r0, &r1)
+	a.CallScript("SymBand", &r0, &r1)
 	return
 }
 
 func (a matMutableSymBandedAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matMutableSymBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matMutableSymBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 type matMutableSymmetricAdapter struct{ binding.Adapter }
 
 func (a matMutableSymmetricAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableSymmetricAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableSymmetricAdapter) SetSym(p0 int, p1 int, p2 float64) {
-	a.Script.Call("SetSym", &p0, &p1, &p2)
+	a.CallScript("SetSym", &p0, &p1, &p2)
 }
 
 func (a matMutableSymmetricAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matMutableSymmetricAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matMutableTriBandedAdapter struct{ binding.Adapter }
 
 func (a matMutableTriBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableTriBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matMutableTriBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableTriBandedAdapter) SetTriBand(p0 int, p1 int, p2 float64) {
-	a.Script.Call("SetTriBand", &p0, &p1, &p2)
+	a.CallScript("SetTriBand", &p0, &p1, &p2)
 }
 
 func (a matMutableTriBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matMutableTriBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 func (a matMutableTriBandedAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matMutableTriBandedAdapter) TTriBand() (r0 mat0.TriBanded) {
-	a.Script.Call("TTriBand", &r0)
+	a.CallScript("TTriBand", &r0)
 	return
 }
 
 func (a matMutableTriBandedAdapter) TriBand() (r0 int, r1 int, r2 mat0.TriKind) {
-	a.Script.Call("TriBand", &r0, &r1, &r2)
+	a.CallScript("TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a matMutableTriBandedAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matMutableTriangularAdapter struct{ binding.Adapter }
 
 func (a matMutableTriangularAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableTriangularAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableTriangularAdapter) SetTri(p0 int, p1 int, p2 float64) {
-	a.Script.Call("SetTri", &p0, &p1, &p2)
+	a.CallScript("SetTri", &p0, &p1, &p2)
 }
 
 func (a matMutableTriangularAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matMutableTriangularAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matMutableTriangularAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matMutableVectorAdapter struct{ binding.Adapter }
 
 func (a matMutableVectorAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matMutableVectorAdapter) AtVec(p0 int) (r0 float64) {
-	a.Script.Call("AtVec", &p0, &r0)
+	a.CallScript("AtVec", &p0, &r0)
 	return
 }
 
 func (a matMutableVectorAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matMutableVectorAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
+	a.CallScript("Len", &r0)
 	return
 }
 
 func (a matMutableVectorAdapter) SetVec(p0 int, p1 float64) {
-	a.Script.Call("SetVec", &p0, &p1)
+	a.CallScript("SetVec", &p0, &p1)
 }
 
 func (a matMutableVectorAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matNonZeroDoerAdapter struct{ binding.Adapter }
 
 func (a matNonZeroDoerAdapter) DoNonZero(p0 func(i int, j int, v float64)) {
-	a.Script.Call("DoNonZero", &p0)
+	a.CallScript("DoNonZero", &p0)
 }
 
 type matNormerAdapter struct{ binding.Adapter }
 
 func (a matNormerAdapter) Norm(p0 float64) (r0 float64) {
-	a.Script.Call("Norm", &p0, &r0)
+	a.CallScript("Norm", &p0, &r0)
 	return
 }
 
 type matRawBanderAdapter struct{ binding.Adapter }
 
 func (a matRawBanderAdapter) RawBand() (r0 blas641.Band) {
-	a.Script.Call("RawBand", &r0)
+	a.CallScript("RawBand", &r0)
 	return
 }
 
 type matRawCMatrixerAdapter struct{ binding.Adapter }
 
 func (a matRawCMatrixerAdapter) RawCMatrix() (r0 cblas1282.General) {
-	a.Script.Call("RawCMatrix", &r0)
+	a.CallScript("RawCMatrix", &r0)
 	return
 }
 
 type matRawColViewerAdapter struct{ binding.Adapter }
 
 func (a matRawColViewerAdapter) RawColView(p0 int) (r0 []float64) {
-	a.Script.Call("RawColView", &p0, &r0)
+	a.CallScript("RawColView", &p0, &r0)
 	return
 }
 
 type matRawMatrixSetterAdapter struct{ binding.Adapter }
 
 func (a matRawMatrixSetterAdapter) SetRawMatrix(p0 blas641.General) {
-	a.Script.Call("SetRawMatrix", &p0)
+	a.CallScript("SetRawMatrix", &p0)
 }
 
 type matRawMatrixerAdapter struct{ binding.Adapter }
 
 func (a matRawMatrixerAdapter) RawMatrix() (r0 blas641.General) {
-	a.Script.Call("RawMatrix", &r0)
+	a.CallScript("RawMatrix", &r0)
 	return
 }
 
 type matRawRowViewerAdapter struct{ binding.Adapter }
 
 func (a matRawRowViewerAdapter) RawRowView(p0 int) (r0 []float64) {
-	a.Script.Call("RawRowView", &p0, &r0)
+	a.CallScript("RawRowView", &p0, &r0)
 	return
 }
 
 type matRawSymBanderAdapter struct{ binding.Adapter }
 
 func (a matRawSymBanderAdapter) RawSymBand() (r0 blas641.SymmetricBand) {
-	a.Script.Call("RawSymBand", &r0)
+	a.CallScript("RawSymBand", &r0)
 	return
 }
 
 type matRawSymmetricerAdapter struct{ binding.Adapter }
 
 func (a matRawSymmetricerAdapter) RawSymmetric() (r0 blas641.Symmetric) {
-	a.Script.Call("RawSymmetric", &r0)
+	a.CallScript("RawSymmetric", &r0)
 	return
 }
 
 type matRawTriBanderAdapter struct{ binding.Adapter }
 
 func (a matRawTriBanderAdapter) RawTriBand() (r0 blas641.TriangularBand) {
-	a.Script.Call("RawTriBand", &r0)
+	a.CallScript("RawTriBand", &r0)
 	return
 }
 
 type matRawTriangularAdapter struct{ binding.Adapter }
 
 func (a matRawTriangularAdapter) RawTriangular() (r0 blas641.Triangular) {
-	a.Script.Call("RawTriangular", &r0)
+	a.CallScript("RawTriangular", &r0)
 	return
 }
 
 type matRawTridiagonalerAdapter struct{ binding.Adapter }
 
 func (a matRawTridiagonalerAdapter) RawTridiagonal() (r0 lapack643.Tridiagonal) {
-	a.Script.Call("RawTridiagonal", &r0)
+	a.CallScript("RawTridiagonal", &r0)
 	return
 }
 
 type matRawVectorerAdapter struct{ binding.Adapter }
 
 func (a matRawVectorerAdapter) RawVector() (r0 blas641.Vector) {
-	a.Script.Call("RawVector", &r0)
+	a.CallScript("RawVector", &r0)
 	return
 }
 
 type matReseterAdapter struct{ binding.Adapter }
 
 func (a matReseterAdapter) Reset() {
-	a.Script.Call("Reset")
+	a.CallScript("Reset")
 }
 
 type matRowNonZeroDoerAdapter struct{ binding.Adapter }
 
 func (a matRowNonZeroDoerAdapter) DoRowNonZero(p0 int, p1 func(i int, j int, v float64)) {
-	a.Script.Call("DoRowNonZero", &p0, &p1)
+	a.CallScript("DoRowNonZero", &p0, &p1)
 }
 
 type matRowViewerAdapter struct{ binding.Adapter }
 
 func (a matRowViewerAdapter) RowView(p0 int) (r0 mat0.Vector) {
-	a.Script.Call("RowView", &p0, &r0)
+	a.CallScript("RowView", &p0, &r0)
 	return
 }
 
 type matSolveToerAdapter struct{ binding.Adapter }
 
 func (a matSolveToerAdapter) SolveTo(p0 *mat0.Dense, p1 bool, p2 mat0.Matrix) (r0 error) {
-	a.Script.Call("SolveTo", &p0, &p1, &p2, &r0)
+	a.CallScript("SolveTo", &p0, &p1, &p2, &r0)
 	return
 }
 
 type matSymBandedAdapter struct{ binding.Adapter }
 
 func (a matSymBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matSymBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matSymBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matSymBandedAdapter) SymBand() (r0 int, r1 int) {
-	a.Script.Call("SymBand", &r0, &r1)
+	a.CallScript("SymBand", &r0, &r1)
 	return
 }
 
 func (a matSymBandedAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matSymBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matSymBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 type matSymmetricAdapter struct{ binding.Adapter }
 
 func (a matSymmetricAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matSymmetricAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matSymmetricAdapter) SymmetricDim() (r0 int) {
-	a.Script.Call("SymmetricDim", &r0)
+	a.CallScript("SymmetricDim", &r0)
 	return
 }
 
 func (a matSymmetricAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 type matTracerAdapter struct{ binding.Adapter }
 
 func (a matTracerAdapter) Trace() (r0 float64) {
-	a.Script.Call("Trace", &r0)
+	a.CallScript("Trace", &r0)
 	return
 }
 
 type matTriBandedAdapter struct{ binding.Adapter }
 
 func (a matTriBandedAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matTriBandedAdapter) Bandwidth() (r0 int, r1 int) {
-	a.Script.Call("Bandwidth", &r0, &r1)
+	a.CallScript("Bandwidth", &r0, &r1)
 	return
 }
 
 func (a matTriBandedAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matTriBandedAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matTriBandedAdapter) TBand() (r0 mat0.Banded) {
-	a.Script.Call("TBand", &r0)
+	a.CallScript("TBand", &r0)
 	return
 }
 
 func (a matTriBandedAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matTriBandedAdapter) TTriBand() (r0 mat0.TriBanded) {
-	a.Script.Call("TTriBand", &r0)
+	a.CallScript("TTriBand", &r0)
 	return
 }
 
 func (a matTriBandedAdapter) TriBand() (r0 int, r1 int, r2 mat0.TriKind) {
-	a.Script.Call("TriBand", &r0, &r1, &r2)
+	a.CallScript("TriBand", &r0, &r1, &r2)
 	return
 }
 
 func (a matTriBandedAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matTriangularAdapter struct{ binding.Adapter }
 
 func (a matTriangularAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matTriangularAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matTriangularAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }
 
 func (a matTriangularAdapter) TTri() (r0 mat0.Triangular) {
-	a.Script.Call("TTri", &r0)
+	a.CallScript("TTri", &r0)
 	return
 }
 
 func (a matTriangularAdapter) Triangle() (r0 int, r1 mat0.TriKind) {
-	a.Script.Call("Triangle", &r0, &r1)
+	a.CallScript("Triangle", &r0, &r1)
 	return
 }
 
 type matUnConjTransposerAdapter struct{ binding.Adapter }
 
 func (a matUnConjTransposerAdapter) UnConjTranspose() (r0 mat0.CMatrix) {
-	a.Script.Call("UnConjTranspose", &r0)
+	a.CallScript("UnConjTranspose", &r0)
 	return
 }
 
 type matUntransposeBanderAdapter struct{ binding.Adapter }
 
 func (a matUntransposeBanderAdapter) UntransposeBand() (r0 mat0.Banded) {
-	a.Script.Call("UntransposeBand", &r0)
+	a.CallScript("UntransposeBand", &r0)
 	return
 }
 
 type matUntransposeTriBanderAdapter struct{ binding.Adapter }
 
 func (a matUntransposeTriBanderAdapter) UntransposeTriBand() (r0 mat0.TriBanded) {
-	a.Script.Call("UntransposeTriBand", &r0)
+	a.CallScript("UntransposeTriBand", &r0)
 	return
 }
 
 type matUntransposeTrierAdapter struct{ binding.Adapter }
 
 func (a matUntransposeTrierAdapter) UntransposeTri() (r0 mat0.Triangular) {
-	a.Script.Call("UntransposeTri", &r0)
+	a.CallScript("UntransposeTri", &r0)
 	return
 }
 
 type matUntransposerAdapter struct{ binding.Adapter }
 
 func (a matUntransposerAdapter) Untranspose() (r0 mat0.Matrix) {
-	a.Script.Call("Untranspose", &r0)
+	a.CallScript("Untranspose", &r0)
 	return
 }
 
 type matVectorAdapter struct{ binding.Adapter }
 
 func (a matVectorAdapter) At(p0 int, p1 int) (r0 float64) {
-	a.Script.Call("At", &p0, &p1, &r0)
+	a.CallScript("At", &p0, &p1, &r0)
 	return
 }
 
 func (a matVectorAdapter) AtVec(p0 int) (r0 float64) {
-	a.Script.Call("AtVec", &p0, &r0)
+	a.CallScript("AtVec", &p0, &r0)
 	return
 }
 
 func (a matVectorAdapter) Dims() (r0 int, r1 int) {
-	a.Script.Call("Dims", &r0, &r1)
+	a.CallScript("Dims", &r0, &r1)
 	return
 }
 
 func (a matVectorAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
+	a.CallScript("Len", &r0)
 	return
 }
 
 func (a matVectorAdapter) T() (r0 mat0.Matrix) {
-	a.Script.Call("T", &r0)
+	a.CallScript("T", &r0)
 	return
 }

@@ -132,92 +132,92 @@ func optimizeSymbols() binding.Symbols {
 type optimizeCGVariantAdapter struct{ binding.Adapter }
 
 func (a optimizeCGVariantAdapter) Beta(p0 []float64, p1 []float64, p2 []float64) (r0 float64) {
-	a.Script.Call("Beta", &p0, &p1, &p2, &r0)
+	a.CallScript("Beta", &p0, &p1, &p2, &r0)
 	return
 }
 
 func (a optimizeCGVariantAdapter) Init(p0 *optimize0.Location) {
-	a.Script.Call("Init", &p0)
+	a.CallScript("Init", &p0)
 }
 
 type optimizeConvergerAdapter struct{ binding.Adapter }
 
 func (a optimizeConvergerAdapter) Converged(p0 *optimize0.Location) (r0 optimize0.Status) {
-	a.Script.Call("Converged", &p0, &r0)
+	a.CallScript("Converged", &p0, &r0)
 	return
 }
 
 func (a optimizeConvergerAdapter) Init(p0 int) {
-	a.Script.Call("Init", &p0)
+	a.CallScript("Init", &p0)
 }
 
 type optimizeLinesearcherAdapter struct{ binding.Adapter }
 
 func (a optimizeLinesearcherAdapter) Init(p0 float64, p1 float64, p2 float64) (r0 optimize0.Operation) {
-	a.Script.Call("Init", &p0, &p1, &p2, &r0)
+	a.CallScript("Init", &p0, &p1, &p2, &r0)
 	return
 }
 
 func (a optimizeLinesearcherAdapter) Iterate(p0 float64, p1 float64) (r0 optimize0.Operation, r1 float64, r2 error) {
-	a.Script.Call("Iterate", &p0, &p1, &r0, &r1, &r2)
+	a.CallScript("Iterate", &p0, &p1, &r0, &r1, &r2)
 	return
 }
 
 type optimizeMethodAdapter struct{ binding.Adapter }
 
 func (a optimizeMethodAdapter) Init(p0 int, p1 int) (r0 int) {
-	a.Script.Call("Init", &p0, &p1, &r0)
+	a.CallScript("Init", &p0, &p1, &r0)
 	return
 }
 
 func (a optimizeMethodAdapter) Run(p0 chan<- optimize0.Task, p1 <-chan optimize0.Task, p2 []optimize0.Task) {
-	a.Script.Call("Run", &p0, &p1, &p2)
+	a.CallScript("Run", &p0, &p1, &p2)
 }
 
 func (a optimizeMethodAdapter) Uses(p0 optimize0.Available) (r0 optimize0.Available, r1 error) {
-	a.Script.Call("Uses", &p0, &r0, &r1)
+	a.CallScript("Uses", &p0, &r0, &r1)
 	return
 }
 
 type optimizeNextDirectionerAdapter struct{ binding.Adapter }
 
 func (a optimizeNextDirectionerAdapter) InitDirection(p0 *optimize0.Location, p1 []float64) (r0 float64) {
-	a.Script.Call("InitDirection", &p0, &p1, &r0)
+	a.CallScript("InitDirection", &p0, &p1, &r0)
 	return
 }
 
 func (a optimizeNextDirectionerAdapter) NextDirection(p0 *optimize0.Location, p1 []float64) (r0 float64) {
-	a.Script.Call("NextDirection", &p0, &p1, &r0)
+	a.CallScript("NextDirection", &p0, &p1, &r0)
 	return
 }
 
 type optimizeRecorderAdapter struct{ binding.Adapter }
 
 func (a optimizeRecorderAdapter) Init() (r0 error) {
-	a.Script.Call("Init", &r0)
+	a.CallScript("Init", &r0)
 	return
 }
 
 func (a optimizeRecorderAdapter) Record(p0 *optimize0.Location, p1 optimize0.Operation, p2 *optimize0.Stats) (r0 error) {
-	a.Script.Call("Record", &p0, &p1, &p2, &r0)
+	a.CallScript("Record", &p0, &p1, &p2, &r0)
 	return
 }
 
 type optimizeStatuserAdapter struct{ binding.Adapter }
 
 func (a optimizeStatuserAdapter) Status() (r0 optimize0.Status, r1 error) {
-	a.Script.Call("Status", &r0, &r1)
+	a.CallScript("Status", &r0, &r1)
 	return
 }
 
 type optimizeStepSizerAdapter struct{ binding.Adapter }
 
 func (a optimizeStepSizerAdapter) Init(p0 *optimize0.Location, p1 []float64) (r0 float64) {
-	a.Script.Call("Init", &p0, &p1, &r0)
+	a.CallScript("Init", &p0, &p1, &r0)
 	return
 }
 
 func (a optimizeStepSizerAdapter) StepSize(p0 *optimize0.Location, p1 []float64) (r0 float64) {
-	a.Script.Call("StepSize", &p0, &p1, &r0)
+	a.CallScript("StepSize", &p0, &p1, &r0)
 	return
 }

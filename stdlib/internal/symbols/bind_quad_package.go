@@ -49,12 +49,12 @@ func quadSymbols() binding.Symbols {
 type quadFixedLocationSinglerAdapter struct{ binding.Adapter }
 
 func (a quadFixedLocationSinglerAdapter) FixedLocationSingle(p0 int, p1 int, p2 float64, p3 float64) (r0 float64, r1 float64) {
-	a.Script.Call("FixedLocationSingle", &p0, &p1, &p2, &p3, &r0, &r1)
+	a.CallScript("FixedLocationSingle", &p0, &p1, &p2, &p3, &r0, &r1)
 	return
 }
 
 type quadFixedLocationerAdapter struct{ binding.Adapter }
 
 func (a quadFixedLocationerAdapter) FixedLocations(p0 []float64, p1 []float64, p2 float64, p3 float64) {
-	a.Script.Call("FixedLocations", &p0, &p1, &p2, &p3)
+	a.CallScript("FixedLocations", &p0, &p1, &p2, &p3)
 }

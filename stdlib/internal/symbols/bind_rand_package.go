@@ -70,6 +70,6 @@ func randSymbols() binding.Symbols {
 type randSourceAdapter struct{ binding.Adapter }
 
 func (a randSourceAdapter) Uint64() (r0 uint64) {
-	a.Script.Call("Uint64", &r0)
+	a.CallScript("Uint64", &r0)
 	return
 }

@@ -71,28 +71,28 @@ func relationSymbols() binding.Symbols {
 type relationReasonerAdapter struct{ binding.Adapter }
 
 func (a relationReasonerAdapter) Damaged(p0 context1.Context, p1 relation0.Damage) (r0 relation0.Reasoner, r1 error) {
-	a.Script.Call("Damaged", &p0, &p1, &r0, &r1)
+	a.CallScript("Damaged", &p0, &p1, &r0, &r1)
 	return
 }
 
 func (a relationReasonerAdapter) Rate(p0 string, p1 string, p2 string, p3 []string) (r0 []float64, r1 error) {
-	a.Script.Call("Rate", &p0, &p1, &p2, &p3, &r0, &r1)
+	a.CallScript("Rate", &p0, &p1, &p2, &p3, &r0, &r1)
 	return
 }
 
 func (a relationReasonerAdapter) Symbols() (r0 []string) {
-	a.Script.Call("Symbols", &r0)
+	a.CallScript("Symbols", &r0)
 	return
 }
 
 type relationRetrieverAdapter struct{ binding.Adapter }
 
 func (a relationRetrieverAdapter) Ask(p0 string) (r0 []relation0.Answer, r1 error) {
-	a.Script.Call("Ask", &p0, &r0, &r1)
+	a.CallScript("Ask", &p0, &r0, &r1)
 	return
 }
 
 func (a relationRetrieverAdapter) Score(p0 string) (r0 float64, r1 error) {
-	a.Script.Call("Score", &p0, &r0, &r1)
+	a.CallScript("Score", &p0, &r0, &r1)
 	return
 }

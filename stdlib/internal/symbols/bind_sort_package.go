@@ -65,15 +65,15 @@ func sortSymbols() binding.Symbols {
 type sortInterfaceAdapter struct{ binding.Adapter }
 
 func (a sortInterfaceAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
+	a.CallScript("Len", &r0)
 	return
 }
 
 func (a sortInterfaceAdapter) Less(p0 int, p1 int) (r0 bool) {
-	a.Script.Call("Less", &p0, &p1, &r0)
+	a.CallScript("Less", &p0, &p1, &r0)
 	return
 }
 
 func (a sortInterfaceAdapter) Swap(p0 int, p1 int) {
-	a.Script.Call("Swap", &p0, &p1)
+	a.CallScript("Swap", &p0, &p1)
 }

@@ -53,9 +53,9 @@ func syncSymbols() binding.Symbols {
 type syncLockerAdapter struct{ binding.Adapter }
 
 func (a syncLockerAdapter) Lock() {
-	a.Script.Call("Lock")
+	a.CallScript("Lock")
 }
 
 func (a syncLockerAdapter) Unlock() {
-	a.Script.Call("Unlock")
+	a.CallScript("Unlock")
 }

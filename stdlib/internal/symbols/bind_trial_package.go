@@ -83,23 +83,23 @@ func trialSymbols() binding.Symbols {
 type trialModelAdapter struct{ binding.Adapter }
 
 func (a trialModelAdapter) Respond(p0 trial0.Stimulus, p1 *rand1.Rand) (r0 trial0.Response) {
-	a.Script.Call("Respond", &p0, &p1, &r0)
+	a.CallScript("Respond", &p0, &p1, &r0)
 	return
 }
 
 type trialTableAdapter struct{ binding.Adapter }
 
 func (a trialTableAdapter) Floats(p0 string) (r0 []float64, r1 error) {
-	a.Script.Call("Floats", &p0, &r0, &r1)
+	a.CallScript("Floats", &p0, &r0, &r1)
 	return
 }
 
 func (a trialTableAdapter) Len() (r0 int) {
-	a.Script.Call("Len", &r0)
+	a.CallScript("Len", &r0)
 	return
 }
 
 func (a trialTableAdapter) Strings(p0 string) (r0 []string, r1 error) {
-	a.Script.Call("Strings", &p0, &r0, &r1)
+	a.CallScript("Strings", &p0, &r0, &r1)
 	return
 }

@@ -26,6 +26,7 @@ type activation struct {
 	blocks   []*junction           // with their phis
 	exit     *junction             // of an inlined function
 	returned [][]value
+	deferred []deferral // unless it is Framed
 }
 
 func (t *translator) activate(fn *Function, caller *activation) *activation {
@@ -46,6 +47,13 @@ func (a *activation) at(pos token.Pos) {
 func (a *activation) define(v ssa.Value, values ...value) { a.values[v] = values }
 
 func (a *activation) shape(v ssa.Value) *shape { return a.shapes.of(v.Type()) }
+
+func (a *activation) shapesOf(values []ssa.Value) (list []*shape) {
+	for _, v := range values {
+		list = append(list, a.shape(v))
+	}
+	return list
+}
 
 // resultShapes are those of an instruction's value or tuple.
 func (a *activation) resultShapes(v ssa.Value) []*shape {
@@ -224,6 +232,14 @@ func (a *activation) instruction(instr ssa.Instruction) {
 		done = a.call(v)
 	case *ssa.MakeClosure:
 		done = a.makeClosure(v)
+	case *ssa.Defer:
+		if done = !a.Lowered.Framed && v.DeferStack == nil; done {
+			a.deferCall(v)
+		}
+	case *ssa.RunDefers:
+		if done = !a.Lowered.Framed; done {
+			a.runDefers(v)
+		}
 	default:
 		done = a.memory(instr) || a.collection(instr) || a.interfaces(instr)
 	}

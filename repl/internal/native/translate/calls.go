@@ -33,11 +33,7 @@ func (a *activation) call(v *ssa.Call) bool {
 	if builtin, ok := v.Call.Value.(*ssa.Builtin); ok {
 		return a.builtin(v, builtin.Name())
 	}
-	var params []*shape
-	for _, arg := range v.Call.Args {
-		params = append(params, a.shape(arg))
-	}
-	results := a.resultShapes(v)
+	params, results := a.shapesOf(v.Call.Args), a.resultShapes(v)
 	if !canPass(append([]*shape{intShape}, params...)) || !canPass(results) {
 		return false
 	}
@@ -73,7 +69,8 @@ func (a *activation) callLibrary(v *ssa.Call, fn reflect.Value, params, results 
 
 func (a *activation) callScript(v *ssa.Call, slot *machine.Slot, results []*shape) {
 	args := a.all(v.Call.Args)
-	if a.inline(v, closure{slot: slot}, args) {
+	if known := (closure{slot: slot}); a.canInline(known, args) {
+		a.define(v, a.inline(known, args)...)
 		return
 	}
 	if v.Call.Signature().Recv() != nil {
@@ -104,7 +101,8 @@ func (a *activation) callSlot(slot *ir.Value, way uintptr, args []value, results
 
 func (a *activation) callValue(v *ssa.Call, params, results []*shape) {
 	fn, args := a.word(v.Call.Value), a.all(v.Call.Args)
-	if known, ok := a.closures[fn]; ok && a.inline(v, known, args) {
+	if known, ok := a.closures[fn]; ok && a.canInline(known, args) {
+		a.define(v, a.inline(known, args)...)
 		return
 	}
 	a.usually(v, func(done *junction, errand *ir.Block) {
@@ -123,8 +121,14 @@ func (a *activation) callValue(v *ssa.Call, params, results []*shape) {
 	})
 }
 
-// inline reports whether it has put the callee's body in place of the call.
-func (a *activation) inline(v *ssa.Call, callee closure, args []value) bool {
+func sizeOf(fn *ssa.Function) (size int) {
+	for _, block := range fn.Blocks {
+		size += len(block.Instrs)
+	}
+	return size
+}
+
+func (a *activation) canInline(callee closure, args []value) bool {
 	fn := a.Body(callee.slot)
 	if fn == nil || fn.Lowered.Framed || a.level >= maxLevel {
 		return false
@@ -134,28 +138,29 @@ func (a *activation) inline(v *ssa.Call, callee closure, args []value) bool {
 			return false
 		}
 	}
-	size, limit := 0, smallFunction
-	for _, block := range fn.SSA.Blocks {
-		size += len(block.Instrs)
-	}
+	limit := smallFunction
 	if callee.captured != nil || slices.ContainsFunc(slices.Concat(args...), func(part *ir.Value) bool {
 		return a.closures[part].slot != nil
 	}) {
 		limit = closureFunction
 	}
-	if size > limit || a.inlined+size > maxInlined {
-		return false
-	}
-	a.inlined += size
+	return sizeOf(fn.SSA) <= min(limit, maxInlined-a.inlined)
+}
+
+// inline puts the callee's body in place of a call, and returns its results.
+func (a *activation) inline(callee closure, args []value) []value {
+	fn := a.Body(callee.slot)
+	a.inlined += sizeOf(fn.SSA)
 	a.Depend(callee.slot)
 	inner := a.activate(fn, a)
-	inner.exit = a.junction(a.resultShapes(v)...)
+	inner.exit = a.junction(a.shapes.ofTuple(fn.SSA.Signature.Results())...)
 	inner.body(args, callee.captured)
 	a.Site = inner.from
-	if a.define(v, inner.exit.enter()...); len(inner.returned) == 1 { // a closure that it returns stays known
-		a.define(v, inner.returned[0]...)
+	results := inner.exit.enter()
+	if len(inner.returned) == 1 { // a closure that it returns stays known
+		return inner.returned[0]
 	}
-	return true
+	return results
 }
 
 func (a *activation) functionValue(fn *ssa.Function) *ir.Value {
