@@ -8,6 +8,7 @@ import (
 	"cogpad/internal/report"
 	"cogpad/repl/internal/advice"
 	"cogpad/repl/internal/check"
+	"cogpad/repl/internal/fingerprint"
 	"cogpad/repl/internal/library"
 	"cogpad/repl/internal/lower"
 	"cogpad/repl/internal/machine"
@@ -62,7 +63,7 @@ func New(h *host.Host, options Options) *Session {
 			s.noteReach(code)
 		}
 	}
-	s.variables.latest = Fingerprints{}
+	s.variables.latest = map[string]fingerprint.Print{}
 	return s
 }
 

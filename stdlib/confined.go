@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cogpad/stdlib/host"
+	"cogpad/stdlib/internal/buffers"
 	"cogpad/stdlib/internal/filepath"
 	"cogpad/stdlib/internal/osvars"
 )
@@ -15,6 +16,10 @@ func Confined(h *host.Host) map[string]any {
 		"path/filepath.Glob":         filepath.Glob,
 		"path/filepath.Walk":         filepath.Walk,
 		"path/filepath.WalkDir":      filepath.WalkDir,
+
+		"bufio.NewWriter":        buffers.NewWriter,
+		"bufio.NewWriterSize":    buffers.NewWriterSize,
+		"encoding/csv.NewWriter": buffers.NewCSVWriter,
 	}
 	for name, variable := range osvars.Variables(h) {
 		confined["cogpad/stdlib/internal/os."+name] = variable

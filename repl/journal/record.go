@@ -38,6 +38,7 @@ type Settings struct {
 	Seed    int
 	Allow   []string `json:",omitempty"`
 	Sources []string `json:",omitempty"` // folders from which source may be imported
+	Build   string   `json:",omitempty"` // of cogpad, since another may lay the same values out in another way
 }
 
 // Find returns where the record with an ID is, or would be, in records that are in order.

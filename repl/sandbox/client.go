@@ -22,6 +22,7 @@ type client struct {
 	process *process
 	muted   atomic.Bool
 	started atomic.Bool // whether the latest request has arrived
+	ended   atomic.Bool // whether its entry is over, and the worker is only taking stock
 	answers chan answer
 	dead    chan struct{}
 	death   *Death // set before dead is closed
@@ -72,6 +73,9 @@ func (c *client) listen() {
 			go c.passInput()
 		case m.Event != nil:
 			running = m.Event.Kind == event.Began || running && m.Event.Kind != event.Ended
+			if m.Event.Kind == event.Began || m.Event.Kind == event.Ended {
+				c.ended.Store(!running)
+			}
 			c.take(*m.Event)
 		}
 	}
@@ -134,6 +138,7 @@ type reply struct {
 // call waits for a request's answer. A timeout of 0 is none.
 func (c *client) call(r request, timeout time.Duration) (result reply) {
 	c.started.Store(false)
+	c.ended.Store(false)
 	between := c.takeNotes().touches // a goroutine that outlived its entry may have made some
 	defer func() {
 		result.notes = c.takeNotes()
@@ -172,7 +177,9 @@ func (c *client) call(r request, timeout time.Duration) (result reply) {
 			result.stopped, abort = byUser, nil
 			kill("the entry was interrupted")
 		case <-deadline:
-			interrupt(byTimeout)
+			if !c.ended.Load() {
+				interrupt(byTimeout)
+			}
 		case <-c.config.Interrupts:
 			if result.stopped == notStopped {
 				interrupt(byUser)
@@ -180,9 +187,11 @@ func (c *client) call(r request, timeout time.Duration) (result reply) {
 				kill("the entry was interrupted")
 			}
 		case <-patience:
-			if result.stopped == byTimeout {
+			switch {
+			case c.ended.Load():
+			case result.stopped == byTimeout:
 				kill(timedOut(timeout))
-			} else {
+			default:
 				c.config.say("Still running. Press Ctrl-C again to end the worker process.")
 			}
 		}

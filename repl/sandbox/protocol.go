@@ -21,6 +21,7 @@ type confinement struct {
 // An opening starts a session in a worker, in place of any earlier one.
 type opening struct {
 	Dir, WriteTo   string
+	Output         string // the folder that holds WriteTo
 	Allow, Sources []string
 	Scratch        string       // if set, takes writes until opEndRehearsal
 	Rewind         []disk.Touch // changes that the session must not see
@@ -45,7 +46,7 @@ const (
 	opType
 	opNames
 	opFinish
-	opStates
+	opPassOver // an entry that is left out of a rehearsal
 	opEndRehearsal
 
 	// These get no answer. The last two are heard while another request runs.

@@ -26,9 +26,10 @@ type rehearsal struct {
 	suspects    map[string]bool // variables that do not have their old values
 	undone      []string        // files written by entries that were left out
 	differences []string
-	forgotten   []string // the suspects' users
-	failed      bool     // whether an entry that had succeeded now fails
-	again       bool     // an entry had to be set aside after it had begun, so the worker's state is no good
+	noted       map[string]bool // the same, as a set
+	forgotten   []string        // the suspects' users
+	failed      bool            // whether an entry that had succeeded now fails
+	again       bool            // an entry had to be set aside after it had begun, so the worker's state is no good
 }
 
 // mostNotes bounds each list in the report of a restoration.
@@ -37,7 +38,7 @@ const mostNotes = 5
 // rebuild gives a new worker the effects of the records, and reports how it went.
 func (s *Session) rebuild() error {
 	for {
-		r := &rehearsal{Session: s, suspects: map[string]bool{}}
+		r := &rehearsal{Session: s, suspects: map[string]bool{}, noted: map[string]bool{}}
 		if err := r.run(); err != nil {
 			s.Close()
 			return err
@@ -86,11 +87,11 @@ func (r *rehearsal) run() error {
 	return nil
 }
 
-// changesOf returns what the records did to files. What a left-out one made stays, since nothing will make it again.
+// changesOf returns what the records did to files. What a left-out one removed stays away.
 func changesOf(records []journal.Record) (changes []disk.Touch) {
 	for _, record := range records {
 		for _, t := range record.Touches {
-			if t.Kind == disk.Kept || record.LeftOut == "" && (t.Kind == disk.Made || t.Kind == disk.Removed) {
+			if t.Kind == disk.Kept || t.Kind == disk.Made || t.Kind == disk.Removed && record.LeftOut == "" {
 				changes = append(changes, t)
 			}
 		}
@@ -102,12 +103,12 @@ func (r *rehearsal) rehearse(record journal.Record) error {
 	ask := r.requestFor(record)
 	ask.Random, ask.Expected, ask.Wants = &record.Random, record.Touches, event.Wants{Canonical: true}
 	for name, state := range record.States {
-		if state != "" {
+		if state.Sum != "" {
 			ask.Names = append(ask.Names, name)
 		}
 	}
 	if record.LeftOut != "" {
-		ask = request{Op: opStates, Names: ask.Names}
+		ask = request{Op: opPassOver, Names: ask.Names, Expected: record.Touches}
 		for _, t := range record.Touches {
 			if t.Kind == disk.Writing {
 				r.undone = append(r.undone, t.Path)
@@ -124,52 +125,68 @@ func (r *rehearsal) rehearse(record journal.Record) error {
 		r.again = true
 		return nil
 	}
-	same := record.LeftOut == "" && r.compare(record, result)
-	if record.LeftOut == "" && (result.Failure == nil || record.Result.Error != "") {
-		r.restored++
+	how := otherInputs
+	if record.LeftOut == "" {
+		if how = r.compare(record, result); result.Failure == nil || record.Result.Error != "" {
+			r.restored++
+		}
 	}
-	r.judge(record.States, result.States, same)
+	r.judge(record.States, result.States, how)
 	return nil
 }
 
-// judge decides on the variables that an entry reached. One whose state is not known is trusted only if the entry did
-// the same as before, with the same variables.
-func (r *rehearsal) judge(before, now repl.Fingerprints, same bool) {
+// An agreement says how far an entry did the same as before.
+type agreement int
+
+const (
+	otherInputs agreement = iota // or it was not run at all
+	otherOutput
+	alike
+)
+
+// judge decides on the variables that an entry reached. Where a state is not known, or not wholly, it is trusted only
+// if the entry did the same as before, with the same variables.
+func (r *rehearsal) judge(before, now repl.Fingerprints, how agreement) {
 	names := slices.Concat(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(now)))
-	same = same && !slices.ContainsFunc(names, func(name string) bool { return r.suspects[name] })
+	if slices.ContainsFunc(names, func(name string) bool { return r.suspects[name] && !now[name].Fresh }) {
+		how = otherInputs
+	}
 	for _, name := range names {
-		_, declared := now[name]
-		switch known := before[name] != "" && now[name] != ""; {
-		case known && before[name] == now[name]:
-			delete(r.suspects, name)
-		case known, !same, !declared:
+		was := before[name]
+		is, declared := now[name]
+		switch known := was.Sum != "" && is.Sum != ""; {
+		case !declared, known && was.Sum != is.Sum, !known && how != alike,
+			how == otherInputs && (was.Renewed || is.Renewed):
 			r.suspects[name] = true
+		case known && !is.Partial, is.Fresh:
+			delete(r.suspects, name)
 		}
 	}
 }
 
-// compare notes how an entry differs from before, and reports whether it is the same.
-func (r *rehearsal) compare(record journal.Record, now reply) bool {
-	same := true
+// compare notes how an entry differs from before.
+func (r *rehearsal) compare(record journal.Record, now reply) agreement {
 	note := func(format string, args ...any) {
-		if text := "warning: " + fmt.Sprintf(format, args...); !slices.Contains(r.differences, text) {
-			r.differences = append(r.differences, text)
+		if text := "warning: " + fmt.Sprintf(format, args...); !r.noted[text] {
+			r.noted[text], r.differences = true, append(r.differences, text)
 		}
-		same = false
 	}
-	entry, result := Quote(record.Entry.Source), now.recorded()
+	how, entry, result := alike, Quote(record.Entry.Source), now.recorded()
 	var inputs disk.Inputs
+	repeated := map[disk.Touch]bool{}
 	for _, t := range now.touches {
 		inputs.Add(t)
+		repeated[t] = true
 	}
 	for _, t := range record.Touches {
-		if t.IsInput() && !slices.Contains(now.touches, t) && inputs.Contradicts(t) {
+		if t.IsInput() && !repeated[t] && inputs.Contradicts(t) {
+			how = otherInputs
 			note("%s since %s ran", escape.Line(t.Change()), entry)
 		}
 	}
 	switch {
 	case now.Failure != nil && now.Failure.Cause == repl.Rejected && len(r.suspects) > 0:
-		return false // it uses a variable that has been lost, as the report will say
+		return otherInputs // it uses a variable that has been lost, as the report will say
 	case result.Error != "" && result.Error != record.Result.Error:
 		r.failed = true
 		note("%s now fails: %s", entry, strings.SplitN(result.Error, "\n", 2)[0])
@@ -178,7 +195,10 @@ func (r *rehearsal) compare(record journal.Record, now reply) bool {
 	case result.Output != record.Result.Output && len(r.suspects) == 0:
 		note("the output of %s differs from before", entry)
 	}
-	return same && result == record.Result
+	if result != record.Result {
+		return min(how, otherOutput)
+	}
+	return how
 }
 
 // setAside deals with a record that did not get through its rehearsal.

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"cogpad/internal/escape"
+	"cogpad/repl"
 	"cogpad/repl/journal"
 	"cogpad/stdlib/disk"
 	"cogpad/stdlib/event"
@@ -107,6 +108,13 @@ func (s *Session) Adopt(past journal.Past) error {
 	if past.Damaged > 0 {
 		s.config.say("warning: the journal %s is damaged in %s. Any entry that was only there is lost, with whatever it assigned.",
 			past.Path(), english.Plural(past.Damaged, "place", ""))
+	}
+	if past.Settings.Build != s.Settings().Build {
+		for _, record := range past.Records {
+			for name := range record.States {
+				record.States[name] = repl.State{}
+			}
+		}
 	}
 	records := slices.Concat(past.Records, s.records)
 	s.config.Journal.Discard()

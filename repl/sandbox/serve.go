@@ -3,7 +3,6 @@ package sandbox
 import (
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"runtime"
 	"runtime/pprof"
@@ -67,8 +66,8 @@ func (w *worker) open(o opening) (err error) {
 	}
 	stdin := &input{front: &w.front}
 	w.host, err = host.New(host.Config{
-		Dir: o.Dir, Allow: o.Allow, Sources: o.Sources, WriteTo: o.WriteTo, Args: o.Args, Params: o.Params, Seed: o.Seed,
-		Stdin: stdin, Front: &w.front, ReportFiles: o.ReportFiles,
+		Dir: o.Dir, Allow: o.Allow, Sources: o.Sources, WriteTo: o.WriteTo, Unlisted: o.Output,
+		Args: o.Args, Params: o.Params, Seed: o.Seed, Stdin: stdin, Front: &w.front, ReportFiles: o.ReportFiles,
 	})
 	if err != nil {
 		return err
@@ -129,7 +128,8 @@ func (w *worker) do(ctx context.Context, r request) (a answer, err error) {
 	case opFinish:
 		err = w.session.End(ctx)
 		a.Words, a.Busy = w.host.UnusedParams(), !w.settles()
-	case opStates:
+	case opPassOver:
+		w.host.PassOver(r.Expected)
 		a.States = w.session.States(r.Names)
 	case opEndRehearsal:
 		a.Words, err = w.session.Forget(r.Names), w.host.EndRehearsal(r.Undone)
@@ -144,20 +144,16 @@ func (w *worker) run(ctx context.Context, r request, run func(context.Context, r
 	w.host.Protect(r.Protect)
 	w.host.Expect(r.Expected)
 	w.session.SetWarnings(r.Warnings)
+	start := time.Now()
 	pprof.Do(context.Background(), pprof.Labels(labelKey, strconv.Itoa(r.ID)), func(context.Context) {
 		err = run(ctx, r.Entries[0])
 	})
 	a.Interpreted = w.session.Interpreted()
 	w.host.EndEntry() // an entry that was rejected may have read source, which its next try must report again
 	if w.opening.TrackVariables {
-		a.States, a.Changed = w.session.Fingerprints(ctx.Err() != nil)
-		var unknown []string
-		for _, name := range r.Names {
-			if a.States[name] == "" {
-				unknown = append(unknown, name)
-			}
-		}
-		maps.Copy(a.States, w.session.States(unknown))
+		a.States, a.Changed = w.session.Fingerprints(repl.Effort{
+			Took: time.Since(start), Stopped: ctx.Err() != nil, Failed: err != nil, Needed: r.Names,
+		})
 	}
 	return a, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -59,7 +60,7 @@ func (s *Session) open(scratch string, rewind []disk.Touch) {
 	s.client.process.send(request{Op: opOpen, Opening: &opening{
 		Dir: c.Dir, Allow: c.Allow, Sources: c.Sources, WriteTo: c.WriteTo, Scratch: scratch, Rewind: rewind,
 		Args: c.Args, Params: c.Params, Seed: c.Seed, ReportFiles: c.ReportFiles || c.Record, TrackVariables: c.Restore,
-		NoCompile: c.NoCompile,
+		NoCompile: c.NoCompile, Output: c.Output,
 	}})
 }
 
@@ -75,7 +76,12 @@ func (s *Session) Renew(start Start) error {
 
 // Settings are the session's seed and folders.
 func (s *Session) Settings() journal.Settings {
-	return journal.Settings{Seed: s.config.Seed, Allow: slices.Clone(s.config.Allow), Sources: slices.Clone(s.config.Sources)}
+	c := s.config
+	settings := journal.Settings{Seed: c.Seed, Allow: slices.Clone(c.Allow), Sources: slices.Clone(c.Sources)}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		settings.Build = info.Main.Version + " " + info.GoVersion
+	}
+	return settings
 }
 
 // Records are the entries that compiled, in order. The caller must not change them.

@@ -192,7 +192,7 @@ func FuzzSplit(f *testing.F) {
 		entries, below := split(source)
 		for _, entry := range entries {
 			if entry.Refusal != nil {
-				t.Skip()
+				t.Skip("the input is past a limit")
 			}
 			addComments(entry.Above)
 			if entry.Line-1 > len(got) {

@@ -95,7 +95,7 @@ func TestShellWordsStayText(t *testing.T) {
 		line += " " + shellWord(word)
 	}
 	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip(err)
+		t.Skip("there is no shell to read the quoted words:", err)
 	}
 	if out, err := exec.Command("sh", "-c", line).Output(); string(out) != strings.Join(words, "\x00")+"\x00" {
 		t.Errorf("got %q, %v", out, err)

@@ -46,12 +46,11 @@ func succeed(t testing.TB, command *exec.Cmd) string {
 }
 
 func TestAKilledSweepResumes(t *testing.T) {
-	// Point 5 waits for a file, so the signal always finds points 0 to 4 finished and 5 half done.
+	// Point 5 reads a named pipe, so the signal always finds points 0 to 4 finished and 5 half done.
 	const script = `n := Param("n", 0)
-for n == 5 {
-	if _, err := os.Stat("go"); err == nil { break }
-	Save("half.csv", []int{n})
-	time.Sleep(10 * time.Millisecond)
+if n == 5 {
+	if Must(os.Stat("go")).Mode().Type() != 0 { Save("half.csv", []int{n}) }
+	os.ReadFile("go")
 }
 Record(n * n)
 `
@@ -59,6 +58,9 @@ Record(n * n)
 		t.Run(signal.String(), func(t *testing.T) {
 			dir := t.TempDir()
 			write(t, dir, "s.cog", script)
+			if err := syscall.Mkfifo(filepath.Join(dir, "go"), 0o666); err != nil {
+				t.Fatal(err)
+			}
 			args := []string{"sweep", "s.cog", "n=0:7", "--out", "out", "--workers", "1"}
 			first := cogpad(dir, args...)
 			first.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -66,10 +68,13 @@ Record(n * n)
 				t.Fatal(err)
 			}
 			half := filepath.Join(dir, "out", "points", "5_n=5", "half.csv")
-			for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-				if _, err := os.Stat(half); err == nil {
-					break
-				}
+			pipe, err := os.OpenFile(filepath.Join(dir, "go"), os.O_WRONLY, 0) // which waits for its reader
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer pipe.Close()
+			if _, err := os.Stat(half); err != nil {
+				t.Error(err)
 			}
 			rival, _ := cogpad(dir, args...).CombinedOutput()
 			syscall.Kill(-first.Process.Pid, signal)
@@ -79,6 +84,7 @@ Record(n * n)
 			if out, _ := cogpad(dir, "merge", "out").CombinedOutput(); !strings.Contains(string(out), "3 missing and 0 failed") {
 				t.Fatalf("merge printed\n%s", out)
 			}
+			os.Remove(pipe.Name())
 			write(t, dir, "go", "")
 			succeed(t, cogpad(dir, args...))
 			if got := succeed(t, cogpad(dir, "merge", "out")); got != "n,Value\n0,0\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n7,49\n" {
@@ -94,6 +100,20 @@ Record(n * n)
 				t.Errorf("%d results for 8 points, or the killed attempt's file is left (%v)", runs, err)
 			}
 		})
+	}
+}
+
+func TestASweepDoesNotWalkItsOwnResults(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "s.cog", `found := Param("n", 0)
+filepath.WalkDir(".", func(string, os.DirEntry, error) error { found += 10; return nil })
+Save("own.csv", found)
+Record(found)`)
+	for _, shard := range []string{"0/2", "1/2"} {
+		succeed(t, cogpad(dir, "sweep", "s.cog", "n=0:3", "--out", "out", "--shard", shard))
+	}
+	if got := succeed(t, cogpad(dir, "merge", "out")); got != "n,Value\n0,20\n1,21\n2,22\n3,23\n" {
+		t.Errorf("merge printed\n%s", got)
 	}
 }
 

@@ -126,7 +126,12 @@ func (s *Sweep) tally(shard Shard) (tally, error) {
 
 // checkInputs refuses to go on unless the files are still as the finished points found them.
 func (s *Sweep) checkInputs(inputs []disk.Touch) error {
-	files, err := disk.Open(disk.Config{Dir: s.config.Dir, Allow: s.config.Allow, Sources: s.config.Sources})
+	out, err := disk.RealFolder(s.folder.dir)
+	if err != nil {
+		return err
+	}
+	c := s.config
+	files, err := disk.Open(disk.Config{Dir: c.Dir, Allow: c.Allow, Sources: c.Sources, Unlisted: out})
 	if err != nil {
 		return err
 	}

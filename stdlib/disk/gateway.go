@@ -4,6 +4,7 @@ package disk
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,13 +16,16 @@ import (
 
 // Config describes a Gateway.
 type Config struct {
-	Dir     string   // the current folder; "" is the process's own
-	Allow   []string // further folders to read and write
-	Sources []string // folders from which Go source may be imported, and nothing else read
-	WriteTo string   // if set, takes all writes in place of those folders; made at the first write
+	Dir      string   // the current folder; "" is the process's own
+	Allow    []string // further folders to read and write
+	Sources  []string // folders from which Go source may be imported, and nothing else read
+	WriteTo  string   // if set, takes all writes in place of those folders; made at the first write
+	Unlisted string   // if set, the real path of a folder that ReadDir leaves out, since it takes the results
 
 	Touched func(Touch)  // if set, hears of all that is learnt or changed
 	Warn    func(string) // if set, hears of what the user must be told
+
+	Context func() context.Context // if set, gives the context that stops the summing up of a large file
 }
 
 // A Gateway reaches one session's folders. It resolves a name to choose a root, but every access goes through os.Root,
@@ -57,6 +61,9 @@ func RealFolder(name string) (string, error) {
 func Open(config Config) (*Gateway, error) {
 	if config.Warn == nil {
 		config.Warn = func(string) {}
+	}
+	if config.Context == nil {
+		config.Context = context.Background
 	}
 	g := &Gateway{config: config, ledger: newLedger()}
 	var err error

@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"bufio"
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -26,6 +28,11 @@ type Handle struct {
 	written digest.Stream
 	news    bool // whether written has changed since it was reported
 	used    bool // whether the file was made, emptied or written to
+
+	buffer  *bufio.Writer // the latest that was put in front of the file
+	space   []byte        // its memory
+	waiting int           // how much it held when last reported
+	flushed []byte        // the start of what it holds, which an earlier session has already put in the file
 }
 
 // OpenFile is os.OpenFile inside the session's folders.
@@ -141,7 +148,14 @@ func (h *Handle) File() *os.File { return h.file.Load() }
 
 // Write is os.File's.
 func (h *Handle) Write(b []byte) (int, error) {
-	return h.change(h.flag&os.O_APPEND != 0, func(file *os.File) (int, error) { return file.Write(b) }, b)
+	return h.change(h.flag&os.O_APPEND != 0, func(file *os.File) (int, error) {
+		skipped := 0
+		if len(h.flushed) > 0 && bytes.HasPrefix(b, h.flushed) {
+			skipped, h.flushed = len(h.flushed), nil
+		}
+		n, err := file.Write(b[skipped:])
+		return skipped + n, err
+	}, b)
 }
 
 // WriteAt is os.File's.
@@ -179,10 +193,23 @@ func (h *Handle) Close() error {
 func (h *Handle) report(kind Kind) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	var waiting []byte
+	if h.buffer != nil && kind == Writing {
+		waiting = h.space[:h.buffer.Buffered()]
+		h.news, h.waiting = h.news || len(waiting) != h.waiting, len(waiting)
+	}
 	if g := h.gateway; h.news && g.config.Touched != nil {
-		g.tell(Touch{Kind: kind, Path: g.spell(h.name), Hash: h.written.Sum()})
+		g.tell(Touch{Kind: kind, Path: g.spell(h.name), Hash: h.written.Sum(waiting...)})
 		h.news = false
 	}
+}
+
+// Buffer counts what a new, empty buffer takes as written to the file. Its flush is often deferred to the session's
+// end, which comes after the session has been saved.
+func (h *Handle) Buffer(w *bufio.Writer) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.buffer, h.space, h.waiting = w, w.AvailableBuffer(), 0
 }
 
 func inOrderOfName(handles []*Handle) []*Handle {

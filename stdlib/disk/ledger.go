@@ -13,6 +13,7 @@ type ledger struct {
 	read    map[string]bool // files whose content, as it was found, the session has read and not yet replaced
 	changed map[string]*change
 	told    map[Touch]bool   // in this entry
+	hashed  map[version]bool // likewise
 	open    map[*Handle]bool // for writing
 	protect string           // if set, why files that the session did not make must stay as they are
 }
@@ -20,6 +21,7 @@ type ledger struct {
 func newLedger() ledger {
 	return ledger{
 		read: map[string]bool{}, changed: map[string]*change{}, told: map[Touch]bool{}, open: map[*Handle]bool{},
+		hashed: map[version]bool{},
 	}
 }
 
@@ -36,6 +38,12 @@ type change struct {
 type stamp struct {
 	size int64
 	time time.Time
+}
+
+// A version is a file as it was when opened under a name.
+type version struct {
+	name, real string
+	stamp
 }
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime()} }
@@ -63,7 +71,7 @@ func (g *Gateway) EndEntry() {
 	g.ledger.mu.Lock()
 	defer g.ledger.mu.Unlock()
 	if len(g.ledger.told) > 0 {
-		g.ledger.told = map[Touch]bool{}
+		g.ledger.told, g.ledger.hashed = map[Touch]bool{}, map[version]bool{}
 	}
 }
 

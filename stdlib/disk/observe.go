@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -16,8 +17,12 @@ import (
 	"time"
 )
 
-// largestHashed bounds the time that opening a file takes. A larger one is known by its size and date.
-const largestHashed = 2 << 30
+const (
+	// largestHashed bounds the time that opening a file takes. A larger one is known by its size and date.
+	largestHashed = 2 << 30
+	// hashedAtOnce is how much is summed up between looks at the context.
+	hashedAtOnce = 16 << 20
+)
 
 // Holds reports whether the files are still as an input says.
 func (g *Gateway) Holds(t Touch) bool {
@@ -36,7 +41,7 @@ func (g *Gateway) Holds(t Touch) bool {
 	case err != nil:
 		return t.Kind == Missing && isAbsent(err)
 	case t.Kind == Listed:
-		entries, _ := g.list(real)
+		entries, _ := g.listForScript(real)
 		now = g.listed(name, real, entries)
 	case t.Kind == Read && info.Mode().IsRegular():
 		file, err := real.root.Open(real.rel)
@@ -44,7 +49,7 @@ func (g *Gateway) Holds(t Touch) bool {
 			return false
 		}
 		defer file.Close()
-		now, _ = content(t.Path, file, info.Size())
+		now, _ = content(g.config.Context(), t.Path, file, info.Size())
 	case t.Kind != Read && t.Kind != Missing:
 		now = described(t.Kind, t.Path, info)
 	}
@@ -82,25 +87,36 @@ func (g *Gateway) noteContent(name string, real place, file *os.File) error {
 	}
 	g.ledger.mu.Lock()
 	g.ledger.read[real.path()] = true
+	opened := version{path, real.path(), stampOf(info)}
+	hashed := g.ledger.hashed[opened]
 	g.ledger.mu.Unlock()
 	switch {
-	case g.config.Touched == nil:
+	case g.config.Touched == nil, hashed:
 	case size > largestHashed:
 		g.tell(described(Sized, path, info))
 		g.tell(described(Dated, path, info))
 	default:
-		t, err := content(path, file, size)
+		t, err := content(g.config.Context(), path, file, size)
 		if err != nil {
 			return err
 		}
 		g.tell(t)
+		g.ledger.mu.Lock()
+		g.ledger.hashed[opened] = size > hashedAtOnce/256 // a small one is cheap, and a date can miss a quick change
+		g.ledger.mu.Unlock()
 	}
 	return nil
 }
 
-func content(path string, file *os.File, size int64) (Touch, error) {
+func content(ctx context.Context, path string, file *os.File, size int64) (Touch, error) {
 	hashes := contentHashes{exact: sha256.New()}
-	_, err := io.Copy(&hashes, io.NewSectionReader(file, 0, size))
+	var err error
+	for done := int64(0); done < size && err == nil; done += hashedAtOnce {
+		_, err = io.Copy(&hashes, io.NewSectionReader(file, done, min(size-done, hashedAtOnce)))
+		if err == nil && done+hashedAtOnce < size {
+			err = ctx.Err()
+		}
+	}
 	t := Touch{Kind: Read, Path: path, Hash: fmt.Sprintf("%x", hashes.exact.Sum(nil))}
 	if hashes.gist != nil {
 		t.Gist = fmt.Sprintf("%x", hashes.gist.Sum(nil))

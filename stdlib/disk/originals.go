@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func keepCopy(real place, size int64) (place, error) {
 		return place{}, err
 	}
 	defer file.Close()
-	t, err := content("", file, size)
+	t, err := content(context.Background(), "", file, size)
 	if err != nil {
 		return place{}, err
 	}

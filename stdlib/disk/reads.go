@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -42,7 +43,7 @@ func (g *Gateway) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, pathError("open", name, err)
 	}
-	entries, err := g.list(real)
+	entries, err := g.listForScript(real)
 	if err != nil {
 		g.noteFailure(name, real, err)
 		return nil, pathError("open", name, err)
@@ -56,6 +57,12 @@ func (g *Gateway) ReadDir(name string) ([]fs.DirEntry, error) {
 		entries[i] = folderEntry{entry, g, filepath.Join(name, entry.Name())}
 	}
 	return entries, nil
+}
+
+func (g *Gateway) listForScript(real place) ([]fs.DirEntry, error) {
+	entries, err := g.list(real)
+	unlisted := func(entry fs.DirEntry) bool { return real.child(entry.Name()).path() == g.config.Unlisted }
+	return slices.DeleteFunc(entries, unlisted), err
 }
 
 // Names lists a folder for a hint. No result may depend on it, since it is not recorded.

@@ -1,6 +1,8 @@
 package disk
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -95,6 +97,20 @@ func TestContentIsHashedWithAndWithoutCarriageReturns(t *testing.T) {
 	}
 	if got := r.touches; len(got) != 2 || got[0] != (Touch{Kind: Read, Path: "unix", Hash: abc}) || got[1].Gist != abc || got[1].Hash == abc {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSummingUpALargeFileCanBeStopped(t *testing.T) {
+	top := folders(t)
+	put(t, top, "large", strings.Repeat("x", hashedAtOnce+1))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	g := gatewayIn(t, top, Config{Touched: func(Touch) {}, Context: func() context.Context { return ctx }})
+	if _, err := g.Open("large"); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if readThrough(g, "a", os.O_RDONLY) == "failed" {
+		t.Error("a small file must open, since an import comes before its entry's context")
 	}
 }
 

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -93,6 +94,16 @@ func (g *Gateway) Expect(touches []Touch) {
 	}
 }
 
+// PassOver stands in for an entry that is not run again. The files that it made come into view.
+func (g *Gateway) PassOver(touches []Touch) {
+	for _, t := range touches {
+		real, err := g.locate(filepath.FromSlash(t.Path), access{write: true, keepLink: true})
+		if o := g.overlay.Load(); o != nil && err == nil && t.Kind == Made {
+			o.reveal(real)
+		}
+	}
+}
+
 // EndRehearsal lets files that are still open for writing carry on in the real folders. Those named in undone were
 // also written by entries that were not run again.
 func (g *Gateway) EndRehearsal(undone []string) error {
@@ -144,7 +155,8 @@ func (h *Handle) resumeAt(o *overlay, offset int64, ours, real fs.FileInfo, undo
 	}
 	// What an undone entry flushed from a buffer is in that buffer again, and what it wrote may end in half a line.
 	shadow, err := o.current(h.real)
-	if undone && err == nil && real.Size() > ours.Size() && hashStart(shadow, ours.Size()) == hashStart(h.real, ours.Size()) {
+	grown := err == nil && real.Size() > ours.Size()
+	if undone && grown && hashStart(shadow, ours.Size()) == hashStart(h.real, ours.Size()) {
 		kept, err := keepCopy(h.real, real.Size())
 		if err != nil {
 			return 0, err
@@ -155,9 +167,25 @@ func (h *Handle) resumeAt(o *overlay, offset int64, ours, real fs.FileInfo, undo
 		return offset, truncate(h.real, ours.Size())
 	}
 	if offset == ours.Size() || h.flag&os.O_APPEND != 0 {
+		h.noteFlushed(ours.Size())
 		return real.Size(), nil
 	}
 	return 0, errors.New("it is not as the restored entries left it")
+}
+
+// noteFlushed sees whether the real file has, at offset, what waits in the buffer. A session's end leaves it so.
+func (h *Handle) noteFlushed(offset int64) {
+	file, err := h.real.root.Open(h.real.rel)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	there := make([]byte, h.waiting)
+	if _, err := file.ReadAt(there, offset); err == nil && bytes.Equal(there, h.space[:h.waiting]) {
+		h.flushed = there
+	}
 }
 
 // truncate opens the file itself, since Windows cannot cut a file that is open for appending.

@@ -2,6 +2,7 @@ package disk
 
 import (
 	"bufio"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -107,7 +108,7 @@ func hashStart(p place, size int64) string {
 		return ""
 	}
 	defer file.Close()
-	t, err := content("", file, size)
+	t, err := content(context.Background(), "", file, size)
 	if err != nil {
 		return ""
 	}

@@ -19,10 +19,11 @@ import (
 
 // Config describes a session's surroundings.
 type Config struct {
-	Dir     string   // the current folder; "" is the process's own
-	Allow   []string // further folders that scripts may reach
-	Sources []string // folders from which scripts may only import Go source
-	WriteTo string   // if set, takes all writes in place of those folders; made at the first write
+	Dir      string   // the current folder; "" is the process's own
+	Allow    []string // further folders that scripts may reach
+	Sources  []string // folders from which scripts may only import Go source
+	WriteTo  string   // if set, takes all writes in place of those folders; made at the first write
+	Unlisted string   // if set, the real path of a folder that listings leave out
 
 	Args   []string          // what scripts see as os.Args
 	Params map[string]string // what Param returns
@@ -58,7 +59,10 @@ func New(config Config) (*Host, error) {
 	h := &Host{config: config, Set: param.NewSet(config.Params)}
 	h.random.Seek(context.Background(), Position{Seed: config.Seed})
 	h.SetContext(context.Background())
-	files := disk.Config{Dir: config.Dir, Allow: config.Allow, Sources: config.Sources, WriteTo: config.WriteTo, Warn: h.Warn}
+	files := disk.Config{
+		Dir: config.Dir, Allow: config.Allow, Sources: config.Sources, WriteTo: config.WriteTo, Unlisted: config.Unlisted,
+		Warn: h.Warn, Context: h.Context,
+	}
 	if config.ReportFiles {
 		files.Touched = func(t disk.Touch) { h.Send(event.Event{Kind: event.File, Touch: &t}) }
 	}

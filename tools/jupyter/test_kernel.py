@@ -11,7 +11,7 @@ import unittest
 import jupyter_kernel_test
 import nbclient
 import nbformat
-from jupyter_client.manager import start_new_kernel
+from jupyter_client.manager import KernelManager, start_new_kernel
 from jupyter_client.session import Session
 
 NOTEBOOKS = pathlib.Path(shutil.which("cogpad")).parent / "notebooks"
@@ -106,6 +106,13 @@ class Notebooks(Case):
         (self.folder / "raw.csv").write_text("rt\n600\n")
         self.assertIn("read raw.csv", self.cogpad(1, "replay", "study.ipynb"))
 
+    def test_odd_text_and_goroutines_replay(self):
+        self.execute(
+            r'fmt.Print("a\xffb\x00\x1b[31m\u2028😀 \t\r\nnext\n")', r'for i := range 3 { fmt.Print("\r", i, "%") }',
+            r'fmt.Print("ab\bc\n")', '"\\xff"', "// only a comment", "",
+            'var wg sync.WaitGroup\nwg.Go(func() { fmt.Println("from afar") })\nwg.Wait()', ":vars\n-1")
+        self.cogpad(0, "replay", "study.ipynb")
+
     def test_the_shipped_notebooks_replay(self):
         paths = sorted(NOTEBOOKS.glob("*.ipynb"))
         self.assertIn("tutorial.ipynb", [path.name for path in paths])
@@ -158,6 +165,43 @@ class Conversations(Case):
         self.client.execute("1")
         self.assertEqual(self.reply()["execution_count"], 1)
         self.assertFalse((self.folder / "forged.csv").exists())
+
+
+class Lives(Case):
+    def start(self, **options):
+        self.manager = KernelManager(kernel_name="cogpad", **options)
+        self.manager.start_kernel(cwd=str(self.folder))
+        self.addCleanup(self.manager.shutdown_kernel, now=True)
+
+    def converse(self, *sources):
+        """Runs cells from a new client, which then leaves, and returns all that they printed."""
+        client, texts = self.manager.client(session=Session(key=self.manager.session.key)), []
+        client.start_channels()
+        client.wait_for_ready(timeout=PATIENCE)
+        for source in sources:
+            client.execute_interactive(
+                source, timeout=PATIENCE, output_hook=lambda message: texts.append(message["content"].get("text", "")))
+        client.stop_channels()
+        return "".join(texts)
+
+    def test_clients_come_and_go(self):
+        self.start()
+        self.converse("n := 0")
+        self.assertEqual([self.converse("n++; fmt.Print(n)") for _ in range(3)], ["1", "2", "3"])
+
+    def test_a_restart_ends_the_session_and_can_be_undone(self):
+        self.start()
+        self.converse('f := Must(os.Create("log.txt"))\nw := bufio.NewWriter(f)\ndefer w.Flush()\nfmt.Fprint(w, "one")')
+        self.manager.restart_kernel()
+        self.assertEqual((self.folder / "log.txt").read_text(), "one")
+        self.converse(":restore", 'fmt.Fprint(w, " two")', "w.Flush()")
+        self.assertEqual((self.folder / "log.txt").read_text(), "one two")
+
+    def test_a_killed_kernel_starts_again_over_ipc(self):
+        self.start(transport="ipc", ip=str(self.folder / "socket"))
+        self.converse("n := 42")
+        self.manager.restart_kernel(now=True)
+        self.assertIn("42", self.converse(":restore", "fmt.Print(n)"))
 
 
 if __name__ == "__main__":

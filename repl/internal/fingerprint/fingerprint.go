@@ -2,44 +2,64 @@
 package fingerprint
 
 import (
-	"fmt"
+	"encoding/binary"
 	"hash/crc32"
 	"math"
 	"reflect"
-	"strings"
+	"runtime"
+	"strconv"
 	"unsafe"
 
 	"cogpad/internal/mirror"
+	"cogpad/repl/internal/assume"
 )
 
 const (
-	deepest      = 200
-	bytesPerStep = 256
-	stepsPerKey  = 10
+	deepestReference = 500 // what lies deeper is summed apart, so that a long list needs no deep stack
+	deepest          = 2 * deepestReference
+	bytesPerStep     = 256
+	stepsPerKey      = 10
+	stepsPerObject   = 4
 )
 
-// Of sums up all that can be reached from value, apart from what functions have captured and what belongs to the
-// process, such as open files. It takes a step of the budget for each part, and gives "" if that runs out.
-func Of(value any, budget *int) string {
-	w := walk{budget: budget, seen: map[object]bool{}}
-	// Objects behind pointers and maps are summed one by one, so that the order in which they are met plays no part.
-	sum := w.hash(mirror.Of(value), 0, false)
-	for len(w.waiting) > 0 && !w.failed {
-		next := w.waiting[len(w.waiting)-1]
-		w.waiting = w.waiting[:len(w.waiting)-1]
-		sum += w.contents(next, 0, false)
+// A Print is what a walk over a value found.
+type Print struct {
+	Sum string // the same in any process of this build, or "" if the budget ran out
+	// Unseen is not 0 if some parts cannot be looked into, such as open files and compiled code's closures.
+	// In one process it changes when they are replaced.
+	Unseen uint64
+	Code   bool // whether the value may hold a script's code, beyond the methods of its own type
+	Refers bool // whether it refers to memory that another variable may share
+}
+
+// Unknown is the print of a value that was not looked at.
+var Unknown = Print{Code: true, Refers: true}
+
+// An Opener names a script's function value in a way that holds in any process, and lists what it has captured.
+type Opener func(fn reflect.Value) (name string, captured []any, ok bool)
+
+// Of sums up all that can be reached from the values. It takes a step of the budget for each part.
+func Of(values []any, open Opener, budget *int) Print {
+	w := walk{budget: budget, open: open}
+	sum := w.all(values, 0)
+	for ; len(w.waiting) > 0 && !w.failed; w.waiting = w.waiting[1:] {
+		sum = mix(sum, w.contents(w.waiting[0], 0))
 	}
 	if w.failed {
-		return ""
+		return Unknown
 	}
-	return fmt.Sprintf("%016x", sum)
+	w.print.Sum = strconv.FormatUint(sum, 36)
+	return w.print
 }
 
 type walk struct {
 	budget  *int
+	open    Opener
 	failed  bool
-	seen    map[object]bool
-	waiting []mirror.Value // pointers and maps
+	print   Print
+	sums    map[object]uint64 // for one that is not finished, only when it was met
+	waiting []mirror.Value    // pointers and maps
+	roles   map[reflect.Type]role
 }
 
 type object struct {
@@ -62,9 +82,23 @@ func mix(sum, x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// hash takes in the parts that v holds itself. A glance stops at every reference, and tells which object is meant.
-func (w *walk) hash(v mirror.Value, depth int, glance bool) (sum uint64) {
-	if w.failed = w.failed || depth > deepest; !w.spend(1) || !v.IsValid() {
+func (w *walk) all(values []any, depth int) (sum uint64) {
+	for _, value := range values {
+		sum = mix(sum, w.dynamic(mirror.Of(value), depth))
+	}
+	return sum
+}
+
+// dynamic takes in what an interface holds, with its type.
+func (w *walk) dynamic(v mirror.Value, depth int) uint64 {
+	if !v.IsValid() {
+		return 0
+	}
+	return mix(w.text(v.Type.String()), w.hash(addressable(v), depth))
+}
+
+func (w *walk) hash(v mirror.Value, depth int) (sum uint64) {
+	if w.failed = w.failed || depth > deepest; !w.spend(1) {
 		return 0
 	}
 	switch x := v.Data; {
@@ -81,61 +115,121 @@ func (w *walk) hash(v mirror.Value, depth int, glance bool) (sum uint64) {
 	case reflect.Bool:
 		return bit(x.Bool())
 	case reflect.String:
-		return w.bytes(unsafe.Slice(unsafe.StringData(x.String()), x.Len()))
+		return w.text(x.String())
 	case reflect.Func:
-		return bit(x.IsNil())
+		return w.function(exported(v).Data, depth)
 	case reflect.Chan:
+		if x.Len() > 0 {
+			w.unseen(unsafe.Add(x.UnsafePointer(), x.Len()%2))
+		}
 		return uint64(x.Len())
 	case reflect.Interface:
-		return mix(bit(x.IsNil()), w.hash(v.Elem(), depth+1, glance))
+		held := exported(v).Elem()
+		w.print.Code = w.print.Code || held.Type.Declared != nil
+		return w.dynamic(held, depth+1)
 	case reflect.Struct:
-		for i := 0; i < x.NumField() && !belongsToProcess(x.Type()); i++ {
-			sum = mix(sum, w.hash(v.Field(i), depth+1, glance))
+		if w.roleOf(x.Type()) == data {
+			for i := range x.NumField() {
+				sum = mix(sum, w.hash(v.Field(i), depth+1))
+			}
 		}
 	case reflect.Array, reflect.Slice:
-		return w.sequence(v, depth, glance)
-	case reflect.Map, reflect.Pointer:
-		return w.reference(v, depth, glance)
+		return w.sequence(v, depth)
+	case reflect.Map:
+		return w.reference(exported(v), depth)
+	case reflect.Pointer:
+		return w.reference(v, depth)
 	}
 	return sum
 }
 
-func (w *walk) sequence(v mirror.Value, depth int, glance bool) uint64 {
+// addressable copies a struct or an array if need be, so that exported works on its parts.
+func addressable(v mirror.Value) mirror.Value {
+	if kind := v.Kind(); kind == reflect.Struct || kind == reflect.Array {
+		copied := reflect.New(v.Data.Type()).Elem()
+		copied.Set(v.Data)
+		v.Data = copied
+	}
+	return v
+}
+
+// exported lets the value of an unexported field be used as any other.
+func exported(v mirror.Value) mirror.Value {
+	if !v.Data.CanInterface() {
+		v.Data = reflect.NewAt(v.Data.Type(), unsafe.Pointer(v.Data.UnsafeAddr())).Elem()
+	}
+	return v
+}
+
+func (w *walk) unseen(address unsafe.Pointer) { w.print.Unseen += mix(0, uint64(uintptr(address))) | 1 }
+
+func (w *walk) function(fn reflect.Value, depth int) uint64 {
+	if fn.IsNil() || !w.spend(stepsPerKey) {
+		return 0
+	}
+	if name, captured, ok := w.open(fn); ok {
+		w.print.Code = true
+		return mix(w.text(name), w.all(captured, depth+1))
+	}
+	name := runtime.FuncForPC(fn.Pointer()).Name()
+	if mayCapture(name) {
+		w.print.Code = true
+		w.unseen(assume.FuncPointer(fn))
+	}
+	return w.text(name)
+}
+
+func (w *walk) sequence(v mirror.Value, depth int) uint64 {
 	n, elem := v.Data.Len(), v.Data.Type().Elem()
 	sum := uint64(n)
-	switch isSlice := v.Kind() == reflect.Slice; {
-	case isSlice && glance:
-	case isSlice && elem.Kind() >= reflect.Bool && elem.Kind() <= reflect.Complex128:
+	w.print.Refers = w.print.Refers || v.Kind() == reflect.Slice
+	switch {
+	case v.Kind() == reflect.Slice && elem.Kind() >= reflect.Bool && elem.Kind() <= reflect.Complex128:
 		return w.bytes(unsafe.Slice((*byte)(v.Data.UnsafePointer()), n*int(elem.Size())))
 	case n > *w.budget:
 		w.failed = true
 	default:
 		for i := 0; i < n && !w.failed; i++ {
-			sum = mix(sum, w.hash(v.Index(i), depth+1, glance))
+			sum = mix(sum, w.hash(v.Index(i), depth+1))
 		}
 	}
 	return sum
 }
 
-func (w *walk) reference(v mirror.Value, depth int, glance bool) uint64 {
-	if v.Data.IsNil() || glance || v.Kind() == reflect.Pointer && isInterpreters(v.Data.Type().Elem()) {
-		return bit(v.Data.IsNil())
+// reference takes in each object once. Apart from cycles, it makes no difference whether equal objects are shared.
+func (w *walk) reference(v mirror.Value, depth int) uint64 {
+	if v.Data.IsNil() {
+		return 0
 	}
-	if o := (object{v.Data.UnsafePointer(), v.Data.Type()}); !w.seen[o] {
-		w.seen[o], w.waiting = true, append(w.waiting, v)
+	w.print.Refers = true
+	o := object{v.Data.UnsafePointer(), v.Data.Type()}
+	if sum, met := w.sums[o]; met {
+		return sum
 	}
-	return w.contents(v, depth+1, true)
+	if w.sums == nil {
+		w.sums = map[object]uint64{}
+	}
+	w.spend(stepsPerObject)
+	if w.sums[o] = mix(1, uint64(len(w.sums))); depth > deepestReference {
+		w.waiting = append(w.waiting, v)
+	} else {
+		w.sums[o] = w.contents(v, depth+1)
+	}
+	return w.sums[o]
 }
 
 // contents takes in what a pointer or a map refers to.
-func (w *walk) contents(v mirror.Value, depth int, glance bool) uint64 {
+func (w *walk) contents(v mirror.Value, depth int) uint64 {
 	if v.Kind() == reflect.Pointer {
-		return mix(2, w.hash(v.Elem(), depth, glance))
+		if w.roleOf(v.Data.Type().Elem()) == openFile {
+			w.unseen(v.Data.UnsafePointer())
+		}
+		return mix(2, w.hash(v.Elem(), depth))
 	}
 	sum := uint64(v.Data.Len())
-	if !glance && w.spend(stepsPerKey*v.Data.Len()) {
+	if w.spend(stepsPerKey * v.Data.Len()) {
 		for _, entry := range v.Entries() {
-			sum += mix(w.hash(entry.Key, depth, false), w.hash(entry.Elem, depth, false))
+			sum += mix(w.hash(addressable(entry.Key), depth), w.hash(addressable(entry.Elem), depth))
 		}
 	}
 	return mix(3, sum)
@@ -143,8 +237,15 @@ func (w *walk) contents(v mirror.Value, depth int, glance bool) uint64 {
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
+func (w *walk) text(s string) uint64 { return w.bytes(unsafe.Slice(unsafe.StringData(s), len(s))) }
+
 // bytes joins two checksums that processors compute themselves, and that are the same in every process.
 func (w *walk) bytes(data []byte) uint64 {
+	if len(data) <= 8 {
+		var word [8]byte
+		copy(word[:], data)
+		return mix(uint64(len(data)), binary.LittleEndian.Uint64(word[:]))
+	}
 	if !w.spend(len(data) / bytesPerStep) {
 		return 0
 	}
@@ -157,17 +258,3 @@ func bit(b bool) uint64 {
 	}
 	return 0
 }
-
-// belongsToProcess reports whether a struct holds what differs between processes that have done the same.
-func belongsToProcess(t reflect.Type) bool {
-	switch t.PkgPath() {
-	case "os", "sync", "context", "reflect", "regexp", "syscall",
-		"cogpad/stdlib/disk", "cogpad/stdlib/host", "cogpad/stdlib/internal/os":
-		return true
-	case "time":
-		return t.Name() != "Time"
-	}
-	return false
-}
-
-func isInterpreters(t reflect.Type) bool { return strings.HasPrefix(t.PkgPath(), "cogpad/repl") }

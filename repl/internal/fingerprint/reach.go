@@ -6,6 +6,7 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Graph says which of a session's names lead to which others: a function to those in its body, a type to those in
@@ -13,13 +14,11 @@ import (
 type Graph struct {
 	leadsTo map[string]map[string]bool
 	entry   map[string]bool // the names that the latest entry's statements mention
+	used    map[string]bool // those of them that are more than the whole target of an assignment
 }
 
-// capturedState stands for all the variables of functions that closures assign to, which no fingerprint sees.
-const capturedState = "·captured"
-
 // Begin starts a new entry.
-func (g *Graph) Begin() { g.entry = map[string]bool{} }
+func (g *Graph) Begin() { g.entry, g.used = map[string]bool{}, map[string]bool{} }
 
 // Code is a piece of an entry, with its types.
 type Code struct {
@@ -68,6 +67,7 @@ func (g *Graph) link(from string, to map[string]bool) {
 func (g *Graph) addStatements(code Code) {
 	for _, stmt := range code.Statements {
 		maps.Copy(g.entry, code.mentions(stmt))
+		maps.Copy(g.used, code.uses(stmt))
 		assignment, ok := stmt.(*ast.AssignStmt)
 		if !ok || len(assignment.Lhs) != len(assignment.Rhs) {
 			g.addAssignments(code, stmt)
@@ -91,6 +91,7 @@ func (g *Graph) addAssignments(code Code, stmt ast.Stmt) {
 				held[n.Name] = true
 				if code.Info.Defs[n] != nil {
 					delete(g.leadsTo, n.Name)
+					g.link(n.Name, TypeNames(obj.Type()))
 					assigned[n.Name] = true
 				}
 			}
@@ -110,7 +111,13 @@ func (g *Graph) addAssignments(code Code, stmt ast.Stmt) {
 // sessionObject returns what id stands for if that outlasts the entry, or nil.
 func (c Code) sessionObject(id *ast.Ident) types.Object {
 	obj := c.Info.ObjectOf(id)
-	if _, isPackage := obj.(*types.PkgName); obj == nil || isPackage || obj.Pkg() == nil || obj.Pkg().Path() != "main" {
+	if name, ok := obj.(*types.PkgName); ok {
+		if IsSource(name.Imported()) {
+			return obj
+		}
+		return nil
+	}
+	if obj == nil || obj.Pkg() == nil || obj.Pkg().Path() != "main" {
 		return nil
 	}
 	if obj == c.Lookup(id.Name) || obj.Parent() == obj.Pkg().Scope() {
@@ -122,46 +129,34 @@ func (c Code) sessionObject(id *ast.Ident) types.Object {
 	return nil
 }
 
+// IsSource reports whether a package was imported from a folder, and so has variables that belong to the session.
+func IsSource(pkg *types.Package) bool { return strings.HasPrefix(pkg.Path(), "./") }
+
 func (c Code) mentions(node ast.Node) map[string]bool {
 	names := map[string]bool{}
 	for n := range ast.Preorder(node) {
-		switch n := n.(type) {
-		case *ast.Ident:
-			if c.sessionObject(n) != nil {
-				names[n.Name] = true
-			}
-		case *ast.FuncLit:
-			if c.assignsCaptured(n) {
-				names[capturedState] = true
-			}
+		if id, ok := n.(*ast.Ident); ok && c.sessionObject(id) != nil {
+			names[id.Name] = true
 		}
 	}
 	return names
 }
 
-// assignsCaptured reports whether a closure assigns to a variable of a function or block around it.
-func (c Code) assignsCaptured(literal *ast.FuncLit) bool {
-	for n := range ast.Preorder(literal) {
-		var targets []ast.Expr
-		switch n := n.(type) {
-		case *ast.AssignStmt:
-			targets = n.Lhs
-		case *ast.IncDecStmt:
-			targets = []ast.Expr{n.X}
-		case *ast.UnaryExpr:
-			if n.Op == token.AND {
-				targets = []ast.Expr{n.X}
-			}
-		}
-		for _, target := range targets {
-			id := rootOf(target)
-			v, ok := c.Info.Uses[id].(*types.Var)
-			if ok && c.sessionObject(id) == nil && (v.Pos() < literal.Pos() || v.Pos() > literal.End()) {
-				return true
-			}
+// uses is mentions, without the variables that stmt only declares or replaces.
+func (c Code) uses(stmt ast.Stmt) map[string]bool {
+	replaced := map[ast.Node]bool{}
+	if assignment, ok := stmt.(*ast.AssignStmt); ok && (assignment.Tok == token.ASSIGN || assignment.Tok == token.DEFINE) {
+		for _, left := range assignment.Lhs {
+			replaced[left] = true
 		}
 	}
-	return false
+	names := map[string]bool{}
+	for n := range ast.Preorder(stmt) {
+		if id, ok := n.(*ast.Ident); ok && c.sessionObject(id) != nil && c.Info.Defs[id] == nil && !replaced[id] {
+			names[id.Name] = true
+		}
+	}
+	return names
 }
 
 // rootOf returns the x of x.f[i], or a blank name.
@@ -195,7 +190,8 @@ func holdsCode(t types.Type, seen map[types.Type]bool) bool {
 		pkg := t.Obj().Pkg()
 		return pkg != nil && (pkg.Path() == "main" || holdsCode(t.Underlying(), seen))
 	case *types.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f *types.Var) bool { return holdsCode(f.Type(), seen) })
+		inField := func(f *types.Var) bool { return holdsCode(f.Type(), seen) }
+		return slices.ContainsFunc(slices.Collect(t.Fields()), inField)
 	case interface{ Elem() types.Type }:
 		return holdsCode(t.Elem(), seen)
 	case *types.Signature, *types.Interface:
@@ -204,34 +200,74 @@ func holdsCode(t types.Type, seen map[types.Type]bool) bool {
 	return false
 }
 
-// Reached returns the names that the latest entry reaches, in order.
-func (g *Graph) Reached() []string {
-	reached := g.closure(slices.Collect(maps.Keys(g.entry)))
-	delete(reached, capturedState)
-	return slices.Sorted(maps.Keys(reached))
+// TypeNames returns the script's own types of which t is made.
+func TypeNames(t types.Type) map[string]bool {
+	names, seen := map[string]bool{}, map[types.Type]bool{}
+	var visit func(t types.Type)
+	visit = func(t types.Type) {
+		if seen[t] {
+			return
+		}
+		seen[t] = true
+		switch t := types.Unalias(t).(type) {
+		case *types.Named:
+			for argument := range t.TypeArgs().Types() {
+				visit(argument)
+			}
+			if pkg := t.Obj().Pkg(); pkg != nil && pkg.Path() == "main" {
+				names[t.Obj().Name()] = true
+				visit(t.Underlying())
+			}
+		case *types.Struct:
+			for field := range t.Fields() {
+				visit(field.Type())
+			}
+		case *types.Map:
+			visit(t.Key())
+			visit(t.Elem())
+		case interface{ Elem() types.Type }:
+			visit(t.Elem())
+		}
+	}
+	visit(t)
+	return names
 }
 
-// HidesState reports whether a name may lead to a closure with state of its own.
-func (g *Graph) HidesState(name string) bool { return g.closure([]string{name})[capturedState] }
+// Reached returns the names that the latest entry reaches, in order.
+func (g *Graph) Reached() []string {
+	return slices.Sorted(maps.Keys(g.closure(slices.Collect(maps.Keys(g.entry)), nil)))
+}
 
-func (g *Graph) closure(names []string) map[string]bool {
+// Fresh returns the variables that the latest entry set without any use of what they held before.
+func (g *Graph) Fresh() []string {
+	used := g.closure(slices.Collect(maps.Keys(g.used)), nil)
+	return slices.DeleteFunc(slices.Collect(maps.Keys(g.entry)), func(name string) bool { return used[name] })
+}
+
+// closure follows the links that holds accepts, or all if it is nil.
+func (g *Graph) closure(names []string, holds func(from, to string) bool) map[string]bool {
 	reached := map[string]bool{}
 	for ; len(names) > 0; names = names[1:] {
-		if !reached[names[0]] {
-			reached[names[0]] = true
-			names = slices.AppendSeq(names, maps.Keys(g.leadsTo[names[0]]))
+		if from := names[0]; !reached[from] {
+			reached[from] = true
+			for to := range g.leadsTo[from] {
+				if !reached[to] && (holds == nil || holds(from, to)) {
+					names = append(names, to)
+				}
+			}
 		}
 	}
 	return reached
 }
 
-// Users returns the given names and all that lead to one of them, in order.
-func (g *Graph) Users(names []string) []string {
+// Users returns the given names and all that lead to one of them, in order. It asks needs whether a link that the
+// code only allows is really there.
+func (g *Graph) Users(names []string, needs func(user, used string) bool) []string {
 	reversed := Graph{leadsTo: map[string]map[string]bool{}}
 	for from, targets := range g.leadsTo {
 		for to := range targets {
 			reversed.link(to, map[string]bool{from: true})
 		}
 	}
-	return slices.Sorted(maps.Keys(reversed.closure(names)))
+	return slices.Sorted(maps.Keys(reversed.closure(names, func(used, user string) bool { return needs(user, used) })))
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash"
 	"math"
+	"slices"
 	"strconv"
 )
 
@@ -79,12 +80,13 @@ func isWhole(number []byte) bool {
 	return true
 }
 
-// Sum is the digest of all that has been written.
-func (s *Stream) Sum() string {
+// Sum is the digest of all that has been written, followed by more. It leaves the stream as it is.
+func (s *Stream) Sum(more ...byte) string {
 	s.Write(nil)
 	s.digest.out.Flush()
 	soFar, _ := s.hash.(hash.Cloner).Clone() // SHA-256 always can be
-	rest := Stream{hash: soFar, digest: Digest{bufio.NewWriter(soFar), s.digest.largest}, pending: s.pending}
+	rest := Stream{soFar, Digest{bufio.NewWriter(soFar), s.digest.largest}, slices.Clone(s.pending), s.blank}
+	rest.Write(more)
 	rest.endNumber()
 	rest.digest.out.Flush()
 	return fmt.Sprintf("%x", soFar.Sum(nil)[:8])
