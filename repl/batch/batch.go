@@ -62,7 +62,8 @@ func Load(name string) (Script, error) {
 		case step.Refusal != nil:
 			return Script{}, fmt.Errorf("%s:%d: %w", s.Path, step.Line, step.Refusal)
 		case step.IsCommand():
-			return Script{}, fmt.Errorf("%s:%d: %s is a command of the prompt, and a script holds only Go", s.Path, step.Line, sandbox.Quote(step.Source))
+			return Script{}, fmt.Errorf("%s:%d: %s is a command of the prompt, and a script holds only Go", s.Path,
+				step.Line, sandbox.Quote(step.Source))
 		}
 	}
 	return s, nil
@@ -141,7 +142,8 @@ func CheckParams(given map[string]string, parameters []repl.Parameter) error {
 		case len(names) == 0:
 			return fmt.Errorf("unknown parameter %q: the script never calls Param", name)
 		case !slices.Contains(names, name):
-			return fmt.Errorf("unknown parameter %q: the script has %s%s", name, strings.Join(slices.Compact(slices.Clone(names)), ", "), suggest.Clause(name, names))
+			return fmt.Errorf("unknown parameter %q: the script has %s%s", name,
+				strings.Join(slices.Compact(slices.Clone(names)), ", "), suggest.Clause(name, names))
 		}
 	}
 	return nil

@@ -107,7 +107,9 @@ func parseFiles(lines string) (touches []disk.Touch) {
 func sameFiles(recorded, now string) bool {
 	before := claims(recorded)
 	after := slices.DeleteFunc(claims(now), func(t disk.Touch) bool {
-		return t.Kind == disk.Writing && !slices.ContainsFunc(before, func(b disk.Touch) bool { return b.Path == t.Path && b.Kind == t.Kind })
+		return t.Kind == disk.Writing && !slices.ContainsFunc(before, func(b disk.Touch) bool {
+			return b.Path == t.Path && b.Kind == t.Kind
+		})
 	})
 	return slices.Equal(before, after)
 }

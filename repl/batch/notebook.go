@@ -81,12 +81,14 @@ func stepsOf(name, source string) (steps []script.Step, err error) {
 		case !entry.IsCommand():
 			steps = append(steps, script.Step{Entry: entry, File: name, Alone: i == 0})
 		case command == ":reset", command == ":restore":
-			return nil, fmt.Errorf("%s:%d: %s cannot run outside Jupyter; delete it, and restart the kernel and run all cells",
+			return nil, fmt.Errorf("%s:%d: %s cannot run outside Jupyter; delete it, "+
+				"and restart the kernel and run all cells",
 				name, entry.Line, command)
 		case command == ":load":
 			path := strings.Trim(strings.TrimSpace(argument), "\"'`")
 			if isNotebook(path) {
-				return nil, fmt.Errorf("%s:%d: one notebook cannot load another outside Jupyter; :save that one as a script", name, entry.Line)
+				return nil, fmt.Errorf("%s:%d: one notebook cannot load another outside Jupyter; "+
+					":save that one as a script", name, entry.Line)
 			}
 			loaded, err := Load(path)
 			if err != nil {
@@ -184,7 +186,8 @@ func (s Script) replayCells(session *sandbox.Session, transcript *Transcript) (*
 		if now != was {
 			step := script.Step{Entry: script.Entry{Source: c.Source, Line: 1}, Result: was}
 			if !s.ranInOrder(i) {
-				session.Tell(event.Message, "The cells up to this one were not run once each, from top to bottom, which may be why.")
+				session.Tell(event.Message, "The cells up to this one were not run once each, from top to bottom, "+
+					"which may be why.")
 			}
 			return &Change{fmt.Sprintf("%s[%d]", s.Path, c.Number), step, now}, nil
 		}

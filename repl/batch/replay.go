@@ -24,7 +24,8 @@ type Change struct {
 // String names the entry and gives a unified diff of its result.
 func (c Change) String() string {
 	diff := udiff.Unified("recorded", "now", c.Step.Result.String(), c.Now.String())
-	return escape.Text(fmt.Sprintf("%s:%d: the result of %s has changed\n%s", c.Path, c.Step.Line, sandbox.Quote(c.Step.Source), diff))
+	return escape.Text(fmt.Sprintf("%s:%d: the result of %s has changed\n%s", c.Path, c.Step.Line,
+		sandbox.Quote(c.Step.Source), diff))
 }
 
 // Replayable says why the script cannot be replayed or updated, if it cannot.
@@ -36,7 +37,8 @@ func (s Script) Replayable(update bool) error {
 	case s.Program:
 		return fmt.Errorf("%s is a Go program, which holds no recorded results; use cogpad run", s.Path)
 	case s.Shipped && (update || !s.Saved()):
-		return fmt.Errorf("%s is a shipped example; cogpad examples NAME prints it, so that you can keep a copy to record in", s.Path)
+		return fmt.Errorf("%s is a shipped example; cogpad examples NAME prints it, "+
+			"so that you can keep a copy to record in", s.Path)
 	case !update && !s.Saved() && !slices.ContainsFunc(s.Steps, hasResult):
 		return fmt.Errorf("%s holds no recorded results; record them with cogpad replay --update", s.Path)
 	}

@@ -19,7 +19,8 @@ const mostChanges = 3
 func (s Script) Run(session *sandbox.Session) (unused []string, err error) {
 	err = s.play(session, func(script.Step, journal.Record) {})
 	unused, endErr := session.Finish()
-	if exit, _ := errors.AsType[*repl.Error](err); err == nil || exit != nil && exit.Cause == repl.Exited && endErr != nil {
+	exit, _ := errors.AsType[*repl.Error](err)
+	if err == nil || exit != nil && exit.Cause == repl.Exited && endErr != nil {
 		err = endErr
 	} else if endErr != nil {
 		session.Tell(event.Error, "%v", endErr)
@@ -31,7 +32,8 @@ func (s Script) Run(session *sandbox.Session) (unused []string, err error) {
 func (s Script) Load(session *sandbox.Session) error {
 	changes := 0
 	err := s.play(session, func(step script.Step, record journal.Record) {
-		if change, changed := s.change(step, record); changed && (s.Saved() && !s.Notebook || step.Result != script.Result{}) {
+		recorded := s.Saved() && !s.Notebook || step.Result != script.Result{}
+		if change, changed := s.change(step, record); changed && recorded {
 			if changes++; changes <= mostChanges {
 				session.Tell(event.Warning, "%v", change)
 			}
@@ -51,8 +53,10 @@ func (s Script) play(session *sandbox.Session, ran func(script.Step, journal.Rec
 	}
 	protect := ""
 	if gap, found := s.Gap(); found {
-		session.Tell(event.Warning, "%s lacks the work of an entry that did not finish, so its results may not be the session's", s.Path)
-		protect = fmt.Sprintf("the file may hold work that this run lacks; to replace it, move it away, or delete the line %q from %s", gap, s.Path)
+		session.Tell(event.Warning, "%s lacks the work of an entry that did not finish, "+
+			"so its results may not be the session's", s.Path)
+		protect = fmt.Sprintf("the file may hold work that this run lacks; to replace it, move it away, "+
+			"or delete the line %q from %s", gap, s.Path)
 	}
 	for _, step := range s.Steps {
 		job := s.job(step)
@@ -60,7 +64,8 @@ func (s Script) play(session *sandbox.Session, ran func(script.Step, journal.Rec
 		record, err := session.Run(job)
 		switch expected := step.Result.Error != ""; {
 		case expected && err == nil:
-			return fmt.Errorf("%s:%d: %s is recorded as failing, but did not fail; if that is right, delete the \"// Error:\" comment below it",
+			return fmt.Errorf("%s:%d: %s is recorded as failing, but did not fail; if that is right, "+
+				"delete the \"// Error:\" comment below it",
 				s.Path, step.Line, sandbox.Quote(step.Source))
 		case expected && recordable(err):
 			session.Tell(event.Message, "%s:%d: failed, as recorded: %s", s.Path, step.Line, record.Result.Error)

@@ -25,7 +25,8 @@ func Compose(path string, session *sandbox.Session) (file script.File, warnings 
 	settings, records := session.Settings(), slices.Clone(session.Records())
 	last := -1 // the last record that is saved as an entry
 	for i, record := range records {
-		if record.LeftOut == "" && record.Folders < len(settings.Allow) && strings.Contains(record.Result.Error, "--allow") {
+		if record.LeftOut == "" && record.Folders < len(settings.Allow) &&
+			strings.Contains(record.Result.Error, "--allow") {
 			records[i].LeftOut, records[i].NoEffect = "it was refused a folder before :allow", true
 		} else if record.LeftOut == "" {
 			last = i
@@ -37,7 +38,9 @@ func Compose(path string, session *sandbox.Session) (file script.File, warnings 
 	for i, result := range results(records) {
 		record := records[i]
 		if comments += record.Comments; record.LeftOut == "" {
-			file.Steps = append(file.Steps, script.Step{Entry: script.Entry{Source: record.Entry.Source, Above: comments}, Result: result})
+			file.Steps = append(file.Steps, script.Step{
+				Entry: script.Entry{Source: record.Entry.Source, Above: comments}, Result: result,
+			})
 			comments = ""
 			continue
 		}
@@ -53,8 +56,9 @@ func Compose(path string, session *sandbox.Session) (file script.File, warnings 
 	}
 	file.Below = comments + session.Notes()
 	if len(gaps) > 0 {
-		warnings = append(warnings, english.WordSeries(gaps[:min(len(gaps), 3)], "and")+" did not finish, and the file has that only as a "+
-			"comment; a replay may differ, and a run will not replace the files that this session wrote")
+		named := english.WordSeries(gaps[:min(len(gaps), 3)], "and")
+		warnings = append(warnings, named+" did not finish, and the file has that only as a comment; "+
+			"a replay may differ, and a run will not replace the files that this session wrote")
 	}
 	return file, append(warnings, caveats(path, settings, records)...)
 }
@@ -69,7 +73,8 @@ func caveats(path string, settings journal.Settings, records []journal.Record) (
 	var inputs disk.Inputs
 	random := host.Position{Seed: settings.Seed}
 	for _, record := range records {
-		if match := relativeImport.FindStringSubmatch(record.Entry.Source); match != nil && !sameFolder(path, record.Entry.File) {
+		if match := relativeImport.FindStringSubmatch(record.Entry.Source); match != nil &&
+			!sameFolder(path, record.Entry.File) {
 			warn("the saved file will look for %q beside itself, which is not where this session found it", match[1])
 		}
 		for _, t := range record.Touches {
@@ -86,7 +91,8 @@ func caveats(path string, settings journal.Settings, records []journal.Record) (
 		}
 	}
 	if len(settings.Allow) > 0 {
-		warn("a file cannot allow itself a folder, so its replay may need --allow %s", strings.Join(settings.Allow, " --allow "))
+		warn("a file cannot allow itself a folder, so its replay may need --allow %s",
+			strings.Join(settings.Allow, " --allow "))
 	}
 	return warnings
 }

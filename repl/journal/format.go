@@ -56,7 +56,8 @@ func read(path string) (Past, error) {
 		}
 	}
 	if h.Format > format {
-		return Past{}, fmt.Errorf("%s is a journal of format %d, and this cogpad reads formats up to %d", path, h.Format, format)
+		return Past{}, fmt.Errorf("%s is a journal of format %d, and this cogpad reads formats up to %d", path,
+			h.Format, format)
 	}
 	decode, hasSettings := decodeChecked, false
 	if h.Format == 1 {

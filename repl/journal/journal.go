@@ -70,9 +70,12 @@ func (j *Journal) create() error {
 	if err := os.MkdirAll(j.folder, 0o700); err != nil {
 		return err
 	}
-	j.path = filepath.Join(j.folder, fmt.Sprintf("%s%d-%d%s", prefix(j.project), time.Now().UnixNano(), os.Getpid(), unfinished))
-	j.lock = flock.New(j.path+lockSuffix, flock.SetFlag(os.O_CREATE|os.O_RDWR)) // NFS locks only a file open for writing
-	j.lock.TryLock()                                                            // where the file system has no locks, a journal is still better than none
+	j.path = filepath.Join(j.folder, fmt.Sprintf("%s%d-%d%s", prefix(j.project), time.Now().UnixNano(), os.Getpid(),
+		unfinished))
+	// NFS locks only a file open for writing.
+	j.lock = flock.New(j.path+lockSuffix, flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	// Where the file system has no locks, a journal is still better than none.
+	j.lock.TryLock()
 	file, err := os.OpenFile(j.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL|os.O_APPEND, 0o600)
 	if err != nil {
 		return err

@@ -51,7 +51,8 @@ func TestOnlySessionsThatAreOverAreListed(t *testing.T) {
 	if len(got) != 2 {
 		t.Fatalf("got %+v", got)
 	}
-	if p := got[0]; !p.Unfinished() || p.Saved || p.Settings.Seed != 7 || len(p.Records) != 1 || p.Records[0].Entry.Source != "kept" {
+	if p := got[0]; !p.Unfinished() || p.Saved || p.Settings.Seed != 7 || len(p.Records) != 1 ||
+		p.Records[0].Entry.Source != "kept" {
 		t.Errorf("the crashed session: %+v", p)
 	}
 	if p := got[1]; p.Unfinished() || !p.Saved {
@@ -89,7 +90,8 @@ func TestPrune(t *testing.T) {
 
 func TestNewerFormatIsNotMisread(t *testing.T) {
 	folder := t.TempDir()
-	os.WriteFile(filepath.Join(folder, prefix("a")+"1"+unfinished), []byte(`{"Format":3}`+"\n"+`{"Put":{"ID":1}}`), 0o600)
+	os.WriteFile(filepath.Join(folder, prefix("a")+"1"+unfinished), []byte(`{"Format":3}`+"\n"+`{"Put":{"ID":1}}`),
+		0o600)
 	if got := earlier(folder, "a"); got != nil {
 		t.Errorf("got %+v", got)
 	}
@@ -112,13 +114,16 @@ func TestFormatOneOpens(t *testing.T) {
 	}
 	want := []Record{
 		{
-			ID: 1, Entry: repl.Entry{Source: "rand.IntN(9)", File: "study.cog", Line: 3}, Comments: "// A digit.\n", Folders: 1,
-			Result: script.Result{Output: "4\n", Error: "late"}, Random: host.Position{Seed: 7}, Draws: 2, Took: 1500,
+			ID: 1, Entry: repl.Entry{Source: "rand.IntN(9)", File: "study.cog", Line: 3}, Comments: "// A digit.\n",
+			Folders: 1,
+			Result:  script.Result{Output: "4\n", Error: "late"}, Random: host.Position{Seed: 7}, Draws: 2, Took: 1500,
 		},
-		{ID: 3, Entry: repl.Entry{Source: "for {}"}, Random: host.Position{Seed: 7, Drawn: 2}, LeftOut: "it was interrupted"},
+		{ID: 3, Entry: repl.Entry{Source: "for {}"}, Random: host.Position{Seed: 7, Drawn: 2},
+			LeftOut: "it was interrupted"},
 	}
 	got := earlier(folder, "a")
-	if len(got) != 1 || !reflect.DeepEqual(got[0].Records, want) || !reflect.DeepEqual(got[0].Settings, Settings{Seed: 7, Allow: []string{"data"}}) || !got[0].Saved {
+	if len(got) != 1 || !reflect.DeepEqual(got[0].Records, want) ||
+		!reflect.DeepEqual(got[0].Settings, Settings{Seed: 7, Allow: []string{"data"}}) || !got[0].Saved {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -147,7 +152,8 @@ func TestDamageCostsOnlyTheLinesThatItHits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		from := rapid.IntRange(0, len(sound)-2).Draw(t, "from")
 		to := min(from+rapid.IntRange(1, 150).Draw(t, "length"), len(sound)-1)
-		damaged := slices.Concat(sound[:from], bytes.Repeat([]byte{rapid.SampledFrom([]byte("\x00#x")).Draw(t, "byte")}, to-from), sound[to:])
+		damaged := slices.Concat(sound[:from], bytes.Repeat([]byte{rapid.SampledFrom([]byte("\x00#x")).Draw(t, "byte")},
+			to-from), sound[to:])
 		os.WriteFile(j.path, damaged, 0o600)
 		past, err := read(j.path)
 		if err != nil || past.Settings.Seed != 5 {
@@ -155,7 +161,8 @@ func TestDamageCostsOnlyTheLinesThatItHits(t *testing.T) {
 		}
 		for id, line := range bytes.Split(sound, []byte("\n"))[1:10] { // the settings come first
 			i, found := Find(past.Records, id)
-			if id > 0 && (found != bytes.Contains(damaged, line) || found && past.Records[i].Entry.Source != source(id)) {
+			if id > 0 && (found != bytes.Contains(damaged, line) ||
+				found && past.Records[i].Entry.Source != source(id)) {
 				t.Fatalf("entry %d: got %+v from\n%s", id, past.Records, damaged)
 			}
 		}

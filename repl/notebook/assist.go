@@ -34,12 +34,15 @@ var (
 // inspect documents the name at the cursor, or else the innermost call around it.
 func (k *kernel) inspect(q query) object {
 	before, after := q.around()
-	for _, name := range []string{nameEnd.FindString(before) + nameStart.FindString(after), nameEnd.FindString(beforeOpenCall(before))} {
+	for _, name := range []string{nameEnd.FindString(before) + nameStart.FindString(after),
+		nameEnd.FindString(beforeOpenCall(before))} {
 		if name = strings.Trim(name, "."); name == "" {
 			continue
 		}
 		if text, err := k.cells.Doc(name); err == nil {
-			return object{"status": "ok", "found": true, "data": object{"text/plain": escape.Text(text)}, "metadata": object{}}
+			return object{
+				"status": "ok", "found": true, "data": object{"text/plain": escape.Text(text)}, "metadata": object{},
+			}
 		}
 	}
 	return object{"status": "ok", "found": false, "data": object{}, "metadata": object{}}

@@ -15,7 +15,8 @@ func Install(command []string) (folder string, err error) {
 	home, _ := os.UserHomeDir()
 	data := dataFolder(runtime.GOOS, home, os.Getenv)
 	if data == "" {
-		return "", errors.New("cannot tell where Jupyter keeps its data; set JUPYTER_DATA_DIR to what `jupyter --data-dir` prints")
+		return "", errors.New("cannot tell where Jupyter keeps its data; " +
+			"set JUPYTER_DATA_DIR to what `jupyter --data-dir` prints")
 	}
 	folder = filepath.Join(data, "kernels", "cogpad")
 	if err := os.MkdirAll(folder, 0o777); err != nil {

@@ -52,7 +52,10 @@ func Serve(connectionFile string, config prompt.Config) error {
 		return err
 	}
 	defer w.close()
-	k := &kernel{wire: w, config: config, outputs: newOutputs(w), queue: make(chan request, mostQueued), shutdown: make(chan struct{})}
+	k := &kernel{
+		wire: w, config: config, outputs: newOutputs(w), queue: make(chan request, mostQueued),
+		shutdown: make(chan struct{}),
+	}
 	config.Front = k.outputs
 	if k.cells, err = prompt.OpenCells(config); err != nil {
 		return err
@@ -213,7 +216,8 @@ func (k *kernel) execute(r request, q query) object {
 	}
 	k.outputs.end(ipynb.Record{})
 	if !q.Silent && (q.StopOnError == nil || *q.StopOnError) {
-		// The cells that were sent with this one may depend on it. They are taken before the reply, which frees the next.
+		// The cells that were sent with this one may depend on it.
+		// They are taken before the reply, which frees the next.
 		for time.Sleep(stragglers); len(k.queue) > 0; {
 			k.aborted = append(k.aborted, <-k.queue)
 		}

@@ -28,7 +28,9 @@ func TestDataFolder(t *testing.T) {
 		{"windows", "APPDATA", "roaming", "roaming/jupyter"},
 		{"windows", "JUPYTER_DATA_DIR", "own", "own"},
 	} {
-		got := dataFolder(c.system, "home", func(name string) string { return map[string]string{c.name: c.value}[name] })
+		got := dataFolder(c.system, "home", func(name string) string {
+			return map[string]string{c.name: c.value}[name]
+		})
 		if filepath.ToSlash(got) != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}

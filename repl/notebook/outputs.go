@@ -60,7 +60,8 @@ type progress struct {
 
 func newOutputs(w *wire) *outputs {
 	return &outputs{
-		wire: w, messages: rate.NewLimiter(messagesPerSecond, messagesPerSecond), bytes: rate.NewLimiter(bytesPerSecond, bytesPerSecond),
+		wire: w, messages: rate.NewLimiter(messagesPerSecond, messagesPerSecond),
+		bytes: rate.NewLimiter(bytesPerSecond, bytesPerSecond),
 	}
 }
 
@@ -224,7 +225,8 @@ func (o *outputs) showProgress(e event.Event) {
 	}
 	task, count, bar := escape.Line(e.Text), fmt.Sprint(e.Done), "<progress></progress>"
 	if e.Total > 0 {
-		count, bar = fmt.Sprintf("%d/%d", e.Done, e.Total), fmt.Sprintf(`<progress value="%d" max="%d"></progress>`, e.Done, e.Total)
+		count, bar = fmt.Sprintf("%d/%d", e.Done, e.Total), fmt.Sprintf(`<progress value="%d" max="%d"></progress>`,
+			e.Done, e.Total)
 	}
 	o.aside(kind, object{
 		"text/plain": task + "  " + count,

@@ -180,7 +180,9 @@ type object = map[string]any
 
 func (w *wire) send(socket zmq4.Socket, route [][]byte, parent json.RawMessage, kind string, content object) {
 	// Strings, numbers and lists of them can always be encoded.
-	head, _ := json.Marshal(header{rand.Text(), w.session, "cogpad", time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"), kind, protocolVersion})
+	head, _ := json.Marshal(header{
+		rand.Text(), w.session, "cogpad", time.Now().UTC().Format("2006-01-02T15:04:05.000000Z"), kind, protocolVersion,
+	})
 	body, _ := json.Marshal(content)
 	if parent == nil {
 		parent = []byte("{}")

@@ -12,7 +12,8 @@ import (
 )
 
 // folderRights leave out running programs, and making links, devices and sockets.
-const folderRights = rights.AccessFSReadFile | rights.AccessFSReadDir | rights.AccessFSWriteFile | rights.AccessFSTruncate |
+const folderRights = rights.AccessFSReadFile | rights.AccessFSReadDir | rights.AccessFSWriteFile |
+	rights.AccessFSTruncate |
 	rights.AccessFSMakeReg | rights.AccessFSMakeDir | rights.AccessFSRemoveFile | rights.AccessFSRemoveDir
 
 // reserved is address space that RLIMIT_DATA counts, though it is hardly touched:

@@ -66,7 +66,8 @@ func TestLandlockBacksTheGateway(t *testing.T) {
 	defer process.wait()
 	var refused []string
 	process.receive(&refused)
-	if want := []string{"write outside", "read outside", "run", "connect", "environment"}; !slices.Equal(refused, want) {
+	want := []string{"write outside", "read outside", "run", "connect", "environment"}
+	if !slices.Equal(refused, want) {
 		t.Errorf("refused %q, want %q", refused, want)
 	}
 }

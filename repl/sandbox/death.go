@@ -63,7 +63,8 @@ func diagnose(dump string, memory uint64) *Death {
 	case mentions("stack overflow"):
 		death.Reason = fmt.Sprintf("stack overflow: calls nested deeper than the %d MB stack allows", stackBytes>>20)
 		death.Hint = "Look for a function that calls itself and never reaches its stopping case."
-	case mentions("out of memory"), mentions("cannot allocate memory"), mentions("pthread_create failed"), starvedCollector.MatchString(dump):
+	case mentions("out of memory"), mentions("cannot allocate memory"), mentions("pthread_create failed"),
+		starvedCollector.MatchString(dump):
 		death.Reason = "out of memory: the limit is " + humanize.Bytes(memory)
 		death.Starved = true
 		death.Hint = "Keep less at once, or start cogpad with a larger --memory."

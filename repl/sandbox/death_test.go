@@ -6,7 +6,8 @@ import (
 )
 
 func TestOnlyTheCollectorsFaultCountsAsOutOfMemory(t *testing.T) {
-	const start = "SIGSEGV: segmentation violation\nPC=0x43abdd m=3 sigcode=1 addr=0x0\n\ngoroutine 0 gp=0x1 m=3 mp=0x2 [idle]:\n"
+	const start = "SIGSEGV: segmentation violation\nPC=0x43abdd m=3 sigcode=1 addr=0x0\n\ngoroutine 0 gp=0x1 m=3 " +
+		"mp=0x2 [idle]:\n"
 	for frame, want := range map[string]string{
 		"runtime.(*spanQueue).tryDrain(0x400?)": "out of memory: the limit is 300 MB",
 		"runtime.schedule()":                    "crashed: segmentation violation",

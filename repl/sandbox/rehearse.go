@@ -55,7 +55,8 @@ func (r *rehearsal) run() error {
 		return fmt.Errorf("cannot restore the session: %w", err)
 	}
 	defer os.RemoveAll(scratch)
-	records := slices.DeleteFunc(slices.Clone(r.records), func(record journal.Record) bool { return r.dormant[record.ID] })
+	records := slices.DeleteFunc(slices.Clone(r.records),
+		func(record journal.Record) bool { return r.dormant[record.ID] })
 	if err := r.restart(scratch, changesOf(records)); err != nil {
 		return err
 	}
@@ -242,7 +243,8 @@ func (r *rehearsal) report() {
 	}
 	notes = append(leftOut, notes...)
 	if lost := slices.Sorted(maps.Keys(r.suspects)); len(lost) > 0 {
-		notes = append(notes, "Left undeclared, since the old value cannot be had again: "+english.WordSeries(lost, "and")+".")
+		notes = append(notes, "Left undeclared, since the old value cannot be had again: "+
+			english.WordSeries(lost, "and")+".")
 	}
 	if len(r.forgotten) > 0 {
 		notes = append(notes, "Left undeclared too, for using that: "+english.WordSeries(r.forgotten, "and")+".")

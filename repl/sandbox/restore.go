@@ -48,7 +48,8 @@ func (s *Session) Recover() error {
 	for _, id := range live {
 		s.dormant[id] = true
 	}
-	s.config.say("Your variables went with it. Type :restore to run %s again, which takes about %v. :save also has them.",
+	s.config.say("Your variables went with it. Type :restore to run %s again, which takes about %v. "+
+		":save also has them.",
 		Entries(len(live)), cost.Round(time.Second))
 	return s.restart("", nil)
 }
@@ -67,11 +68,13 @@ func (s *Session) live() (ids []int, cost time.Duration) {
 func (s *Session) Stakes() []string {
 	var stakes []string
 	if live, cost := s.live(); cost > s.config.Patience {
-		stakes = append(stakes, fmt.Sprintf("Running %s again takes about %v.", Entries(len(live)), cost.Round(time.Second)))
+		stakes = append(stakes, fmt.Sprintf("Running %s again takes about %v.", Entries(len(live)),
+			cost.Round(time.Second)))
 	}
 	for _, record := range s.records {
 		if record.LeftOut != "" && !record.NoEffect && !s.named[record.ID] {
-			stakes = append(stakes, "The variables that "+Quote(record.Entry.Source)+" changed before it was stopped will be lost.")
+			stakes = append(stakes, "The variables that "+
+				Quote(record.Entry.Source)+" changed before it was stopped will be lost.")
 		}
 	}
 	return stakes
@@ -106,7 +109,8 @@ func (s *Session) Adopt(past journal.Past) error {
 		}
 	}
 	if past.Damaged > 0 {
-		s.config.say("warning: the journal %s is damaged in %s. Any entry that was only there is lost, with whatever it assigned.",
+		s.config.say("warning: the journal %s is damaged in %s. Any entry that was only there is lost, "+
+			"with whatever it assigned.",
 			past.Path(), english.Plural(past.Damaged, "place", ""))
 	}
 	if past.Settings.Build != s.Settings().Build {

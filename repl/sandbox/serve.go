@@ -138,7 +138,9 @@ func (w *worker) do(ctx context.Context, r request) (a answer, err error) {
 	return a, err
 }
 
-func (w *worker) run(ctx context.Context, r request, run func(context.Context, repl.Entry) error) (a answer, err error) {
+type evaluator func(context.Context, repl.Entry) error
+
+func (w *worker) run(ctx context.Context, r request, run evaluator) (a answer, err error) {
 	w.wants.Store(&r.Wants)
 	w.host.AllowFirst(r.Folders)
 	w.host.Protect(r.Protect)

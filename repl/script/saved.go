@@ -65,10 +65,12 @@ func Parse(source string) (File, error) {
 	if header := headerLine.FindStringSubmatch(gaps[0]); header != nil {
 		var err error
 		if file.Format, err = strconv.Atoi(header[1]); err != nil || file.Format > Format {
-			return File{}, fmt.Errorf("it was saved in format %s, and this cogpad reads formats up to %d; install a newer cogpad", header[1], Format)
+			return File{}, fmt.Errorf("it was saved in format %s, and this cogpad reads formats up to %d; "+
+				"install a newer cogpad", header[1], Format)
 		}
 		if file.Seed, err = strconv.Atoi(seedField.ReplaceAllString(header[2], "$1")); err != nil {
-			return File{}, fmt.Errorf("its header is %q, but should be like %q", strings.TrimSpace(header[0]), strings.TrimSpace(headerFor(1)))
+			return File{}, fmt.Errorf("its header is %q, but should be like %q", strings.TrimSpace(header[0]),
+				strings.TrimSpace(headerFor(1)))
 		}
 		file.Format, gaps[0] = max(file.Format, 1), strings.Replace(gaps[0], header[0], "", 1)
 	}
@@ -111,7 +113,8 @@ func cutResult(comments string, format int) (r Result, rest string) {
 }
 
 // listsFiles tells a record from prose under the same heading.
-var listsFiles = regexp.MustCompile(`\A(?:(?:read|missing|found|sized|listed|matched|made|kept|removed|writing|wrote) .*\n?)+\z`)
+var listsFiles = regexp.MustCompile(
+	`\A(?:(?:read|missing|found|sized|listed|matched|made|kept|removed|writing|wrote) .*\n?)+\z`)
 
 // cutBlock counts text on a mark's own line only in a saved file: elsewhere it is prose.
 func cutBlock(comments, mark string, format int) (text, rest string, found bool) {

@@ -22,12 +22,20 @@ func recorded(text string) string {
 }
 
 func TestAnyResultSurvivesSaving(t *testing.T) {
-	awkward := rapid.SampledFrom([]string{"\n", " ", "\t", "\r", "Error:", "Output:", "Files:", "// ", "*/", "\xff", "\x00", "\uFEFF", "\x1b[2J", "cogpad 9, seed 1", "x"})
-	text := rapid.Map(rapid.SliceOf(rapid.OneOf(awkward, rapid.String())), func(parts []string) string { return strings.Join(parts, "") })
+	awkward := rapid.SampledFrom([]string{
+		"\n", " ", "\t", "\r", "Error:", "Output:", "Files:", "// ", "*/", "\xff", "\x00", "\uFEFF", "\x1b[2J",
+		"cogpad 9, seed 1", "x",
+	})
+	text := rapid.Map(rapid.SliceOf(rapid.OneOf(awkward, rapid.String())), func(parts []string) string {
+		return strings.Join(parts, "")
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		want := File{Format: Format, Seed: rapid.Int().Draw(t, "seed")}
 		for range rapid.IntRange(0, 4).Draw(t, "entries") {
-			step := Step{Entry: Entry{Source: "var _ = f(\n)", Above: rapid.SampledFrom([]string{"", "// a note\n", "\n", "// Error:\n// of mine\n", "// Files:\n// read on\n"}).Draw(t, "above")}}
+			step := Step{
+				Entry: Entry{Source: "var _ = f(\n)", Above: rapid.SampledFrom([]string{"", "// a note\n", "\n",
+					"// Error:\n// of mine\n", "// Files:\n// read on\n"}).Draw(t, "above")},
+			}
 			step.Result.Output = recorded(text.Draw(t, "output"))
 			step.Result.Files = rapid.SampledFrom([]string{"", "read a.csv 12\nwrote b.csv 34"}).Draw(t, "files")
 			if rapid.Bool().Draw(t, "failed") {
@@ -39,12 +47,14 @@ func TestAnyResultSurvivesSaving(t *testing.T) {
 		if _, err := parser.ParseFile(token.NewFileSet(), "", "package p\n"+source, 0); err != nil {
 			t.Fatalf("not Go: %v", err)
 		}
-		got, err := Parse(strings.ReplaceAll(source, "\n", rapid.SampledFrom([]string{"\n", "\r\n", " \n"}).Draw(t, "line end")))
+		got, err := Parse(strings.ReplaceAll(source, "\n",
+			rapid.SampledFrom([]string{"\n", "\r\n", " \n"}).Draw(t, "line end")))
 		if err != nil || got.Seed != want.Seed || len(got.Steps) != len(want.Steps) {
 			t.Fatalf("got %+v, %v from\n%s", got, err, source)
 		}
 		for i, step := range got.Steps {
-			if step.Result != want.Steps[i].Result || !slices.Equal(strings.Fields(step.Above), strings.Fields(want.Steps[i].Above)) {
+			if step.Result != want.Steps[i].Result || !slices.Equal(strings.Fields(step.Above),
+				strings.Fields(want.Steps[i].Above)) {
 				t.Fatalf("entry %d: got %+v, want %+v", i, step, want.Steps[i])
 			}
 		}
@@ -71,16 +81,19 @@ func TestHeaders(t *testing.T) {
 			t.Errorf("%q: got %v, want %q", source, err, problem)
 		}
 	}
-	if file, err := Parse("// A title.\n// cogpad 1, seed -7\nx"); err != nil || file.Seed != -7 || file.Steps[0].Above != "// A title.\n" {
+	if file, err := Parse("// A title.\n// cogpad 1, seed -7\nx"); err != nil || file.Seed != -7 ||
+		file.Steps[0].Above != "// A title.\n" {
 		t.Errorf("a title above the header: %+v, %v", file, err)
 	}
-	if file, err := Parse("// cogpad sweep a.cog n=1,2\nx\n// Error: rates come next\ny"); err != nil || file.Saved() || file.Steps[0].Result.Error != "" {
+	if file, err := Parse("// cogpad sweep a.cog n=1,2\nx\n// Error: rates come next\ny"); err != nil || file.Saved() ||
+		file.Steps[0].Result.Error != "" {
 		t.Errorf("prose was read as a record: %+v, %v", file, err)
 	}
 }
 
 func TestRewritingKeepsComments(t *testing.T) {
-	const source = "#!/usr/bin/env -S cogpad run\n// cogpad 2, seed 3\n// Why.\nx // how\n// Output:\n// 1\n\n// Next.\ny\n\n// The end.\n"
+	const source = "#!/usr/bin/env -S cogpad run\n// cogpad 2, seed 3\n// Why.\nx // how\n// Output:\n// 1\n\n// " +
+		"Next.\ny\n\n// The end.\n"
 	if file, err := Parse(source); err != nil || file.String() != source {
 		t.Errorf("got %q, %v", file.String(), err)
 	}
@@ -90,11 +103,13 @@ func TestReadSource(t *testing.T) {
 	const text = "π := 3\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 	for content, want := range map[string]string{
-		text: text, "\uFEFF" + text: text, wide: text, "PK\x03\x04\x00": "not a script", strings.Repeat("x", MaxFileBytes+1): "larger than",
+		text: text, "\uFEFF" + text: text, wide: text, "PK\x03\x04\x00": "not a script",
+		strings.Repeat("x", MaxFileBytes+1): "larger than",
 	} {
 		path := filepath.Join(t.TempDir(), "a.cog")
 		os.WriteFile(path, []byte(content), 0o666)
-		if got, err := ReadSource(path); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
+		if got, err := ReadSource(path); err == nil && got != want ||
+			err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q: got %.20q, %v", content, got, err)
 		}
 	}

@@ -108,7 +108,10 @@ func (s *shape) addBracketsIn(text string) {
 	s.brokenQuote = true
 	for _, r := range text {
 		if i := strings.IndexRune("([{)]}", r); i >= 0 {
-			s.add([]token.Token{token.LPAREN, token.LBRACK, token.LBRACE, token.RPAREN, token.RBRACK, token.RBRACE}[i], 0)
+			brackets := []token.Token{
+				token.LPAREN, token.LBRACK, token.LBRACE, token.RPAREN, token.RBRACK, token.RBRACE,
+			}
+			s.add(brackets[i], 0)
 		}
 	}
 }
@@ -187,12 +190,14 @@ func failsBeforeEnd(source string) bool {
 		// The parser's other complaints judge a whole construct, of which it has seen only a part.
 		aboutToken := strings.HasPrefix(problem.Msg, "expected ") || strings.HasPrefix(problem.Msg, "missing ','") ||
 			strings.HasPrefix(problem.Msg, "illegal ")
-		aboutHeader := strings.Contains(problem.Msg, "found assignment") || strings.Contains(problem.Msg, "found simple statement")
+		aboutHeader := strings.Contains(problem.Msg, "found assignment") ||
+			strings.Contains(problem.Msg, "found simple statement")
 		return problem.Pos.Offset < len(source) && aboutToken && !aboutHeader
 	})
 }
 
 func parses(statements string) bool {
-	_, err := parser.ParseFile(token.NewFileSet(), "", "package p; func _() {"+statements+"\n}", parser.SkipObjectResolution)
+	_, err := parser.ParseFile(token.NewFileSet(), "", "package p; func _() {"+statements+"\n}",
+		parser.SkipObjectResolution)
 	return err == nil
 }

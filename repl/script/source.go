@@ -21,12 +21,14 @@ func ReadSource(path string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxFileBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)),
+		MaxFileBytes+1))
 	switch {
 	case err != nil:
 		return "", err
 	case len(text) > MaxFileBytes:
-		return "", fmt.Errorf("%s is larger than the limit of %d MB for a script; load data with the read package", path, MaxFileBytes>>20)
+		return "", fmt.Errorf("%s is larger than the limit of %d MB for a script; load data with the read package",
+			path, MaxFileBytes>>20)
 	case slices.Contains(text, 0):
 		return "", fmt.Errorf("%s is not a script: it holds zero bytes, which plain text does not", path)
 	case !slices.Contains(text, '\n'): // with only CR line ends, an opening comment would swallow the script

@@ -164,11 +164,13 @@ func (s *Splitter) Discard() { s.pending, s.size, s.shape, s.depths = nil, 0, sh
 func (s *Splitter) refusal() error {
 	switch {
 	case s.size > MaxEntryBytes:
-		return fmt.Errorf("this entry is longer than the limit of %d MB; put data in a file and load it with the read package", MaxEntryBytes>>20)
+		return fmt.Errorf("this entry is longer than the limit of %d MB; "+
+			"put data in a file and load it with the read package", MaxEntryBytes>>20)
 	case s.shape.tooDeep:
 		return fmt.Errorf("this entry nests brackets deeper than the limit of %d", MaxNesting)
 	case s.shape.chain.tooLong:
-		return fmt.Errorf("an expression in this entry is longer than the limit of %d names and operators; split it, or use a loop", MaxChain)
+		return fmt.Errorf("an expression in this entry is longer than the limit of %d names and operators; "+
+			"split it, or use a loop", MaxChain)
 	}
 	return nil
 }

@@ -126,7 +126,8 @@ func TestLimits(t *testing.T) {
 		if len(entries) != 2 || entries[1].Source != "next()" {
 			t.Fatalf("%.20q gave %d entries", c.source, len(entries))
 		}
-		if got := entries[0].Refusal; (got == nil) != (c.refusal == "") || !strings.Contains(fmt.Sprint(got), c.refusal) {
+		if got := entries[0].Refusal; (got == nil) != (c.refusal == "") ||
+			!strings.Contains(fmt.Sprint(got), c.refusal) {
 			t.Errorf("%.20q: refusal %v, want %q", c.source, got, c.refusal)
 		}
 	}
@@ -198,7 +199,8 @@ func FuzzSplit(f *testing.F) {
 			if entry.Line-1 > len(got) {
 				t.Fatalf("%q starts at line %d, after only %d", entry.Source, entry.Line, len(got))
 			}
-			got = append(got[:entry.Line-1], strings.Split(entry.Source, "\n")...) // a block repeats the header that lost it
+			// A block repeats the header that lost it.
+			got = append(got[:entry.Line-1], strings.Split(entry.Source, "\n")...)
 		}
 		if addComments(below); !slices.Equal(got, want) {
 			t.Fatalf("got %q, want %q", got, want)

@@ -84,7 +84,8 @@ func openFolder(dir string) (*folder, error) {
 	f := &folder{dir: dir}
 	err = json.Unmarshal(text, &f.manifest)
 	if f.Format > Format {
-		return nil, fmt.Errorf("%s holds a sweep of format %d, but this cogpad reads format %d; use a newer cogpad", dir, f.Format, Format)
+		return nil, fmt.Errorf("%s holds a sweep of format %d, but this cogpad reads format %d; use a newer cogpad",
+			dir, f.Format, Format)
 	}
 	size := 1
 	for _, a := range f.Grid {
@@ -110,8 +111,10 @@ func useFolder(dir string, want manifest) (*folder, error) {
 	}
 	f, err := openFolder(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		if i := slices.IndexFunc(files, func(file fs.DirEntry) bool { return !strings.HasPrefix(file.Name(), ".") }); i >= 0 {
-			return nil, fmt.Errorf("%s holds no sweep, but is not empty (it has %q); give --out a new folder", dir, files[i].Name())
+		visible := func(file fs.DirEntry) bool { return !strings.HasPrefix(file.Name(), ".") }
+		if i := slices.IndexFunc(files, visible); i >= 0 {
+			return nil, fmt.Errorf("%s holds no sweep, but is not empty (it has %q); give --out a new folder", dir,
+				files[i].Name())
 		}
 		f = &folder{dir, want}
 		return f, f.writeManifest()
@@ -130,7 +133,8 @@ func (f *folder) writeManifest() error {
 	return writeWhole(filepath.Join(f.dir, manifestFile), append(text, '\n'))
 }
 
-// upgrade marks the folder as one of this format, before a log of this format is added. Its older logs stay as they are.
+// upgrade marks the folder as one of this format, before a log of this format is added.
+// Its older logs stay as they are.
 func (f *folder) upgrade() error {
 	if f.Format == Format {
 		return nil

@@ -50,7 +50,8 @@ func ParseGrid(args []string, parameters []repl.Parameter) (Grid, error) {
 			return nil, err
 		}
 		if size *= len(a.Values); size > MostPoints {
-			return nil, fmt.Errorf("with %q the grid has %d points, but the limit is %d; loop over a parameter inside the script", name, size, MostPoints)
+			return nil, fmt.Errorf("with %q the grid has %d points, but the limit is %d; "+
+				"loop over a parameter inside the script", name, size, MostPoints)
 		}
 		g = append(g, a)
 	}
@@ -127,7 +128,8 @@ func expand(item, kind string, most int) ([]string, error) {
 	var numbers []decimal.Decimal
 	for _, part := range parts {
 		// The bound on exponents keeps exact arithmetic quick.
-		if d, err := decimal.NewFromString(part); err == nil && len(part) <= 40 && math.Abs(float64(d.Exponent())) <= 300 {
+		if d, err := decimal.NewFromString(part); err == nil && len(part) <= 40 &&
+			math.Abs(float64(d.Exponent())) <= 300 {
 			numbers = append(numbers, d)
 		}
 	}
@@ -146,7 +148,8 @@ func expand(item, kind string, most int) ([]string, error) {
 		return nil, fmt.Errorf("steps of %v never lead from %v to %v; a range is low:high:step", step, low, high)
 	case !high.Equal(low):
 		if steps, _ = high.Sub(low).QuoRem(step, 0); steps.IsZero() {
-			return nil, fmt.Errorf("the step, %v, is larger than the whole range; a range is low:high:step, with the step last", step)
+			return nil, fmt.Errorf("the step, %v, is larger than the whole range; a range is low:high:step, "+
+				"with the step last", step)
 		}
 	}
 	if steps.GreaterThanOrEqual(decimal.NewFromInt(int64(most))) {
@@ -222,7 +225,8 @@ func (g Grid) String() string {
 	var axes []string
 	for _, a := range g {
 		if n := len(a.Values); n > 6 {
-			axes = append(axes, fmt.Sprintf("%s=%s,%s,…,%s (%d values)", a.Name, a.Values[0], a.Values[1], a.Values[n-1], n))
+			axes = append(axes, fmt.Sprintf("%s=%s,%s,…,%s (%d values)", a.Name, a.Values[0], a.Values[1],
+				a.Values[n-1], n))
 		} else {
 			axes = append(axes, a.Name+"="+strings.Join(a.Values, ","))
 		}

@@ -14,7 +14,9 @@ import (
 	"cogpad/repl"
 )
 
-var parameters = []repl.Parameter{{Name: "n", Type: "int"}, {Name: "x", Type: "float64"}, {Name: "word", Type: "string"}, {Name: "on", Type: "bool"}}
+var parameters = []repl.Parameter{
+	{Name: "n", Type: "int"}, {Name: "x", Type: "float64"}, {Name: "word", Type: "string"}, {Name: "on", Type: "bool"},
+}
 
 func TestValues(t *testing.T) {
 	for arg, want := range map[string][]string{
@@ -59,7 +61,8 @@ func TestRefusals(t *testing.T) {
 
 func TestRangesStepInDecimal(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		low, step, n := rapid.IntRange(-5000, 5000).Draw(t, "low"), rapid.IntRange(1, 999).Draw(t, "step"), rapid.IntRange(1, 40).Draw(t, "n")
+		low, step, n := rapid.IntRange(-5000, 5000).Draw(t, "low"), rapid.IntRange(1, 999).Draw(t, "step"),
+			rapid.IntRange(1, 40).Draw(t, "n")
 		g, err := ParseGrid([]string{fmt.Sprintf("x=%de-3:%de-3:%de-3", low, low+(n-1)*step, step)}, parameters)
 		if err != nil || g.Size() != n {
 			t.Fatal(g, err)
@@ -89,7 +92,9 @@ func TestOverlapMeansASharedPoint(t *testing.T) {
 }
 
 func TestShellWordsStayText(t *testing.T) {
-	words := []string{"", "plain=1,2", "two words", "it's", `$(echo no) "$HOME" \ * ~ ; #`, "`echo no`", "a\r\nb", "größe"}
+	words := []string{
+		"", "plain=1,2", "two words", "it's", `$(echo no) "$HOME" \ * ~ ; #`, "`echo no`", "a\r\nb", "größe",
+	}
 	line := `printf '%s\0'`
 	for _, word := range words {
 		line += " " + shellWord(word)

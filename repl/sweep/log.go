@@ -49,7 +49,8 @@ type logWriter struct {
 
 func (f *folder) newLog(s Shard) *logWriter {
 	// Names sort by time, so that a point's latest failure is the one reported.
-	name := fmt.Sprintf("%s_%s_%.6s%s", time.Now().UTC().Format("20060102-150405.000"), s.fileName(), strings.ToLower(rand.Text()), logExtension)
+	name := fmt.Sprintf("%s_%s_%.6s%s", time.Now().UTC().Format("20060102-150405.000"), s.fileName(),
+		strings.ToLower(rand.Text()), logExtension)
 	return &logWriter{path: filepath.Join(f.dir, resultsFolder, name), heading: heading{Format, f.digest()}}
 }
 
@@ -150,7 +151,8 @@ func (x *index) readLog(log int, digest string) error {
 			continue
 		}
 		if changed, found := noteInputs(&x.inputs, r.Inputs); found {
-			return fmt.Errorf("%s holds points made from two versions of the input %s; run the sweep again in a new folder",
+			return fmt.Errorf("%s holds points made from two versions of the input %s; "+
+				"run the sweep again in a new folder",
 				filepath.Dir(filepath.Dir(path)), changed.Path)
 		}
 		if columns := r.columns(); !slices.Equal(columns, lastColumns) {

@@ -162,7 +162,8 @@ func (f *folder) account(x *index, rows int, stderr io.Writer) error {
 	if failed > 0 {
 		advice += ", with --retry for the failed points"
 	}
-	say("The rows are incomplete: of %s, %d missing and %d failed. %s.", counted(len(x.points), "point"), missing, failed, advice)
+	say("The rows are incomplete: of %s, %d missing and %d failed. %s.", counted(len(x.points), "point"), missing,
+		failed, advice)
 	return ErrIncomplete
 }
 

@@ -13,7 +13,10 @@ import (
 	"cogpad/stdlib/record"
 )
 
-var fourPoints = manifest{Format: Format, identity: identity{Grid: Grid{{"word", "string", []string{"=1+1", "a,b"}}, {"n", "int", []string{"-1", "2"}}}}}
+var fourPoints = manifest{
+	Format: Format, identity: identity{Grid: Grid{{"word", "string", []string{"=1+1", "a,b"}},
+		{"n", "int", []string{"-1", "2"}}}},
+}
 
 const fourMerged = `word,n,recorded.n,rt,Value
 '=1+1,-1,7,0.30000000000000004,NA
@@ -26,7 +29,8 @@ const fourMerged = `word,n,recorded.n,rt,Value
 
 func fourResults(t rapid.TB) (results []result) {
 	for point, values := range [][]any{
-		{map[string]float64{"rt": 0.30000000000000004, "n": 7}}, {}, {[]string{"NA", "two\n\"lines\""}}, {map[string]int{"rt": 1}, true},
+		{map[string]float64{"rt": 0.30000000000000004, "n": 7}}, {}, {[]string{"NA", "two\n\"lines\""}},
+		{map[string]int{"rt": 1}, true},
 	} {
 		results = append(results, result{Point: point})
 		for _, value := range values {
@@ -82,7 +86,8 @@ func TestALogCutAnywhereLosesOnlyItsLastPoint(t *testing.T) {
 	for length := len(whole) - 1; length >= 0; length-- {
 		os.Truncate(path, int64(length))
 		want := 4 - max(strings.Count(string(whole[:length]), "\n")-1, 0)
-		if _, errs, err := merged(dir); !errors.Is(err, ErrIncomplete) || strings.Count(errs, "missing: point") != want {
+		if _, errs, err := merged(dir); !errors.Is(err, ErrIncomplete) ||
+			strings.Count(errs, "missing: point") != want {
 			t.Fatalf("cut at %d: %v\n%s", length, err, errs)
 		}
 	}

@@ -81,13 +81,15 @@ Record(n * n)
 			if first.Wait() == nil || !strings.Contains(string(rival), "another cogpad is working") {
 				t.Fatalf("the stopped sweep reported success, or a second one was let in: %s", rival)
 			}
-			if out, _ := cogpad(dir, "merge", "out").CombinedOutput(); !strings.Contains(string(out), "3 missing and 0 failed") {
+			out, _ := cogpad(dir, "merge", "out").CombinedOutput()
+			if !strings.Contains(string(out), "3 missing and 0 failed") {
 				t.Fatalf("merge printed\n%s", out)
 			}
 			os.Remove(pipe.Name())
 			write(t, dir, "go", "")
 			succeed(t, cogpad(dir, args...))
-			if got := succeed(t, cogpad(dir, "merge", "out")); got != "n,Value\n0,0\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n7,49\n" {
+			got := succeed(t, cogpad(dir, "merge", "out"))
+			if got != "n,Value\n0,0\n1,1\n2,4\n3,9\n4,16\n5,25\n6,36\n7,49\n" {
 				t.Errorf("merge printed\n%s", got)
 			}
 			logs, _ := filepath.Glob(filepath.Join(dir, "out", "results", "*"))
@@ -130,9 +132,12 @@ func TestOnSlurm(t *testing.T) {
 		t.Fatal(err)
 	}
 	write(t, dir, "my model.cog", `Record(fmt.Sprint(Param("a word", ""), Param("n", 0), rand.IntN(1000)))`)
-	args := []string{"sweep", "my model.cog", "a word=two words,it's,$(echo no);`echo no` *,\"q\"", "n=1:2", "--seed", "7", "--out"}
+	args := []string{
+		"sweep", "my model.cog", "a word=two words,it's,$(echo no);`echo no` *,\"q\"", "n=1:2", "--seed", "7", "--out",
+	}
 	logs := t.TempDir()
-	submit := exec.Command("sh", append(append([]string{cluster, "cogpad"}, args...), "on slurm", "--slurm", "3", "--", "--wait", "--error", filepath.Join(logs, "own name %a.log"))...)
+	submit := exec.Command("sh", append(append([]string{cluster, "cogpad"}, args...), "on slurm", "--slurm", "3", "--",
+		"--wait", "--error", filepath.Join(logs, "own name %a.log"))...)
 	submit.Dir = dir
 	out, err := submit.CombinedOutput()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 77 {
@@ -145,7 +150,8 @@ func TestOnSlurm(t *testing.T) {
 	if there != here || strings.Count(here, "\n") != 9 || !strings.Contains(here, "$(echo no);`echo no` *2 ") {
 		t.Errorf("Slurm gave\n%sand this machine\n%s", there, here)
 	}
-	if log, err := os.ReadFile(filepath.Join(logs, "own name 2.log")); !strings.Contains(string(log), "2 points of shard 2/3") {
+	if log, err := os.ReadFile(filepath.Join(logs, "own name 2.log")); !strings.Contains(string(log),
+		"2 points of shard 2/3") {
 		t.Errorf("the last job's log holds %q, %v", log, err)
 	}
 	if _, err := os.Stat(filepath.Join(dir, "on slurm", "slurm", "1_2.log")); err != nil {

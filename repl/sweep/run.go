@@ -146,7 +146,8 @@ func (r *run) report(ended result, o outcome) {
 		r.finished++
 		for _, name := range o.unused {
 			if !slices.ContainsFunc(r.Parameters, func(p repl.Parameter) bool { return p.Name == name }) {
-				o.warnings = append(o.warnings, fmt.Sprintf("the script never asked for the parameter %q, so its value had no effect", name))
+				o.warnings = append(o.warnings,
+					fmt.Sprintf("the script never asked for the parameter %q, so its value had no effect", name))
 			}
 		}
 	} else if r.failed, r.shown = r.failed+1, r.shown+1; r.shown <= mostShown {
@@ -174,7 +175,8 @@ func (r *run) conclude(shard Shard, took time.Duration) error {
 	case left > 0:
 		r.say("Stopped with %d of %s to run. The same command resumes the sweep.", left, of)
 	case r.failed > 0:
-		r.say("%d of %s failed. %s names them and prints the others' rows; --retry runs them again.", r.failed, of, r.mergeCommand())
+		r.say("%d of %s failed. %s names them and prints the others' rows; --retry runs them again.", r.failed, of,
+			r.mergeCommand())
 	case len(r.pending) == 0:
 		r.say("Nothing to run: %s already finished. %s prints the rows.", of, r.mergeCommand())
 		return nil

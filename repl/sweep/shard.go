@@ -28,7 +28,8 @@ func parseShard(text, separator string) (Shard, error) {
 	case errK != nil || errN != nil || n < 1 || n > MostPoints:
 		return Shard{}, fmt.Errorf("expected K/N, such as 0/4, but got %q", text)
 	case k < 0 || k >= n:
-		return Shard{}, fmt.Errorf("the shard K counts from 0, so %d shards are 0/%[1]d to %[2]d/%[1]d, but got %[3]q", n, n-1, text)
+		return Shard{}, fmt.Errorf("the shard K counts from 0, so %d shards are 0/%[1]d to %[2]d/%[1]d, but got %[3]q",
+			n, n-1, text)
 	}
 	return Shard{k, n}, nil
 }

@@ -37,7 +37,8 @@ func (a Array) Check() error {
 		}
 	}
 	if len(a.Options) > 0 && !strings.HasPrefix(a.Options[0], "-") {
-		return fmt.Errorf("what follows -- goes to sbatch, and %q is no option; put parameters before the --", a.Options[0])
+		return fmt.Errorf("what follows -- goes to sbatch, and %q is no option; put parameters before the --",
+			a.Options[0])
 	}
 	return nil
 }
@@ -54,7 +55,8 @@ func (s *Sweep) Submit(a Array, stdout, stderr io.Writer) error {
 	}
 	if most := min(t.total(), largestArray()); a.Shards > most {
 		if a.Shards = most; most < t.total() {
-			s.say("This cluster allows at most %s in an array, so the points are shared among those.", counted(most, "job"))
+			s.say("This cluster allows at most %s in an array, so the points are shared among those.",
+				counted(most, "job"))
 		}
 	}
 	tasks := tasksWithWork(t.pending, a.Shards)
@@ -132,14 +134,16 @@ func (a Array) script(home string) string {
 	for i, word := range a.Command {
 		words[i] = shellWord(word)
 	}
-	return fmt.Sprintf("#!/bin/sh\n# One shard of a cogpad sweep.\ncd %s || exit 1\nexec %s --shard=\"$SLURM_ARRAY_TASK_ID/%d\"\n",
+	return fmt.Sprintf("#!/bin/sh\n# One shard of a cogpad sweep.\ncd %s || exit 1\n"+
+		"exec %s --shard=\"$SLURM_ARRAY_TASK_ID/%d\"\n",
 		shellWord(home), strings.Join(words, " "), a.Shards)
 }
 
 // shellWord quotes text, if need be, so that a POSIX shell passes it on unchanged.
 func shellWord(text string) string {
 	special := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-+=.,:/", r)
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) &&
+			!strings.ContainsRune("_-+=.,:/", r)
 	}
 	if text != "" && !strings.ContainsFunc(text, special) {
 		return text

@@ -91,7 +91,8 @@ func (c *Checked) Open(out string, grid Grid) (*Sweep, error) {
 	}
 	opened := &Sweep{c, f}
 	if f.Cogpad != c.config.Version && !c.config.NoWarnings {
-		opened.tell(event.Warning, "%s was begun with cogpad %s, and this is %s; results may differ between versions", out, f.Cogpad, c.config.Version)
+		opened.tell(event.Warning, "%s was begun with cogpad %s, and this is %s; results may differ between versions",
+			out, f.Cogpad, c.config.Version)
 	}
 	return opened, nil
 }
@@ -138,8 +139,8 @@ func (s *Sweep) checkInputs(inputs []disk.Touch) error {
 	defer files.Close()
 	for _, t := range inputs {
 		if !files.Holds(t) {
-			return fmt.Errorf("%s since the points in %s were made, or cannot be reached from here, and results must not be "+
-				"mixed; put it back, or give --out a new folder", t.Change(), s.folder.dir)
+			return fmt.Errorf("%s since the points in %s were made, or cannot be reached from here, "+
+				"and results must not be mixed; put it back, or give --out a new folder", t.Change(), s.folder.dir)
 		}
 	}
 	return nil

@@ -26,7 +26,8 @@ func folders(t *testing.T) string {
 		t.Fatal(err)
 	}
 	files := fstest.MapFS{}
-	for _, name := range []string{"work/a", "work/d/b", "work/repo/.git/config", "allowed/c", "secret/key", "work2/key"} {
+	for _, name := range []string{"work/a", "work/d/b", "work/repo/.git/config", "allowed/c", "secret/key",
+		"work2/key"} {
 		files[name] = &fstest.MapFile{Data: []byte(name)}
 	}
 	if err := os.CopyFS(top, files); err != nil {
@@ -94,7 +95,8 @@ func TestNothingOutsideIsReached(t *testing.T) {
 	before := snapshot(top)
 	for _, config := range []Config{{}, {WriteTo: t.TempDir()}} {
 		g := gatewayIn(t, top, config)
-		for _, name := range []string{"../secret/key", "../secret/new", "d/../../secret/key", "../work2/key", "up/key", "abs/key", "abs/new", "side/../secret/key", filepath.Join(top, "secret", "key")} {
+		for _, name := range []string{"../secret/key", "../secret/new", "d/../../secret/key", "../work2/key", "up/key",
+			"abs/key", "abs/new", "side/../secret/key", filepath.Join(top, "secret", "key")} {
 			_, openErr := g.Open(name)
 			_, listErr := g.ReadDir(name)
 			_, statErr := g.Stat(name)
@@ -134,7 +136,8 @@ func TestGitIsReadOnly(t *testing.T) {
 	link(t, top, "inner", "repo/.git")
 	g, before := gatewayIn(t, top, Config{}), snapshot(top)
 	for i, err := range []error{
-		replaceWith(g, "repo/.git/config", "x"), appendTo(g, "hook", "x"), appendTo(g, "inner/config", "x"), g.MkdirAll(".GIT/hooks", 0o777),
+		replaceWith(g, "repo/.git/config", "x"), appendTo(g, "hook", "x"), appendTo(g, "inner/config", "x"),
+		g.MkdirAll(".GIT/hooks", 0o777),
 		g.RemoveAll("repo"), g.Rename("repo", "other"), g.Rename("d", ".git"), g.RemoveAll("."),
 	} {
 		if !errors.Is(err, fs.ErrPermission) {
@@ -161,9 +164,12 @@ func TestRedirectedWritesLookReal(t *testing.T) {
 	before := snapshot(untouched)
 	files := rapid.SampledFrom([]string{"a", "n", "d/b", "d/n", "e/n", "../allowed/c", "../allowed/n"})
 	rapid.Check(t, func(r *rapid.T) {
-		direct, redirected := gatewayIn(t, folders(t), Config{}), gatewayIn(t, untouched, Config{WriteTo: filepath.Join(t.TempDir(), "out")})
+		direct, redirected := gatewayIn(t, folders(t), Config{}), gatewayIn(t, untouched, Config{
+			WriteTo: filepath.Join(t.TempDir(), "out"),
+		})
 		for step := range 12 {
-			file, other, folder := files.Draw(r, "file"), files.Draw(r, "other"), rapid.SampledFrom([]string{"d", "e"}).Draw(r, "folder")
+			file, other, folder := files.Draw(r, "file"), files.Draw(r, "other"),
+				rapid.SampledFrom([]string{"d", "e"}).Draw(r, "folder")
 			operations := []func(g *Gateway) (string, error){
 				func(g *Gateway) (string, error) { return contentOf(g, file) },
 				func(g *Gateway) (string, error) { return "", replaceWith(g, file, fmt.Sprint(step)) },

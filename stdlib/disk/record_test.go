@@ -95,7 +95,8 @@ func TestContentIsHashedWithAndWithoutCarriageReturns(t *testing.T) {
 	for _, name := range []string{"unix", "./unix", "windows"} {
 		contentOf(r.Gateway, name)
 	}
-	if got := r.touches; len(got) != 2 || got[0] != (Touch{Kind: Read, Path: "unix", Hash: abc}) || got[1].Gist != abc || got[1].Hash == abc {
+	if got := r.touches; len(got) != 2 || got[0] != (Touch{Kind: Read, Path: "unix", Hash: abc}) ||
+		got[1].Gist != abc || got[1].Hash == abc {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -162,7 +162,8 @@ func (h *Handle) resumeAt(o *overlay, offset int64, ours, real fs.FileInfo, undo
 			return 0, err
 		}
 		g := h.gateway
-		g.config.Warn(fmt.Sprintf("%s is back as it was before the entries that were left out; all that it held is kept in %s",
+		g.config.Warn(fmt.Sprintf("%s is back as it was before the entries that were left out; "+
+			"all that it held is kept in %s",
 			h.name, g.spell(kept.path())))
 		return offset, truncate(h.real, ours.Size())
 	}

@@ -38,8 +38,11 @@ func failure(f func()) (message string) {
 var data = map[string][]float64{"x": {1, 2}, "y": {0.1, 1.0 / 3}}
 
 func TestParam(t *testing.T) {
-	h := newHost(t, host.Config{Params: map[string]string{"n": "3", "rate": "1e-2", "on": "TRUE", "word": "a b", "spare": ""}})
-	if Param(h, "n", 1) != 3 || Param(h, "rate", 1.0) != 0.01 || !Param(h, "on", false) || Param(h, "word", "") != "a b" || Param(h, "other", 7) != 7 {
+	h := newHost(t, host.Config{
+		Params: map[string]string{"n": "3", "rate": "1e-2", "on": "TRUE", "word": "a b", "spare": ""},
+	})
+	if Param(h, "n", 1) != 3 || Param(h, "rate", 1.0) != 0.01 || !Param(h, "on", false) ||
+		Param(h, "word", "") != "a b" || Param(h, "other", 7) != 7 {
 		t.Error("a parameter has the wrong value")
 	}
 	if unused := h.UnusedParams(); !slices.Equal(unused, []string{"spare"}) {
@@ -49,14 +52,21 @@ func TestParam(t *testing.T) {
 
 func TestFailures(t *testing.T) {
 	dir := t.TempDir()
-	h := newHost(t, host.Config{Dir: dir, Params: map[string]string{"n": "0.5"}, Front: &front{wants: event.Wants{Rows: true}}})
+	h := newHost(t, host.Config{
+		Dir: dir, Params: map[string]string{"n": "0.5"}, Front: &front{wants: event.Wants{Rows: true}},
+	})
 	Save(h, "kept.csv", data)
 	for want, f := range map[string]func(){
-		"check failed: it holds":                             func() { Check(h, true, "fine"); Check(h, false, "it holds") },
-		`parameter "n" is an int, but was given "0.5"`:       func() { Param(h, "n", 1) },
-		"cannot record: a chart":                             func() { Record(h, chart.Line(data, "x", "y")) },
-		"oops":                                               func() { Must(Must(1, nil), errors.New("oops")) },
-		`cannot save "kept.csv": a chart is saved as png`:    func() { Save(h, "kept.csv", chart.Line(data, "x", "y")) },
+		"check failed: it holds": func() {
+			Check(h, true, "fine")
+			Check(h, false, "it holds")
+		},
+		`parameter "n" is an int, but was given "0.5"`: func() { Param(h, "n", 1) },
+		"cannot record: a chart":                       func() { Record(h, chart.Line(data, "x", "y")) },
+		"oops":                                         func() { Must(Must(1, nil), errors.New("oops")) },
+		`cannot save "kept.csv": a chart is saved as png`: func() {
+			Save(h, "kept.csv", chart.Line(data, "x", "y"))
+		},
 		`cannot draw the chart: no column "rt"; the table h`: func() { Show(h, chart.Line(data, "x", "rt")) },
 	} {
 		if got := failure(f); !strings.HasPrefix(got, want) {
@@ -86,7 +96,8 @@ func TestValuesComeInTheWantedForms(t *testing.T) {
 			t.Fatalf("got %+v", f.events)
 		}
 	}
-	if text, picture := plain.events[0].Value, plain.events[1].Value; text.HTML+text.Canonical != "" || picture.PNG != nil {
+	if text, picture := plain.events[0].Value, plain.events[1].Value; text.HTML+text.Canonical != "" ||
+		picture.PNG != nil {
 		t.Errorf("forms were made that nobody wanted: %+v, %+v", text, picture)
 	}
 	text, picture := rich.events[0].Value, rich.events[1].Value

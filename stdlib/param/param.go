@@ -24,7 +24,8 @@ func NewSet(given map[string]string) *Set { return &Set{given: given} }
 // an *int, *float64, *string or *bool that holds the fallback.
 func (s *Set) Param(name string, value any) error {
 	if name == "" || strings.Contains(name, "=") || strings.HasPrefix(name, "-") {
-		return fmt.Errorf(`%q cannot name a parameter: a name is not empty, holds no "=" and does not start with "-"`, name)
+		return fmt.Errorf(`%q cannot name a parameter: a name is not empty, holds no "=" and does not start with "-"`,
+			name)
 	}
 	s.askedFor.Store(name, true)
 	text, given := s.given[name]

@@ -63,7 +63,8 @@ func (b *bar) line(total int, now time.Time) string {
 		return fmt.Sprintf("%s  %d  %v", task, b.done, now.Sub(b.started).Round(time.Second))
 	}
 	full := int(float64(max(b.done, 0)) / float64(total) * barCells)
-	line := fmt.Sprintf("%s  %s%s  %d/%d", task, strings.Repeat("█", full), strings.Repeat("░", barCells-full), b.done, total)
+	line := fmt.Sprintf("%s  %s%s  %d/%d", task, strings.Repeat("█", full), strings.Repeat("░", barCells-full), b.done,
+		total)
 	if spent := now.Sub(b.started); b.done > b.from && spent >= quietFor {
 		left := time.Duration(float64(spent) * float64(total-b.done) / float64(b.done-b.from))
 		line += fmt.Sprintf("  %v left", max(left.Round(time.Second), time.Second))

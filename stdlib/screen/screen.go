@@ -36,7 +36,9 @@ type Screen struct {
 
 // New returns a screen, which calls measure before each entry. A nil writer discards.
 func New(stdout, stderr io.Writer, measure func() Display) *Screen {
-	return &Screen{stdout: cmp.Or(stdout, io.Discard), stderr: cmp.Or(stderr, io.Discard), measure: measure, display: measure()}
+	return &Screen{
+		stdout: cmp.Or(stdout, io.Discard), stderr: cmp.Or(stderr, io.Discard), measure: measure, display: measure(),
+	}
 }
 
 // Wants implements event.Front.

@@ -98,7 +98,8 @@ func TestImagesDecode(t *testing.T) {
 		}
 	}
 	// Half as high as wide, in cells 2.5 times as high as wide.
-	if got := drawn(Display{Images: "kitty", CellRatio: 2.5}); !strings.Contains(got, "c=30") || !strings.Contains(got, "r=6") {
+	if got := drawn(Display{Images: "kitty", CellRatio: 2.5}); !strings.Contains(got, "c=30") ||
+		!strings.Contains(got, "r=6") {
 		t.Errorf("kitty is not told 30 columns and 6 rows: %.60q", got)
 	}
 	_, payload, _ := strings.Cut(drawn(Display{Images: "sixel"}), "q")

@@ -145,7 +145,8 @@ func (c Code) mentions(node ast.Node) map[string]bool {
 // uses is mentions, without the variables that stmt only declares or replaces.
 func (c Code) uses(stmt ast.Stmt) map[string]bool {
 	replaced := map[ast.Node]bool{}
-	if assignment, ok := stmt.(*ast.AssignStmt); ok && (assignment.Tok == token.ASSIGN || assignment.Tok == token.DEFINE) {
+	if assignment, ok := stmt.(*ast.AssignStmt); ok &&
+		(assignment.Tok == token.ASSIGN || assignment.Tok == token.DEFINE) {
 		for _, left := range assignment.Lhs {
 			replaced[left] = true
 		}

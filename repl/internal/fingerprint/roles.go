@@ -43,8 +43,8 @@ const columns = "cogpad/stdlib/internal/column"
 
 // mayCapture reports whether the compiled function of that name may hold values that results depend on.
 func mayCapture(name string) bool {
-	closure := strings.Contains(name, ".func") || strings.HasSuffix(name, "-fm") || strings.HasPrefix(name, "reflect.") ||
-		strings.HasPrefix(name, "cogpad/repl")
+	closure := strings.Contains(name, ".func") || strings.HasSuffix(name, "-fm") ||
+		strings.HasPrefix(name, "reflect.") || strings.HasPrefix(name, "cogpad/repl")
 	// A table's closures only word the places of its cells, for messages.
 	ofTable := strings.HasPrefix(name, columns) || strings.HasPrefix(name, "cogpad/stdlib/read") ||
 		strings.HasPrefix(name, "cogpad/stdlib/table")

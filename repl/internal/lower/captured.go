@@ -33,7 +33,8 @@ func (l *Linker) Captured(value reflect.Value) (name string, captured []any, ok 
 		fields[i] = l.describe(free.Type()).Runtime
 	}
 	for field := range machine.StructOf(fields).Fields() {
-		captured = append(captured, l.describe(fn.FreeVars[field.Index[0]].Type()).Load(unsafe.Add(context, field.Offset)))
+		t := l.describe(fn.FreeVars[field.Index[0]].Type())
+		captured = append(captured, t.Load(unsafe.Add(context, field.Offset)))
 	}
 	return l.nameOf(fn), captured, true
 }
