@@ -137,7 +137,7 @@ func TestLimits(t *testing.T) {
 func TestStatementsOfRealGoAreSingleEntries(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(build.Default.GOROOT, "src", "go", "types", "*.go"))
 	if len(paths) == 0 {
-		t.Skip("no Go sources here")
+		t.Fatal("the Go installation has no sources")
 	}
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
@@ -193,7 +193,7 @@ func FuzzSplit(f *testing.F) {
 		entries, below := split(source)
 		for _, entry := range entries {
 			if entry.Refusal != nil {
-				t.Skip("the input is past a limit")
+				return // the input is past a limit
 			}
 			addComments(entry.Above)
 			if entry.Line-1 > len(got) {
