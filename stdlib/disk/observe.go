@@ -110,12 +110,15 @@ func (g *Gateway) noteContent(name string, real place, file *os.File) error {
 
 func content(ctx context.Context, path string, file *os.File, size int64) (Touch, error) {
 	hashes := contentHashes{exact: sha256.New()}
-	var err error
-	for done := int64(0); done < size && err == nil; done += hashedAtOnce {
-		_, err = io.Copy(&hashes, io.NewSectionReader(file, done, min(size-done, hashedAtOnce)))
-		if err == nil && done+hashedAtOnce < size {
-			err = ctx.Err()
+	source := io.NewSectionReader(file, 0, size)
+	_, err := io.CopyN(&hashes, source, hashedAtOnce)
+	for err == nil {
+		if err = ctx.Err(); err == nil {
+			_, err = io.CopyN(&hashes, source, hashedAtOnce)
 		}
+	}
+	if err == io.EOF {
+		err = nil
 	}
 	t := Touch{Kind: Read, Path: path, Hash: fmt.Sprintf("%x", hashes.exact.Sum(nil))}
 	if hashes.gist != nil {
