@@ -115,6 +115,26 @@ func TestSummingUpALargeFileCanBeStopped(t *testing.T) {
 	}
 }
 
+func TestRewindingFollowsALinkThatWasWrittenThrough(t *testing.T) {
+	for _, write := range []func(*Gateway, string, string) error{replaceWith, appendTo} {
+		top := folders(t)
+		put(t, top, "a", "first")
+		if err := os.Symlink("a", filepath.Join(top, "work", "link")); err != nil {
+			t.Fatal(err)
+		}
+		r := recordIn(t, top)
+		readThrough(r.Gateway, "link", os.O_RDONLY)
+		if err := write(r.Gateway, "link", "second"); err != nil {
+			t.Fatal(err)
+		}
+		again := gatewayIn(t, top, Config{})
+		again.Rehearse(t.TempDir())
+		if again.Rewind(r.touches); readThrough(again, "link", os.O_RDONLY) != "first" {
+			t.Errorf("got %q", readThrough(again, "link", os.O_RDONLY))
+		}
+	}
+}
+
 func TestOwnWritesAreNoInputsUntilAnotherProgramChangesThem(t *testing.T) {
 	top := folders(t)
 	r := recordIn(t, top)

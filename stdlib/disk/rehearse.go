@@ -29,7 +29,9 @@ func (g *Gateway) Rewind(touches []Touch) {
 		}
 	}
 	for _, t := range touches {
-		real, err := g.locate(filepath.FromSlash(t.Path), access{write: true, keepLink: true})
+		// A write went through any link, whereas a move or a removal took the link itself.
+		written := t.Kind == Kept && (t.From == t.Path || under(originalsFolder, t.From))
+		real, err := g.locate(filepath.FromSlash(t.Path), access{write: true, keepLink: !written})
 		if first[t.Path] != t || err != nil || real.rel == "." {
 			continue
 		}
