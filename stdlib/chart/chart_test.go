@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"cogpad/stdlib/internal/figure"
+	"cogpad/stdlib/table"
 )
 
 type trial struct {
@@ -186,6 +187,18 @@ func TestMistakesAreNamed(t *testing.T) {
 	} {
 		if err := c.Err(); err == nil || !strings.Contains(err.Error(), expected) {
 			t.Errorf("got %v, expected %q", err, expected)
+		}
+	}
+}
+
+func TestGroupsFollowTheTablesOrder(t *testing.T) {
+	data, _ := table.From(trials)
+	for _, first := range []string{"old", "young"} {
+		ordered, _ := data.Order("Group", first)
+		for _, c := range []Chart{Line(ordered, "Size", "RT"), Quantiles(ordered, "RT")} {
+			if plot, _ := built(t, c.By("Group")); plot.Legend[0].Label != first {
+				t.Errorf("got the legend %+v, expected %s first", plot.Legend, first)
+			}
 		}
 	}
 }

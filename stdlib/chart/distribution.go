@@ -103,7 +103,7 @@ func (b *builder) sumUp(l layer) (layer, error) {
 
 // keepOrder keeps a column's words in the order in which they first appear, since a summary sorts them.
 func (b *builder) keepOrder(t *table.Table, name string) {
-	if texts, numeric, _ := levelTexts(t, name); !numeric {
+	if texts, numeric, _ := levelTexts(t, name); !numeric && !t.IsOrdered(name) {
 		b.order = slices.Clone(b.order)
 		for _, text := range texts {
 			if len(b.order) < mostGroups+mostPanels && !slices.Contains(b.order, text) {

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"cogpad/internal/escape"
+	"cogpad/stdlib/internal/column"
 	"cogpad/stdlib/internal/figure"
 	"cogpad/stdlib/table"
 )
@@ -29,6 +30,7 @@ type factor struct {
 func (b *builder) factor(role string, most int, column func(layer) string) (factor, error) {
 	f := factor{numeric: true, codes: make([][]int, len(b.layers))}
 	index := map[string]int{}
+	var stated []string
 	for i, l := range b.layers {
 		name := column(l)
 		if name == "" {
@@ -39,6 +41,7 @@ func (b *builder) factor(role string, most int, column func(layer) string) (fact
 			return f, err
 		}
 		f.numeric, f.codes[i] = f.numeric && numeric, make([]int, len(texts))
+		stated = append(stated, statedOrder(l.data, name)...)
 		for row, text := range texts {
 			code, known := index[text]
 			if text == "" {
@@ -53,8 +56,17 @@ func (b *builder) factor(role string, most int, column func(layer) string) (fact
 				name, len(f.levels), most, role)
 		}
 	}
-	f.sort(b.order, b.ordered)
+	f.sort(slices.Concat(b.order, stated), b.ordered)
 	return f, nil
+}
+
+// statedOrder lists a column's levels if the table gives them an order.
+func statedOrder(t *table.Table, name string) []string {
+	if !t.IsOrdered(name) {
+		return nil
+	}
+	levels, _ := t.Levels(name) // the column is there
+	return levels
 }
 
 // levelTexts spells a column so that equal numbers read alike, whatever their last bits or their spelling in a file.
@@ -87,12 +99,9 @@ func (f *factor) sort(order []string, seen map[string]bool) {
 		code, rank int
 		number     float64
 	}
-	levels := make([]ranked, len(f.levels))
+	levels, places := make([]ranked, len(f.levels)), column.OrderOf(order)
 	for code, text := range f.levels {
-		levels[code] = ranked{text: text, code: code, rank: len(order)}
-		if rank := slices.Index(order, text); rank >= 0 {
-			levels[code].rank = rank
-		}
+		levels[code] = ranked{text: text, code: code, rank: places.Place(text)}
 		if f.numeric {
 			levels[code].number, _ = strconv.ParseFloat(text, 64)
 		}

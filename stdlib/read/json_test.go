@@ -10,7 +10,7 @@ import (
 // The texts are as pandas 3.0 writes them.
 func TestLayoutsOfPandas(t *testing.T) {
 	const people = `V1=["ann" "bob" "cy"] rt=[812.5 NaN 540] errors=[7 2 3]`
-	const floats = `{"ann":{"rt":1.5,"sd":2.5},"bob":{"rt":3.5,"sd":4.5}}`
+	const floats = `{"ann":{"a":1.5,"b":2.5},"bob":{"a":3.5,"b":4.5}}`
 	checkJSON(t, []tableCase{
 		{content: `{"rt":{"ann":812.5,"bob":null,"cy":540.0},"errors":{"ann":7,"bob":2,"cy":3}}`, expected: people},
 		{content: `{"ann":{"rt":812.5,"errors":7},"bob":{"rt":null,"errors":2},"cy":{"rt":540.0,"errors":3}}`,
@@ -30,8 +30,22 @@ func TestLayoutsOfPandas(t *testing.T) {
 		{content: `{"p1":{"rt":1.5,"sd":2.5},"p2":{"rt":3.5,"sd":4.5}}`,
 			expected: `V1=["p1" "p2"] rt=[1.5 3.5] sd=[2.5 4.5]`},
 		{content: `{"q1":{"3":1,"7":2},"q2":{"3":4,"7":5}}`, expected: "V1=[3 7] q1=[1 2] q2=[4 5]"},
-		{content: floats, expected: `V1=["rt" "sd"] ann=[1.5 2.5] bob=[3.5 4.5]`, warning: `Orient: "index"`},
-		{content: floats, options: Options{Orient: "index"}, expected: `V1=["ann" "bob"] rt=[1.5 3.5] sd=[2.5 4.5]`},
+		{content: `{"ann":{"rt":1.5,"sd":2.5},"bob":{"rt":3.5,"sd":4.5}}`,
+			expected: `V1=["ann" "bob"] rt=[1.5 3.5] sd=[2.5 4.5]`},
+		{content: `{"1":{"p01":5,"p02":6},"2":{"p01":7,"p02":8}}`, expected: `V1=["p01" "p02"] 1=[5 6] 2=[7 8]`},
+		{content: `{"101":{"near":5,"far":6},"102":{"near":7,"far":8}}`, expected: `V1=[101 102] near=[5 7] far=[6 8]`},
+		{content: `{"ann":{"a":812.5,"b":0.9},"bob":{"a":540.5,"b":0.8}}`,
+			expected: `V1=["ann" "bob"] a=[812.5 540.5] b=[0.9 0.8]`},
+		{content: `{"a":{"a":1.0,"b":0.5},"b":{"a":0.5,"b":1.0}}`, expected: `V1=["a" "b"] a=[1 0.5] b=[0.5 1]`},
+		{content: `{"a":{"a":9,"b":2},"b":{"a":3,"b":8}}`, expected: "error: columns or rows"},
+		{content: `{"q1":{"ann":1,"bob":2},"q2":{"ann":3,"bob":4}}`, expected: "error: columns or rows"},
+		{content: `{"100":{"ann":5,"bob":6},"200":{"ann":7,"bob":8}}`, expected: "error: columns or rows"},
+		{content: `{"100":{"1":5,"2":6},"200":{"1":7,"2":8}}`, expected: `V1=[1 2] 100=[5 6] 200=[7 8]`},
+		{content: `{"rt":{"count":4,"50%":6},"age":{"count":4,"50%":8}}`,
+			expected: `V1=["count" "50%"] rt=[4 6] age=[4 8]`},
+		{content: floats, expected: "error: columns or rows"},
+		{content: floats, options: Options{Orient: "index"}, expected: `V1=["ann" "bob"] a=[1.5 3.5] b=[2.5 4.5]`},
+		{content: floats, options: Options{Orient: "columns"}, expected: `V1=["a" "b"] ann=[1.5 2.5] bob=[3.5 4.5]`},
 		{content: `{"columns":["a","b"],"data":[[1]]}`, expected: "error: row 1 has 1 cell"},
 	})
 }

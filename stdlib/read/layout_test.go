@@ -1,6 +1,7 @@
 package read
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -61,6 +62,33 @@ func TestTwoLayoutsAreNeverGuessedBetween(t *testing.T) {
 			t.Errorf("with a last row of %q, got the separator %q", last, got)
 		}
 	}
+}
+
+func TestLateRowsDecideTheLayout(t *testing.T) {
+	numbered := func(format string) string {
+		var text strings.Builder
+		for i := range 400 {
+			fmt.Fprintf(&text, format, i)
+		}
+		return text.String()
+	}
+	f := newFolder(t)
+	for content, expected := range map[string]string{
+		numbered("setting%d: on\n") + "id;rt\n" + numbered("%d;0,5\n") + "1;2\n": "; 401",
+		numbered("a%[1]d,b%[1]d\n") + "a0,b7\na7,b0\n":                           ", 0",
+		"p0,512\n" + numbered("p1%d,NA\n") + "p2,604\n":                          ", 0",
+		"rt\n" + numbered("%d\n") + numbered("%d,5\n"):                           " 1",
+		"item,rt\n" + numbered("x%d,5\n") + "# z,6\nz,7\n":                       ", 1",
+	} {
+		l := must(LayoutOf(f.Host, f.write("a.txt", content)))
+		if got := fmt.Sprintf("%s %d", l.Separator, l.Header); got != expected {
+			t.Errorf("%.30q: got the separator and header %q, expected %q", content, got, expected)
+		}
+	}
+	checkTables(t, []tableCase{
+		{content: numbered("%d,5\n") + "1,05\n", expected: "error: one column with decimal commas, or two"},
+		{content: "a;b;c,d\nx;y;z,w\n", expected: "error: both commas and semicolons"},
+	})
 }
 
 func TestLayoutOf(t *testing.T) {

@@ -2,6 +2,7 @@ package read
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -39,6 +40,19 @@ func checkTables(t *testing.T, cases []tableCase) {
 }
 
 func fixture(name string) string { return string(must(os.ReadFile(filepath.Join("testdata", name)))) }
+
+func TestFactorsKeepTheirOrder(t *testing.T) {
+	f := newFolder(t)
+	got := must(Table(f.Host, f.write("kinds.rds", fixture("kinds.rds"))))
+	if levels := fmt.Sprint(must(got.Levels("cue"))); levels != "[None NA]" || got.IsOrdered("word") {
+		t.Errorf("got the levels %s, expected R's, [None NA], and no order for plain text", levels)
+	}
+	got = must(Table(f.Host, f.write("a.json", `{"schema":{"fields":[{"name":"load","type":"any",`+
+		`"constraints":{"enum":["low","high"]},"ordered":true}]},"data":[{"load":"high"},{"load":"low"}]}`)))
+	if levels := fmt.Sprint(must(got.Levels("load"))); levels != "[low high]" {
+		t.Errorf("got the levels %s, expected pandas's, [low high]", levels)
+	}
+}
 
 // R wrote these files: see testdata/make.R.
 func TestFilesOfR(t *testing.T) {

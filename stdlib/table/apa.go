@@ -13,7 +13,8 @@ import (
 // This file spells figures as the American Psychological Association's style has them.
 
 func apaFixed(x float64, decimals int) string {
-	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	// A half goes away from zero, as readers round it, whichever side of it rounding error has left x.
+	text := strconv.FormatFloat(x*(1+1e-14), 'f', decimals, 64)
 	if strings.Trim(text, "-0.") == "" {
 		return strings.TrimPrefix(text, "-")
 	}
@@ -36,7 +37,11 @@ func apaP(p float64) string {
 	case p > 0.999:
 		return "p > .999"
 	}
-	return "p = " + apaShare(p, 3)
+	decimals := 3
+	for decimals < 6 && p < 0.05 && strings.TrimRight(apaShare(p, decimals), "0") == ".05" {
+		decimals++ // a significant p must not read as .050
+	}
+	return "p = " + apaShare(p, decimals)
 }
 
 func apaT(t, df, p float64) string {

@@ -134,7 +134,7 @@ func (t *Table) AsText(names ...string) (*Table, error) {
 		for row := range c.Len() {
 			texts.Add(c.Text(row))
 		}
-		columns[j] = column.OfTexts(c.Name, texts.Texts(), c.Source())
+		columns[j] = column.OfTexts(c.Name, texts.Texts(), c.Source()).Ordered(c.Order())
 	}
 	return t.with(columns...)
 }

@@ -99,6 +99,10 @@ func (c *conditions) checkUnit(t *Table, unit column.Column) error {
 			`to test one person's trials, give "" as the participant`, unit.Name)
 	}
 	who, known := participant.Column(t)
+	if !known && units == 2 && unit.Len() > 2 && !participant.Named(unit.Name) {
+		return fmt.Errorf(`%q has only 2 levels; expected the participant, or "" if each row is a person, `+
+			`before the factors. If it does name two people, Rename it to "participant"`, unit.Name)
+	}
 	if !known || who == unit.Name {
 		return nil
 	}

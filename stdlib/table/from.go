@@ -19,7 +19,8 @@ import (
 // names. A nested struct gives names such as "Split.Slope", and a slice gives
 // "Quantiles.1", "Quantiles.2" and so on. A value with a String method, such as
 // a Choice, becomes text. A nil pointer is a missing value. The tag
-// `table:"name"` renames a field, and `table:"-"` leaves it out.
+// `table:"name"` renames a field, and `table:"-"` leaves it out. One of our
+// own trials that timed out has a missing RT.
 //
 // From also takes a table; one struct, as one row; a slice of maps; a map from
 // names to slices, as columns; any other map, with its keys in "Key"; a matrix
@@ -54,7 +55,11 @@ func From(value any) (*Table, error) {
 	}
 	switch v.Kind() {
 	case reflect.Slice, reflect.Array:
-		return flatten(v.Type.Elem(), v.Data.Len(), v.Index)
+		t, err := flatten(v.Type.Elem(), v.Data.Len(), v.Index)
+		if err != nil {
+			return nil, err
+		}
+		return t.withoutTimeouts(value)
 	case reflect.Map:
 		return fromMap(v)
 	}

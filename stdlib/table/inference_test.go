@@ -52,7 +52,8 @@ func TestDefaultRandomEffects(t *testing.T) {
 		{unbalanced, "x + factor(id)", "x + factor(id)"},
 		{cells, "a * b", "a + b + a:b + (1 + a + b | id)"},
 		{unbalanced, "factor(item) + a * x",
-			"factor(item) + a + x + a:x + (1 + x | id) + (1 | id:factor(item)) + (1 + x | id:a)"},
+			"factor(item) + a + x + a:x + (1 | id) + (1 | id:factor(item)) + (1 | id:a) + " +
+				"(0 + scale(x, scale = FALSE) | id) + (0 + scale(x, scale = FALSE) | id:a)"},
 		{must(unbalanced.Drop("id")), "x", "x"},
 		{must(unbalanced.With("id", "ann")), "x", "x"},
 	} {
@@ -73,8 +74,8 @@ func TestBalancedMixedModelIsThePairedTest(t *testing.T) {
 }
 
 func TestDefaultLogisticTestsCountPeople(t *testing.T) {
-	chosen := must(unbalanced.Logistic("ok", "x", "hand")).Terms[1]
-	written := must(unbalanced.Logistic("ok", "x", "hand", "(x | id)")).Terms[1]
+	model := must(unbalanced.Logistic("ok", "x", "hand"))
+	chosen, written := model.Terms[1], must(unbalanced.Logistic(model.Formula)).Terms[1]
 	expect(t, fmt.Sprint(chosen.T == written.T, chosen.P > written.P, chosen.DF, written.DF), "true true 21 +Inf")
 }
 
@@ -153,10 +154,58 @@ func TestTroublesAreNamed(t *testing.T) {
 	}
 }
 
+func TestSingularDefaultIsSimplifiedAndSaysSo(t *testing.T) {
+	s := newSession(t)
+	defer report.Serve(s.Context())()
+	simplified, dropped := 0, 0
+	for seed := range 40 {
+		d := alikeStudy(seed, 0.15)
+		r := must(d.Regress("y", "x"))
+		if r.Formula == "Y ~ X + (1 + X | ID)" {
+			expect(t, strings.Contains(shown(r), "correlations were kept"), fmt.Sprint(r.Singular))
+			continue
+		}
+		simplified++
+		mentions(t, shown(r), "uncorrelated effects took its place")
+		if r.Formula == "Y ~ X + (1 | ID)" {
+			dropped++
+			mentions(t, shown(r), "Left out for an SD of 0")
+			expect(t, r.Terms[1].DF, "11")
+		}
+		// Neither the model nor its test may depend on where x has its zero.
+		moved := must(derive(d, "X", func(r Row) float64 { return r.Float("x") + 5 }).Regress("y", "x"))
+		near(t, 1e-3, []float64{moved.Terms[1].T, moved.Terms[1].DF}, r.Terms[1].T, r.Terms[1].DF)
+		expect(t, r.Singular, "false")
+	}
+	expect(t, fmt.Sprint(simplified > dropped, dropped > 0, s.warned()), fmt.Sprint(true, true, ""))
+}
+
+func TestOrderOfLevels(t *testing.T) {
+	plain := parse("load,y; high,9; low,1; medium,4; low,2; high,8; medium,6")
+	d := must(plain.Order("load", "low", "medium"))
+	s := newSession(t)
+	expect(t, must(d.Regress("y", "load")).Terms[0].Report()[:8], "b = 1.50")
+	expect(t, result(d.Count("load")), "load,N; low,2; medium,2; high,2")
+	expect(t, must(must(d.Where(s.Host, "load", "high", "low")).TTest("y", "", "load")).Name, "high - low")
+	more := must(parse("load,y; none,0; low,3").Order("load", "none"))
+	expect(t, must(must(Stack(s.Host, d, more)).Levels("load")), "[low medium high none]")
+	expect(t, must(must(d.AsText("load")).Levels("load")), "[low medium high]")
+	mentions(t, errorOf(plain.Order("load", "lwo")), `did you mean "low"`)
+}
+
+func TestRoundingOfReports(t *testing.T) {
+	expect(t, []string{apaShare(0.125, 2), apaNumber(-2.675), apaNumber(-0.004), apaP(0.0496), apaP(0.04999),
+		apaP(0.0504), apaP(0.0494)}, "[.13 -2.68 0.00 p = .0496 p = .04999 p = .050 p = .049]")
+}
+
+func TestAFactorIsNotTakenForTwoPeople(t *testing.T) {
+	mentions(t, errorOf(parse("group,y; a,1; a,2; b,4; b,7").TTest("y", "group")), `"" if each row is a person`)
+}
+
 func TestSingularFitWarns(t *testing.T) {
 	s := newSession(t)
 	defer report.Serve(s.Context())()
-	r := must(parse("id,y; 1,1; 1,5; 2,2; 2,4; 3,0; 3,6").Regress("y", "1"))
+	r := must(parse("id,y; 1,1; 1,5; 2,2; 2,4; 3,0; 3,6").Regress("y", "1", "(1 | id)"))
 	expect(t, fmt.Sprint(r.Singular, r.Converged, r.Random[0].SD), "true true 0")
 	mentions(t, s.warned(), "singular")
 	mentions(t, shown(must(unbalanced.Regress("y", "x", "(1 | id)", "(1 | id)"))),

@@ -45,14 +45,15 @@ func (t *Table) Logistic(outcome string, predictors ...string) (LogisticRegressi
 		}
 		coefficients, r.Deviance, r.AIC = fit.Coefficients, fit.Deviance, fit.Deviance+2*float64(len(fit.Estimates))
 	} else {
-		fit, err := mixed.Logistic(report.Caller(), d.basis, d.random, d.y)
+		fit, err := d.fitMixed(mixed.Logistic)
 		if err != nil {
-			return LogisticRegression{}, d.explain(err)
+			return LogisticRegression{}, err
 		}
+		r.Model = d.model
 		coefficients, r.Deviance = fit.Coefficients, fit.Deviance
-		if r.describe(d, fit); d.added != "" {
+		if r.describe(d, fit); d.added != nil {
 			// Wald's z takes the people as countless, and with two dozen rejects 7% of true nulls.
-			coefficients = coefficients.WithDF(d.peopleDF)
+			coefficients = coefficients.WithDFAtMost(d.added.df)
 			r.note("Wald's tests are referred to t, with degrees of freedom that count people.")
 		}
 	}

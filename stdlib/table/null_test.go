@@ -34,6 +34,25 @@ func nullStudy(seed int) *Table {
 	return must(From(trials))
 }
 
+// alikeStudy has 12 people whose effects, which are 0 on average, differ so little that fits are often singular.
+func alikeStudy(seed int, spread float64) *Table {
+	type trial struct {
+		ID   int
+		A    string
+		X, Y float64
+	}
+	normal := rand.New(rand.NewPCG(uint64(seed), 2)).NormFloat64
+	var trials []trial
+	for p := range 12 {
+		base, slope, a := normal(), spread*normal(), []float64{0, 0, 2 * spread * normal()}
+		for i := range 24 {
+			x := float64(i % 4)
+			trials = append(trials, trial{p, []string{"a", "b", "c"}[i%3], x, base + slope*x + a[i%3] + normal()})
+		}
+	}
+	return must(From(trials))
+}
+
 func TestTrueNullsAreRejectedAboutOneTimeInTwenty(t *testing.T) {
 	rejections := map[string]float64{}
 	for seed := range *nullStudies {
@@ -68,6 +87,8 @@ func TestTrueNullsAreRejectedAboutOneTimeInTwenty(t *testing.T) {
 			"mixed within":          slopes.Terms[1].P,
 			"mixed between":         slopes.Terms[2].P,
 			"mixed factor":          must(d.Regress("y", "a")).Factors[0].P,
+			"mixed, alike slopes":   must(alikeStudy(seed, 0.2).Regress("y", "x")).Terms[1].P,
+			"mixed, alike factor":   must(alikeStudy(seed, 0.2).Regress("y", "a")).Factors[0].P,
 			"logistic":              plainOdds.Terms[1].P,
 			"logistic mixed":        odds.Terms[1].P,
 			"trials as independent": must(must(d.Drop("participant")).Regress("y", "age")).P,

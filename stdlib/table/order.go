@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"cogpad/internal/suggest"
 	"cogpad/stdlib/internal/column"
 	"cogpad/stdlib/internal/shape"
 )
 
 // Sort orders the rows by the named columns, the first counting most. A name
 // with a minus before it, as in "-rt", sorts downwards. Ties keep their order,
-// missing values come last, and in text "p2" comes before "p10".
+// missing values come last, and in text "p2" comes before "p10", unless the column IsOrdered.
 func (t *Table) Sort(names ...string) (*Table, error) {
 	keys, err := collect(len(names), func(i int) (ranking, error) {
 		name, down := strings.CutPrefix(names[i], "-")
@@ -40,6 +41,32 @@ func (t *Table) Sort(names ...string) (*Table, error) {
 		return nil, err
 	}
 	return t.take(sortRows(t.Len(), keys)), nil
+}
+
+// Order makes a column a category with these levels first, as R's factor does:
+// t.Order("load", "low", "medium", "high"). Sorting, summaries and charts follow that order, and
+// tests compare the other levels with the first. A column of numbers becomes text.
+func (t *Table) Order(name string, levels ...string) (*Table, error) {
+	texts, err := t.AsText(name)
+	if err != nil {
+		return nil, err
+	}
+	c, _ := t.column(name) // AsText found it
+	known := levelsOf(c).Levels
+	present := column.OrderOf(known)
+	for _, level := range levels {
+		if _, ok := present[level]; !ok {
+			return nil, fmt.Errorf("no row has %s in column %q%s", column.Quote(level), c.Name,
+				cmp.Or(suggest.Clause(level, known), "; it has "+listed(known)))
+		}
+	}
+	return t.with(texts.columns[t.index[c.Name]].Ordered(column.OrderOf(slices.Concat(levels, known))))
+}
+
+// IsOrdered reports whether a column's levels have an order of their own, from Order or from a factor in a file of R.
+func (t *Table) IsOrdered(name string) bool {
+	c, err := t.column(name)
+	return err == nil && c.Order() != nil
 }
 
 // checkForBadCell refuses to treat as text a column of numbers that has a stray word in it.
@@ -72,9 +99,16 @@ type ranking struct {
 
 func rank(c column.Column) ranking {
 	if c.Kind() == column.Text {
-		return rankBy(c, c.Text, shape.CompareText)
+		return rankBy(c, c.Text, compareLevels(c.Order()))
 	}
 	return rankBy(c, func(row int) float64 { x, _ := c.Number(row); return x }, cmp.Compare)
+}
+
+func compareLevels(order column.Order) func(a, b string) int {
+	if order == nil {
+		return shape.CompareText
+	}
+	return func(a, b string) int { return cmp.Or(order.Place(a)-order.Place(b), shape.CompareText(a, b)) }
 }
 
 func rankBy[K comparable](c column.Column, at func(int) K, compare func(a, b K) int) ranking {

@@ -1,10 +1,10 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
-	"cogpad/internal/report"
 	"cogpad/stdlib/internal/stats/linear"
 	"cogpad/stdlib/internal/stats/mixed"
 	"cogpad/stdlib/internal/stats/tail"
@@ -41,6 +41,7 @@ type Regression struct {
 //
 // One person's trials are not independent. So if a column plainly names the participants, and the predictors do
 // not mention it, each person gets a random intercept, and a random slope for whatever varies within people.
+// If that fit is singular, a simpler one that fits as well takes its place, and Notes says so.
 // To take the rows as independent, Drop that column.
 func (t *Table) Regress(outcome string, predictors ...string) (Regression, error) {
 	d, err := t.newDesign(`Regress("rt", "distance", "size")`, outcome, predictors, (*design).measured)
@@ -59,9 +60,14 @@ func (t *Table) Regress(outcome string, predictors ...string) (Regression, error
 		coefficients, r.R2, r.AdjustedR2, r.Sigma, r.F = fit.Coefficients, fit.R2, fit.AdjustedR2, fit.Sigma, fit.F
 		r.AIC = fit.AIC
 	} else {
-		fit, err := mixed.Linear(report.Caller(), d.basis, d.random, d.y)
+		fit, err := d.fitMixed(mixed.Linear)
 		if err != nil {
-			return Regression{}, d.explain(err)
+			return Regression{}, err
+		}
+		if r.Model = d.model; d.added != nil && d.added.atZero {
+			// With an SD at 0, Satterthwaite's method counts trials, though only people can show that the SD is small.
+			fit.Coefficients = fit.WithDFAtMost(d.added.people - 1)
+			r.note("No test was given more degrees of freedom than the people less one.")
 		}
 		coefficients, r.R2, r.AdjustedR2, r.Sigma, r.F = fit.Coefficients, fit.R2, math.NaN(), fit.Sigma, math.NaN()
 		r.REML, kind = fit.Deviance, linearMixed
@@ -72,7 +78,7 @@ func (t *Table) Regress(outcome string, predictors ...string) (Regression, error
 		}
 	}
 	if r.ModelDF, r.P = slopes, tail.F(r.F, float64(slopes), df); df > 0 {
-		r.DF = int(math.Round(df))
+		r.DF, r.jointDF = int(math.Round(df)), df
 	}
 	r.Terms, r.Factors = d.terms(coefficients, kind), d.factors(coefficients)
 	return r, nil
@@ -96,7 +102,7 @@ func (r Regression) Report() string {
 	if len(r.Random) > 0 {
 		share = "marginal R²"
 	}
-	return fmt.Sprintf("%s, %s = %s", apaF(r.F, float64(r.ModelDF), float64(r.DF), r.P), share, apaShare(r.R2, 2))
+	return fmt.Sprintf("%s, %s = %s", apaF(r.F, float64(r.ModelDF), cmp.Or(r.jointDF, float64(r.DF)), r.P), share, apaShare(r.R2, 2))
 }
 
 // Summary is how the result is shown.

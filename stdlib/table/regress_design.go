@@ -13,15 +13,14 @@ import (
 
 // A design is a regression that is ready to be fitted.
 type design struct {
-	formula  formula.Formula
-	data     variables
-	y        []float64
-	fixed    formula.Design
-	basis    linear.Basis
-	random   []mixed.Effects // one for each of the formula's
-	added    string          // the random effects that the user did not ask for
-	peopleDF float64         // with those, the people less the coefficients that do not vary within them
-	model    Model
+	formula formula.Formula
+	data    variables
+	y       []float64
+	fixed   formula.Design
+	basis   linear.Basis
+	random  []mixed.Effects // one for each of the formula's
+	added   *addedEffects   // nil unless the participants were given random effects unasked
+	model   Model
 }
 
 // formula joins an outcome and its predictors. A whole formula may stand in the outcome's place.
@@ -128,12 +127,4 @@ func (d *design) codeRandom() error {
 				Names: z.Names, Columns: z.Columns, Independent: r.Independent})
 	}
 	return nil
-}
-
-// explain says, of a fit that failed, which part of it the user did not write.
-func (d *design) explain(err error) error {
-	if d.added == "" {
-		return err
-	}
-	return fmt.Errorf("%w (%s was added, since people have several rows each)", err, d.added)
 }

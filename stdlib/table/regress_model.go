@@ -28,6 +28,8 @@ type Model struct {
 	// Converged says that the estimates are at a maximum of the likelihood.
 	Converged bool
 	Sample
+
+	jointDF float64 // of the test of all predictors, not rounded
 }
 
 // A Term is one coefficient of a regression.
@@ -147,8 +149,11 @@ func (m *Model) describe(d *design, fit mixed.Fit) {
 		}
 		if fit.Singular[i] {
 			m.Singular = true
-			m.warn("The fit is singular: in %v, an SD is 0 or the effects are perfectly correlated.",
-				d.formula.Random[i])
+			say := m.warn
+			if d.added != nil && i >= d.added.from {
+				say = m.note // simpler effects have been tried, so there is nothing to put right
+			}
+			say("The fit is singular: in %v, an SD is 0 or the effects are perfectly correlated.", d.formula.Random[i])
 		}
 	}
 	if !fit.Converged {

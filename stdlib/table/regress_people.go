@@ -9,9 +9,6 @@ import (
 	"cogpad/stdlib/internal/stats/mixed"
 )
 
-// mostCorrelated is how many random effects a person gets, by default, with all their correlations.
-const mostCorrelated = 8
-
 // allowFor makes a regression's tests count people, where each has several rows, unless its formula says how to.
 func (d *design) allowFor(who string, people formula.Column) error {
 	isPeople := func(c formula.Column) bool { return len(c.Levels) == len(people.Levels) && nestedIn(c, people) }
@@ -44,16 +41,8 @@ func (d *design) allowFor(who string, people formula.Column) error {
 	case varying(people, formula.Column{Numbers: d.y}) == 0 && len(d.random) == 0:
 		return d.averageOver(people)
 	default:
-		d.added = d.effectsOf(formula.Quote(who), people, within, values)
-		f, err := formula.Parse(d.added)
-		if err != nil {
-			return err
-		}
-		isBetween := func(x []float64) bool { return varying(people, formula.Column{Numbers: x}) == 0 }
-		d.peopleDF = float64(max(1, len(people.Levels)-max(1, len(Filter(d.fixed.Columns, isBetween)))))
-		d.formula.Random = append(d.formula.Random, f.Random...)
 		d.model.note("People have several rows each, so the random effects of %q were added.", who)
-		return d.codeRandom()
+		return d.addEffects(formula.Quote(who), people, within, values)
 	}
 	return nil
 }
@@ -72,59 +61,6 @@ func withinTerms(terms []formula.Term, people formula.Column, values map[string]
 	}
 	slices.SortStableFunc(within, func(a, b formula.Term) int { return len(a) - len(b) })
 	return within
-}
-
-// effectsOf writes the fullest random effects that people's rows allow. Where a person has one row for each
-// condition, the largest interaction is the residual, and so is left out.
-func (d *design) effectsOf(who string, people formula.Column, within []formula.Term,
-	values map[string]formula.Column) string {
-	rows, effects, slopes := mixed.MostRows(people.Codes, len(people.Levels)), 1, []string{"1"}
-	for _, term := range within {
-		width := 1
-		for _, v := range term {
-			width *= max(1, len(values[v.Name()].Levels)-1)
-		}
-		if effects+width < rows {
-			effects, slopes = effects+width, append(slopes, term.String())
-		}
-	}
-	if effects <= mostCorrelated {
-		return fmt.Sprintf("(%s | %s)", strings.Join(slopes, " + "), who)
-	}
-
-	// Too many correlations: a category's levels then share one SD, as in an analysis of variance.
-	groups, slopesOf := []string{who}, map[string][]string{who: {"1"}}
-	for _, term := range within {
-		group, numbers := who, formula.Term{}
-		for _, v := range term {
-			if values[v.Name()].IsFactor() {
-				group += ":" + formula.Term{v}.String()
-			} else {
-				numbers = append(numbers, v)
-			}
-		}
-		if slopesOf[group] == nil {
-			groups = append(groups, group)
-		}
-		if len(numbers) == 0 {
-			slopesOf[group] = append(slopesOf[group], "1")
-		} else {
-			slopesOf[group] = append(slopesOf[group], numbers.String())
-		}
-	}
-	var parts []string
-	for _, group := range groups {
-		f, _ := formula.Parse(group) // it is made of parsed variables
-		levels, _ := d.groups(f.Fixed.List[0])
-		slopes, bar := slopesOf[group], "|"
-		if slopes = slopes[:min(len(slopes), mixed.MostRows(levels.Codes, len(levels.Levels))-1)]; len(slopes) == 0 {
-			continue
-		} else if len(slopes) > 2*mostCorrelated {
-			bar = "||"
-		}
-		parts = append(parts, fmt.Sprintf("(0 + %s %s %s)", strings.Join(slopes, " + "), bar, group))
-	}
-	return strings.ReplaceAll(strings.Join(parts, " + "), "(0 + 1 ", "(1 ")
 }
 
 // averageOver gives each person one row, for an outcome such as age that is the same in all of theirs.

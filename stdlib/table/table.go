@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -103,7 +104,7 @@ func (t *Table) position(name string) (int, error) {
 	} else if len(same) > 1 {
 		return 0, fmt.Errorf("column %q could be %q or %q", name, t.columns[same[0]].Name, t.columns[same[1]].Name)
 	}
-	if clause := suggest.Clause(name, t.Columns()); clause != "" {
+	if clause := cmp.Or(t.ofPairs(name), suggest.Clause(name, t.Columns())); clause != "" {
 		return 0, fmt.Errorf("no column %q%s", name, clause)
 	}
 	return 0, fmt.Errorf("no column %q; the table has %s", name, listed(t.Columns()))

@@ -76,7 +76,7 @@ func (t *Table) lookup(c column.Column) *lookup {
 
 // find returns the rows that have a key of wantedValues, or nil.
 func (l *lookup) find(key string) []int32 {
-	i, found := slices.BinarySearchFunc(l.levels, key, shape.CompareText)
+	i, found := slices.BinarySearchFunc(l.levels, key, compareLevels(l.column.Order()))
 	if x, err := strconv.ParseFloat(key, 64); err == nil && l.column.Kind() != column.Text {
 		i, found = slices.BinarySearchFunc(l.groups, x, func(rows []int32, x float64) int {
 			value, _ := l.column.Number(int(rows[0]))

@@ -46,7 +46,9 @@ func (t *Table) Wilcoxon(outcome, participant string, factor ...string) (RankTes
 	} else {
 		test, method, symbol = classical.RankSum(pair.values, pair.less, pair.slack), "rank-sum", "W"
 	}
-	if math.IsNaN(test.Z) {
+	if math.IsNaN(test.Z) && pair.less != nil {
+		return RankTest{}, fmt.Errorf("%s is the same for everyone, so there is nothing to rank", c.outcome)
+	} else if math.IsNaN(test.Z) {
 		return RankTest{}, fmt.Errorf("%s is 0 for everyone, so there is nothing to rank", pair.name)
 	}
 	if test.Zeros > 0 {

@@ -32,6 +32,7 @@ type cells struct {
 	numbers []float64 // if nil, texts holds the cells
 	texts   Texts
 	source  Source
+	order   Order
 	// guessed marks text that may be numbers mixed with something else.
 	guessed bool
 	// stacked marks numbers from several sources, which Settle has yet to check for 05 beside 5.

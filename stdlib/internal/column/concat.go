@@ -66,7 +66,7 @@ func joinedKind(parts []Column) (joined *cells, asText bool) {
 		} else {
 			joined.kind = part.Kind()
 		}
-		filled = true
+		filled, joined.order = true, joined.order.then(part.Order())
 		spelled = spelled || part.cells.numbers == nil
 		declared = declared || part.Kind() == Text && !part.Guessed()
 		if notation := part.cells.source.Notation; notation == Unsure || notation == Comma && !part.Guessed() {

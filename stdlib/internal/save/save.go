@@ -18,6 +18,8 @@ import (
 	"cogpad/internal/mirror"
 	"cogpad/internal/report"
 	"cogpad/internal/suggest"
+	"cogpad/models/compare"
+	"cogpad/models/trial"
 	"cogpad/stdlib/table"
 )
 
@@ -89,8 +91,17 @@ func tableOf(value any) (*table.Table, error) {
 		}
 		return table.From(mat.NewDense(a.shape[0], a.shape[1], a.values))
 	}
+	switch trials := value.(type) {
+	case []trial.Trial:
+		value = logged[trial.Trial](trials)
+	case []compare.Trial:
+		value = logged[compare.Trial](trials)
+	}
 	return table.From(value)
 }
+
+// logged is trials as plain rows, so that a file keeps each time-out's time, from which Import learns the deadline.
+type logged[T any] []T
 
 func newSheet(ctx context.Context, t *table.Table) sheet {
 	s := sheet{Table: t, ctx: ctx, names: t.Columns()}

@@ -19,9 +19,10 @@ type Coefficients struct {
 // Asymptotic is the degrees of freedom of Wald's tests, which take estimates as normal.
 func Asymptotic([]float64) float64 { return math.Inf(1) }
 
-// WithDF gives every test the same degrees of freedom.
-func (c Coefficients) WithDF(df float64) Coefficients {
-	c.df = func([]float64) float64 { return df }
+// WithDFAtMost limits every test's degrees of freedom.
+func (c Coefficients) WithDFAtMost(most float64) Coefficients {
+	df := c.df
+	c.df = func(contrast []float64) float64 { return min(df(contrast), most) }
 	return c
 }
 

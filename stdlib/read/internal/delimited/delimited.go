@@ -25,7 +25,7 @@ func Open(in source.File, text string) (sheet.Sheet, error) {
 	}
 	rows := scan(in, parts, separator)
 	// Blank lines must not reserve more room than the text could fill.
-	width, _ := sheet.UsualWidth(sheet.WithoutComments(sheet.Sample(rows)))
+	width := sheet.UsualWidth(sheet.WithoutComments(sheet.Sample(rows)))
 	lines := min(strings.Count(text, "\n")+1, len(text)/max(width, 1))
 	return sheet.Sheet{Rows: rows, Separator: separator, Lines: lines, Bytes: len(text)}, nil
 }

@@ -9,90 +9,136 @@ import (
 	"cogpad/stdlib/read/internal/source"
 )
 
-// guessSeparator picks the one that gives the most even rows of the cleanest
-// cells. Where the first rows leave two level, the whole file decides or it is refused.
+// guessSeparator picks the one that splits the whole file into the most even rows of the cleanest cells.
 func guessSeparator(in source.File, parts []string) (byte, error) {
-	best, bestScore, tabbed := byte(sheet.NoSeparator), 0.0, false
+	counts := occurrences(parts)
+	best, tabbed := split{separator: sheet.NoSeparator}, false
 	for _, separator := range []byte{'\t', ';', ',', '|', sheet.Spaces, sheet.Gaps} {
-		rows := sheet.WithoutComments(sheet.Sample(scan(in, parts, separator)))
-		width, even := sheet.UsualWidth(rows)
-		if width < 2 {
+		// No more rows can be even than there are separators, and only a comma can tie with the best there is.
+		mayTie := separator == ',' && best.separator == ';'
+		if counts[separator] == 0 || score(min(float64(counts[separator])/float64(best.rows), 1), 1) <= best.score() &&
+			!mayTie {
 			continue
 		}
-		clean, numbers := cleanliness(rows)
-		oneName := len(rows[0].Cells) == 1
+		s := trySeparator(in, parts, separator, len(counts) == 1)
 		switch {
+		case s.width < 2:
+			continue
 		case separator == '\t':
 			tabbed = true
-		case separator == ',' && in.Decimal != "." && areCommaDecimals(rows[1:]) && (oneName || in.Decimal == ","):
+		case separator == ',' && in.Decimal != "." && s.decimalsBelow && (s.oneName || in.Decimal == ","):
 			continue
-		case separator == ',' && in.Decimal == "" && areCommaDecimals(rows) &&
-			slices.ContainsFunc(rows, endsInFraction):
+		case separator == ',' && in.Decimal == "" && s.decimalOnTop && (s.decimalsBelow || s.rows == 1) && s.fraction:
 			return 0, in.Errorf("this may be one column with decimal commas, or two columns; " +
 				`say which with read.Options{Decimal: ","} or {Separator: ","}`)
-		case separator == '|' && oneName && width == 2: // a column of pairs, such as 2 | 7
+		case separator == '|' && s.oneName && s.width == 2: // a column of pairs, such as 2 | 7
 			continue
-		case separator == sheet.Gaps && (tabbed || slices.ContainsFunc(rows, joinsNumbers)):
+		case separator == sheet.Gaps && (tabbed || s.joinsNumbers):
 			continue
-		case separator == sheet.Spaces && even < 1 && (tabbed || !numbers && !in.AllText):
+		case separator == sheet.Spaces && s.even < 1 && (tabbed || !s.numbers && !in.AllText):
 			continue // the spaces are within cells
-		case separator == sheet.Spaces && oneName && !rows[0].Quoted[0] &&
-			(in.Extension() == ".csv" || rows[1].Cell(1) == "|"):
+		case separator == sheet.Spaces && s.oneName && !s.quotedName && (in.Extension() == ".csv" || s.pairs):
 			continue // one name over one column
 		}
-		score := even * (0.1 + clean)
-		if score == bestScore && even == 1 && best == ';' && separator == ',' {
-			return settleTie(in, parts)
+		if mayTie && s.even == 1 && best.even == 1 && (s.clean == best.clean || max(s.clean, best.clean) < 1) {
+			return 0, in.Errorf("both commas and semicolons split every row alike; " +
+				`say which separates the cells with read.Options{Separator: ","} or {Separator: ";"}`)
 		}
-		if score > bestScore {
-			best, bestScore = separator, score
+		if s.score() > best.score() {
+			best = s
 		}
 	}
-	return best, nil
+	return best.separator, nil
 }
 
-// settleTie chooses between semicolons and commas by which of them splits every row alike.
-func settleTie(in source.File, parts []string) (byte, error) {
-	switch {
-	case !isEven(scan(in, parts, ',')):
-		return ';', nil
-	case !isEven(scan(in, parts, ';')):
-		return ',', nil
+// occurrences counts each separator that a text has.
+func occurrences(parts []string) map[byte]int {
+	counts := map[byte]int{}
+	for _, text := range parts {
+		for separator, mark := range map[byte]string{'\t': "\t", ';': ";", ',': ",", '|': "|", sheet.Spaces: " ",
+			sheet.Gaps: "  "} {
+			if n := strings.Count(text, mark); n > 0 {
+				counts[separator] += n
+			}
+		}
 	}
-	return 0, in.Errorf("both commas and semicolons split every row alike; " +
-		`say which separates the cells with read.Options{Separator: ","} or {Separator: ";"}`)
+	if tabs := counts['\t']; tabs > 0 { // tabs are padding too
+		counts[sheet.Spaces] += tabs
+		counts[sheet.Gaps] += tabs
+	}
+	return counts
 }
 
-func isEven(rows sheet.Records) bool {
-	width := 0
-	for r, err := range rows {
-		if err != nil || !r.Hashed && width > 0 && len(r.Cells) != width {
-			return false
+// A split is what one separator makes of a file, comments aside.
+type split struct {
+	separator   byte
+	rows, width int
+	// even is the share of rows that have the usual width, and clean that of cells with no other separator in them.
+	even, clean float64
+	// oneName and quotedName describe the first row, and pairs says that the second is like 2 | 7.
+	oneName, quotedName, pairs bool
+	// The first row, or every later one, could be one number with a decimal comma; and some row is like 1,05.
+	decimalOnTop, decimalsBelow, fraction bool
+	numbers, joinsNumbers                 bool // whether any cell is one number, or several
+}
+
+func score(even, clean float64) float64 { return even * (0.1 + clean) }
+
+func (s split) score() float64 { return score(s.even, s.clean) }
+
+// trySeparator reads to the end, or to an error that reading the table will meet again.
+// Where the file has no other separator, it stops once the rows are plainly several cells.
+func trySeparator(in source.File, parts []string, separator byte, alone bool) split {
+	const plenty = 300
+	s, clean, cells := split{separator: separator}, 0, 0
+	var widths sheet.Widths
+	for r, err := range scan(in, parts, separator) {
+		if err != nil || alone && !sheet.IsPadding(separator) && s.rows > plenty && widths.Usual > 1 &&
+			!s.decimalsBelow {
+			break
 		}
-		if !r.Hashed {
-			width = len(r.Cells)
+		if r.Hashed {
+			continue
+		}
+		s.addRow(r)
+		widths.Add(r)
+		for j, cell := range r.Cells {
+			if r.Quoted[j] || !hasSeparator(cell) || column.IsNumber(cell) {
+				clean++
+			}
+			s.numbers = s.numbers || sheet.IsPadding(separator) && column.IsNumber(cell)
+		}
+		cells += len(r.Cells)
+	}
+	s.width, s.even, s.clean = widths.Usual, widths.Share(), float64(clean)/float64(max(cells, 1))
+	return s
+}
+
+func (s *split) addRow(r *sheet.Record) {
+	switch s.rows++; s.rows {
+	case 1:
+		s.oneName, s.quotedName, s.decimalOnTop = len(r.Cells) == 1, r.Quoted[0], isCommaDecimal(r)
+	case 2:
+		s.pairs, s.decimalsBelow = r.Cell(1) == "|", s.separator == ',' && isCommaDecimal(r)
+	default:
+		s.decimalsBelow = s.decimalsBelow && isCommaDecimal(r)
+	}
+	s.fraction = s.fraction || endsInFraction(r)
+	s.joinsNumbers = s.joinsNumbers || s.separator == sheet.Gaps && joinsNumbers(r)
+}
+
+// hasSeparator is several times faster on short cells than strings.ContainsAny.
+func hasSeparator(cell string) bool {
+	for i := range len(cell) {
+		if c := cell[i]; c == '\t' || c == ';' || c == ',' || c == '"' {
+			return true
 		}
 	}
-	return true
+	return false
 }
 
 // endsInFraction reports whether a row is like 1,05, whose second cell would be an odd way to write 5.
 func endsInFraction(r *sheet.Record) bool { return len(r.Cell(1)) > 1 && r.Cell(1)[0] == '0' }
-
-// cleanliness is the share of cells with no other separator left in them.
-func cleanliness(rows []*sheet.Record) (share float64, numbers bool) {
-	clean, all := 0, 0
-	for _, r := range rows {
-		for j, cell := range r.Cells {
-			number := column.IsNumber(cell)
-			if number || r.Quoted[j] || !strings.ContainsAny(cell, "\t;,\"") {
-				clean++
-			}
-			all, numbers = all+1, numbers || number
-		}
-	}
-	return float64(clean) / float64(all), numbers
-}
 
 // joinsNumbers reports whether a cell is several numbers with spaces between them.
 func joinsNumbers(r *sheet.Record) bool {
@@ -101,12 +147,8 @@ func joinsNumbers(r *sheet.Record) bool {
 	})
 }
 
-func areCommaDecimals(rows []*sheet.Record) bool {
-	for _, r := range rows {
-		text := strings.Join(r.Cells, ",")
-		if _, ok := column.Comma.Parse(text); !ok && !column.MeansNoNumber(text) {
-			return false
-		}
-	}
-	return len(rows) > 0
+func isCommaDecimal(r *sheet.Record) bool {
+	text := strings.Join(r.Cells, ",")
+	_, ok := column.Comma.Parse(text)
+	return ok || column.MeansNoNumber(text)
 }

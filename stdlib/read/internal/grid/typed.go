@@ -27,7 +27,7 @@ func Typed(in source.File, columns []column.Column) (Table, error) {
 			c = t.withoutListed(c, in.Missing)
 		}
 		if IsText(in, names[j]) {
-			c = column.Spelled(c.Len(), c.Text)
+			c = column.Spelled(c.Len(), c.Text).Ordered(c.Order())
 		}
 		t.Columns = append(t.Columns, c.Named(names[j]).From(from))
 	}

@@ -51,6 +51,7 @@ type reader struct {
 	grid   *grid.Grid
 	sheet  string
 	sheets []string
+	orders map[string]column.Order // of the columns that pandas describes as categories
 	// line is the number of the line at offset counted.
 	line, counted int
 }
@@ -75,6 +76,11 @@ func Table(in source.File, text string) (grid.Table, error) {
 		return grid.Table{}, err
 	}
 	t, err := r.grid.Table(0)
+	for j, c := range t.Columns {
+		if order := r.orders[c.Name]; order != nil && c.Kind() == column.Text {
+			t.Columns[j] = c.Ordered(order)
+		}
+	}
 	t.Layout.Sheet, t.Layout.Sheets = r.sheet, r.sheets
 	return t, err
 }
@@ -95,6 +101,7 @@ func (r *reader) object(whole member) error {
 		return r.split(parts)
 	case hasSchema(parts):
 		data, _ := find(parts, "data")
+		r.orders = categoryOrders(parts)
 		return r.lists([]member{data})
 	case r.in.Sheet == "" && areListsByPerson(parts):
 		var rows []row

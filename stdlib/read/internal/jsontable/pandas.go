@@ -16,6 +16,27 @@ func hasSchema(parts []member) bool {
 	return len(parts) == 2 && described && filled && schema.isObject() && data.isArray()
 }
 
+// categoryOrders reads, from what hasSchema, the order of the levels of each column that is a category.
+func categoryOrders(parts []member) map[string]column.Order {
+	inside := func(parts []member, name string) []member {
+		if m, ok := find(parts, name); ok && m.isNested() {
+			return members(m)
+		}
+		return nil
+	}
+	orders := map[string]column.Order{}
+	for _, field := range inside(inside(parts, "schema"), "fields") {
+		if !field.isObject() {
+			continue
+		}
+		name, named := find(members(field), "name")
+		if levels := inside(inside(members(field), "constraints"), "enum"); named && levels != nil {
+			orders[name.cell()] = column.OrderOf(cells(levels))
+		}
+	}
+	return orders
+}
+
 // isSplit recognises what pandas writes with orient="split", of a frame or of a series.
 func isSplit(parts []member) bool {
 	data, filled := find(parts, "data")
@@ -131,7 +152,12 @@ func (r *reader) objects(parts []member) error {
 	if orient == "" && (!rectangular || slices.ContainsFunc(inner[0], member.holdsObjects)) {
 		orient = "index"
 	} else if orient == "" {
-		orient = r.orient(parts, inner)
+		orient = orientOf(parts, inner)
+	}
+	if orient == "" {
+		return r.in.Errorf(`nothing shows whether %s and the other outer keys name columns or rows; say which with `+
+			`read.Options{Orient: "columns"}, which is how pandas writes by default, or {Orient: "index"}`,
+			column.Quote(parts[0].name))
 	}
 	if orient == "index" {
 		return r.records(keyedRows(parts))
@@ -141,74 +167,6 @@ func (r *reader) objects(parts []member) error {
 		index = nil
 	}
 	return r.columns(parts, index)
-}
-
-// orient goes by the kinds of value, which are alike down a column, and then by which keys look more like an index.
-func (r *reader) orient(parts []member, inner [][]member) string {
-	byKinds := func(kind func(member) byte) int {
-		within, across := 0, 0
-		downs := make([]byte, len(inner[0]))
-		for _, values := range inner {
-			var along byte
-			for j, m := range values {
-				k := kind(m)
-				if k == 0 {
-					continue
-				}
-				if along = cmp.Or(along, k); along != k {
-					within = 1
-				}
-				if downs[j] = cmp.Or(downs[j], k); downs[j] != k {
-					across = 1
-				}
-			}
-		}
-		return within - across
-	}
-	switch cmp.Or(byKinds(broadKind), likeIndex(parts)-likeIndex(inner[0]), byKinds(narrowKind)) {
-	case 0:
-		if len(inner[0]) > 0 && !slices.Equal(names(parts), names(inner[0])) {
-			r.in.Warn(`%s and the other outer keys are read as columns, as pandas writes by default; `+
-				`if they name rows, use read.Options{Orient: "index"}`, column.Quote(parts[0].name))
-		}
-	case 1, 2, 3:
-		return "index"
-	}
-	return "columns"
-}
-
-// broadKind is 0 for null, and otherwise tells numbers, truth values, text, lists and objects apart.
-func broadKind(m member) byte {
-	switch c := m.value[0]; c {
-	case 'n':
-		return 0
-	case 'f':
-		return 't'
-	case 't', '"', '[', '{':
-		return c
-	}
-	return '1'
-}
-
-// narrowKind also tells 7 from 7.0, as pandas does.
-func narrowKind(m member) byte {
-	if broadKind(m) == '1' && strings.ContainsAny(m.value, ".eE") {
-		return '.'
-	}
-	return broadKind(m)
-}
-
-// likeIndex rates keys from 0, for words, to 3, for 0, 1, 2 and so on.
-func likeIndex(parts []member) int {
-	switch {
-	case isCount(names(parts)):
-		return 3
-	case all(parts, hasNumberForName):
-		return 2
-	case all(parts, func(m member) bool { return isIdentifier(m.name) }):
-		return 1
-	}
-	return 0
 }
 
 // areColumns reports whether an object is lists, or is lists of one length beside single values such as an id.

@@ -75,6 +75,8 @@ func (o *object) column(first, count int) (column.Column, error) {
 				`name its encoding, as in read.Options{Encoding: "windows-1252"}`)
 		case o.inherits("integer64"):
 			return c.Inferred(), nil
+		case o.inherits("factor"):
+			return c.Ordered(o.order(count)), nil
 		}
 		return c, nil
 	}
@@ -87,6 +89,17 @@ func (o *object) column(first, count int) (column.Column, error) {
 		return column.OfBools("", values), nil
 	}
 	return column.OfNumbers("", values), nil
+}
+
+// order is that of a factor's levels, with the unused ones that a table stacked on this one may use.
+func (o *object) order(rows int) column.Order {
+	levels := o.attribute("levels")
+	const mostUnused = 1000 // a few bytes can claim countless levels
+	labels := make([]string, min(levels.length, rows+mostUnused))
+	for i := range labels {
+		labels[i] = levels.label(i)
+	}
+	return column.OrderOf(labels)
 }
 
 // dropUserMissing applies the codes, such as -99, that a variable from SPSS declares missing, as R's is.na does.

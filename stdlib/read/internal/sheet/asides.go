@@ -42,7 +42,7 @@ func (l *layout) isHashedData(in *source.File, r *Record) (bool, error) {
 		return false, nil
 	case !spaced:
 		return !l.numeric[0] || spreadsheetError, nil
-	case l.numeric[0] || l.leads[prose] || !l.fits(r): // a remark, or a row that someone has commented out
+	case l.numeric[0] || !l.fits(r) || l.leads()[prose]: // a remark, or a row that someone has commented out
 		return false, nil
 	}
 	return false, in.ErrorAt(r.Line, "this line starts like a comment but has the cells of a row; "+

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,9 +21,9 @@ func distinct(cells []string) int {
 func top(in source.File, s survey) (int, error) {
 	start := max(slices.IndexFunc(s.rows, s.spans), 0)
 	widest := distinct(s.rows[start].Cells)
-	usual, _ := UsualWidth(s.rows[len(s.rows)/2:])
+	usual := s.widths.Usual
 	// What lies above the table is shorter than the table, give or take a header.
-	for i := start + 1; !in.NoHeader && i < len(s.rows) && i-start <= len(s.rows)-i+2; i++ {
+	for i := start + 1; !in.NoHeader && i < len(s.rows) && i-start <= s.length-i+2; i++ {
 		r, above := s.rows[i], s.rows[start:i]
 		words, _ := s.overNumbers(r)
 		wider, otherExtent := distinct(r.Cells) > widest, r.Extent() != above[0].Extent()
@@ -63,15 +64,15 @@ func isHeader(in source.File, s survey, i int) (bool, error) {
 	case values == 0 && words > 0, words > values:
 		return true, nil
 	case values == 0 && slices.Contains(s.numeric, true):
-		return !s.recurs(i) && !slices.ContainsFunc(r.Cells, func(cell string) bool {
+		return s.repeated(i, false) == 0 && !slices.ContainsFunc(r.Cells, func(cell string) bool {
 			return cell != "" && column.MeansNoNumber(cell)
 		}), nil
 	case values == 0:
-		return s.repeated(i) < 2, nil
+		return s.repeated(i, true) < 2, nil
 	}
 	labels, rising, counts := numberedColumns(r)
 	switch {
-	case rising && len(labels) > 0 && !s.recurs(i) && (words > 0 || counts || namesPeople(labels[0])):
+	case rising && len(labels) > 0 && s.repeated(i, false) == 0 && (words > 0 || counts || namesPeople(labels[0])):
 		return true, nil
 	// a pivot's corner, or a missing value
 	case words == 0 && rising && slices.Equal(labels, []string{""}) && s.isFullBelow(i, 0):
@@ -115,9 +116,9 @@ func isImportIDs(r *Record) bool {
 
 // hasRowNames reports whether every row starts with a name that the header
 // leaves out, as R's write.table has it.
-func hasRowNames(header *Record, body []*Record, separator byte) bool {
+func hasRowNames(header *Record, body iter.Seq[*Record], separator byte) bool {
 	seen, lastUsed := map[string]bool{}, false
-	for _, r := range body {
+	for r := range body {
 		if len(r.Cells) != len(header.Cells)+1 || seen[r.Cells[0]] ||
 			!r.Quoted[0] && !IsPadding(separator) && separator != '\t' {
 			return false

@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"slices"
+	"sync"
 
 	"cogpad/stdlib/read/internal/source"
 )
@@ -15,14 +16,16 @@ type layout struct {
 	width      int
 	numeric    []bool // for each column, whether it holds numbers
 	hasNumbers bool
-	bare       bool            // every row below the header may be a comment, so numeric says nothing
-	leads      map[string]bool // the first cells of the first rows
-	quotesAll  bool            // quotes then say nothing about a cell
-	padded     bool            // spaces separate the cells
+	bare       bool                   // every row below the header may be a comment, so numeric says nothing
+	leads      func() map[string]bool // the rows' first cells
+	quotesAll  bool                   // quotes then say nothing about a cell
+	padded     bool                   // spaces separate the cells
 	ePrime     bool
 }
 
-func findLayout(in source.File, first []*Record, separator byte) (layout, error) {
+// findLayout seeks the header among a sheet's first rows, and judges them by all the rest.
+func findLayout(in source.File, all Records, separator byte) (layout, error) {
+	first := Sample(all)
 	typedAbove := belowEPrimeTypes(first)
 	if in.Header == 0 && !in.NoHeader {
 		in.Header = typedAbove
@@ -46,7 +49,7 @@ func findLayout(in source.File, first []*Record, separator byte) (layout, error)
 	if in.Header == 0 && !in.NoHeader {
 		rows = joinLevels(rows)
 	}
-	s := newSurvey(rows)
+	s := newSurvey(rows, all)
 	start, named := 0, in.Header > 0
 	if !named && !(in.NoHeader && in.FirstRow > 0) {
 		var err error
@@ -70,15 +73,14 @@ func findLayout(in source.File, first []*Record, separator byte) (layout, error)
 		l.headerLine, l.firstLine, l.width = top.Line, top.Line+1, len(l.names)
 	case named:
 		l.header, l.names, l.headerLine, l.firstLine = top.Cells, top.Cells, top.Line, top.Line+1
-		if hasRowNames(top, body, separator) {
+		if hasRowNames(top, s.below(start), separator) {
 			l.names, l.width = append([]string{""}, top.Cells...), l.width+1
 		}
 		if in.FirstRow == 0 {
 			l.firstLine = belowLabels(in, s, start, separator)
 		}
 	default:
-		usual, _ := UsualWidth(rows[start:])
-		if l.width = max(l.width, usual); !in.NoHeader {
+		if l.width = max(l.width, UsualWidth(rows[start:])); !in.NoHeader {
 			l.names = commentedNames(first, top)
 		}
 		if l.names != nil {
@@ -93,14 +95,22 @@ func findLayout(in source.File, first []*Record, separator byte) (layout, error)
 func (s survey) layoutFrom(start int) layout {
 	rows := s.rows[start:]
 	l := layout{
-		firstLine: rows[0].Line, width: len(rows[0].Cells), bare: len(rows) == 1, leads: map[string]bool{},
+		firstLine: rows[0].Line, width: len(rows[0].Cells), bare: len(rows) == 1,
 		numeric: s.numeric, hasNumbers: slices.Contains(s.numeric, true),
 	}
 	l.quotesAll = l.hasNumbers
-	for _, r := range rows {
-		l.leads[r.Cells[0]] = true
-		l.quotesAll = l.quotesAll && !slices.Contains(r.Quoted[:r.Extent()], false)
+	for r := range s.below(start - 1) {
+		if l.quotesAll = l.quotesAll && !slices.Contains(r.Quoted[:r.Extent()], false); !l.quotesAll {
+			break
+		}
 	}
+	l.leads = sync.OnceValue(func() map[string]bool {
+		leads := map[string]bool{}
+		for r := range s.below(start - 1) {
+			leads[r.Cells[0]] = true
+		}
+		return leads
+	})
 	return l
 }
 

@@ -65,10 +65,10 @@ func (r *Record) Extent() int {
 	return n
 }
 
-// Sample copies the first records, among which the header is. It stops at an
-// error, which reading the whole file will meet again.
+// Sample copies the first records, among which the header is. Lines of one cell may be a long
+// preamble, so it reads further through those. It stops at an error, which reading the whole file will meet again.
 func Sample(rows Records) []*Record {
-	const enoughRows, enoughCells = 300, 300_000
+	const enoughRows, enoughCells, longestPreamble = 300, 300_000, 5000
 	var first []*Record
 	plain, cells := 0, 0
 	for r, err := range rows {
@@ -76,7 +76,9 @@ func Sample(rows Records) []*Record {
 			break
 		}
 		if !r.Hashed {
-			plain, cells = plain+1, cells+len(r.Cells)
+			if cells += len(r.Cells); len(r.Cells) > 1 || len(first) > longestPreamble {
+				plain++
+			}
 		} else if n := len(first); n > 0 && first[n-1].Hashed { // only the last of a run can be a header
 			r.AfterGap = r.AfterGap || first[n-1].AfterGap
 			first = first[:n-1]
@@ -91,15 +93,37 @@ func WithoutComments(first []*Record) []*Record {
 	return slices.DeleteFunc(slices.Clone(first), func(r *Record) bool { return r.Hashed })
 }
 
-// UsualWidth is the number of cells in the rows that hold most of the cells,
-// and the share of rows that have it.
-func UsualWidth(rows []*Record) (width int, share float64) {
-	counts := map[int]int{}
-	for _, r := range rows {
-		n := len(r.Cells)
-		if counts[n]++; counts[n]*n >= counts[width]*width {
-			width = n
-		}
+// Widths counts rows by their numbers of cells.
+type Widths struct {
+	// Usual is the number of cells in the rows that hold most of the cells.
+	Usual  int
+	counts []int
+	rows   int
+}
+
+// Add counts a row.
+func (w *Widths) Add(r *Record) {
+	n := len(r.Cells)
+	w.counts = append(w.counts, make([]int, max(n+1-len(w.counts), 0))...)
+	if w.counts[n]++; w.counts[n]*n >= w.counts[w.Usual]*w.Usual {
+		w.Usual = n
 	}
-	return width, float64(counts[width]) / float64(max(len(rows), 1))
+	w.rows++
+}
+
+// Share is that of the rows which have the usual width.
+func (w *Widths) Share() float64 {
+	if w.rows == 0 {
+		return 0
+	}
+	return float64(w.counts[w.Usual]) / float64(w.rows)
+}
+
+// UsualWidth is the Usual of some rows' Widths.
+func UsualWidth(rows []*Record) int {
+	var w Widths
+	for _, r := range rows {
+		w.Add(r)
+	}
+	return w.Usual
 }

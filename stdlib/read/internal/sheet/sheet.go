@@ -37,7 +37,7 @@ func Of(in source.File, rows []*Record) Sheet {
 
 // Table decides the sheet's layout, holds every row to it, and returns the table with that layout.
 func (s Sheet) Table(in source.File) (grid.Table, error) {
-	l, err := findLayout(in, Sample(s.Rows), s.Separator)
+	l, err := findLayout(in, s.Rows, s.Separator)
 	if err != nil {
 		for _, cause := range s.Rows { // a broken row explains more than what it left of the layout
 			if cause != nil {

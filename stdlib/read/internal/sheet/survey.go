@@ -1,41 +1,76 @@
 package sheet
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
 	"cogpad/stdlib/internal/column"
 )
 
-// A survey is the first rows of a file, and what their later half, which is
-// surely data, shows about each column.
+// A survey is the first rows of a file, and what the rows from the middle of those onwards, which are
+// surely data, show about each column. It reads to the file's end unless every column's kind is settled sooner.
 type survey struct {
 	rows    []*Record
+	all     Records
+	length  int // the number of rows read
+	widths  Widths
 	used    []bool
 	numeric []bool
 }
 
-func newSurvey(rows []*Record) survey {
-	s := survey{rows: rows}
+func newSurvey(rows []*Record, all Records) survey {
+	s := survey{rows: rows, all: all, length: len(rows) / 2}
 	var lead []int // of values over words
-	for _, r := range rows[len(rows)/2:] {
+	for r := range s.below(len(rows)/2 - 1) {
+		s.length++
+		s.widths.Add(r)
 		for j, cell := range r.Cells {
 			if j == len(lead) {
 				lead, s.used, s.numeric = append(lead, 0), append(s.used, false), append(s.numeric, false)
 			}
-			s.used[j] = s.used[j] || cell != ""
-			if column.IsValue(cell) {
+			if cell == "" {
+				continue
+			}
+			if s.used[j] = true; column.IsValue(cell) {
 				lead[j]++
 				s.numeric[j] = true
-			} else if column.IsWord(cell) {
+			} else if !column.MeansNoNumber(cell) {
 				lead[j]--
 			}
+		}
+		if len(lead) > 0 && s.length > 2*len(rows) && isSettled(lead) {
+			break
 		}
 	}
 	for j := range lead {
 		s.numeric[j] = s.numeric[j] && lead[j] >= 0
 	}
 	return s
+}
+
+// isSettled reports whether every column has shown hundreds more values than words, or the reverse.
+// Further rows could then only be bad cells or another table, which are dealt with where they stand.
+func isSettled(lead []int) bool {
+	const plenty = 300
+	return !slices.ContainsFunc(lead, func(n int) bool { return -plenty < n && n < plenty })
+}
+
+// below gives the rows under row i to the end of the file, or to an error that reading the table will meet again.
+func (s survey) below(i int) iter.Seq[*Record] {
+	return func(yield func(*Record) bool) {
+		for _, r := range s.rows[i+1:] {
+			if !yield(r) {
+				return
+			}
+		}
+		last := s.rows[len(s.rows)-1].Line
+		for r, err := range s.all {
+			if err != nil || r.Line > last && !r.Hashed && !yield(r) {
+				return
+			}
+		}
+	}
 }
 
 func (s survey) isNumeric(j int) bool { return j < len(s.numeric) && s.numeric[j] }
@@ -71,7 +106,7 @@ func (s survey) spans(r *Record) bool {
 	return 2*covered > all
 }
 
-// recurs reports whether a word of row i comes again in its column, as names do not.
+// recurs reports whether a word of row i comes again in its column in the first rows, as names do not.
 func (s survey) recurs(i int) bool {
 	r := s.rows[i]
 	return slices.ContainsFunc(s.rows[i+1:], func(other *Record) bool {
@@ -87,15 +122,26 @@ func (s survey) recurs(i int) bool {
 	})
 }
 
-// repeated counts the cells of row i that come again in their columns.
-func (s survey) repeated(i int) int {
-	n := 0
-	for j, cell := range s.rows[i].Cells {
-		if column.IsWord(cell) && slices.ContainsFunc(s.rows[i+1:], func(r *Record) bool { return r.Cell(j) == cell }) {
-			n++
+// repeated counts the words of row i that come again in their columns, anywhere in the file.
+// Copies of the whole row count only if asked for, since a header may be repeated.
+func (s survey) repeated(i int, copies bool) int {
+	row := s.rows[i].Cells
+	var words []int
+	for j, cell := range row {
+		if column.IsWord(cell) {
+			words = append(words, j)
 		}
 	}
-	return n
+	all := len(words)
+	for r := range s.below(i) {
+		if len(words) == 0 {
+			break
+		}
+		if copies || !slices.Equal(r.Cells, row) {
+			words = slices.DeleteFunc(words, func(j int) bool { return r.Cell(j) == row[j] })
+		}
+	}
+	return all - len(words)
 }
 
 // heads reports whether row i has every sign of a header.
@@ -132,7 +178,12 @@ func (s survey) quotesItsValues(i int) bool {
 
 // isFullBelow reports whether column j has a cell in every row below row i.
 func (s survey) isFullBelow(i, j int) bool {
-	return !slices.ContainsFunc(s.rows[i+1:], func(r *Record) bool { return r.Cell(j) == "" })
+	for r := range s.below(i) {
+		if r.Cell(j) == "" {
+			return false
+		}
+	}
+	return true
 }
 
 // isLabels reports whether row i describes the columns, as surveys' exports do below their names.
