@@ -77,7 +77,9 @@ type relisted struct {
 	covariates `table:"-"`
 }
 
-func (r relisted) Columns(yield func(string, any) bool) { _ = yield("first", 1) && yield("inner", r.covariates) }
+func (r relisted) Columns(yield func(string, any) bool) {
+	_ = yield("first", 1) && yield("inner", r.covariates)
+}
 
 func TestAListerMayEmbedAnother(t *testing.T) {
 	rows := []relisted{{covariates{"size", 2}}}

@@ -56,7 +56,8 @@ func (t *Table) with(added ...column.Column) (*Table, error) {
 	columns := slices.Clone(t.columns)
 	for _, c := range added {
 		if len(t.columns) > 0 && c.Len() != t.Len() {
-			return nil, fmt.Errorf("column %q has %s, but the table has %s", c.Name, column.Counted(c.Len(), "value"), column.Counted(t.Len(), "row"))
+			return nil, fmt.Errorf("column %q has %s, but the table has %s",
+				c.Name, column.Counted(c.Len(), "value"), column.Counted(t.Len(), "row"))
 		}
 		if j, ok := t.index[c.Name]; ok {
 			columns[j] = c
@@ -95,7 +96,8 @@ func (t *Table) Split(name, separator string, into ...string) (*Table, error) {
 		return nil, err
 	}
 	if len(slices.Compact(slices.Sorted(slices.Values(into)))) != len(into) || len(into) == 0 {
-		return nil, fmt.Errorf(`Split was given the new names %q; expected a different one for each part, as in Split(%q, %q, "left", "right")`, into, name, separator)
+		return nil, fmt.Errorf(`Split was given the new names %q; expected a different one for each part, `+
+			`as in Split(%q, %q, "left", "right")`, into, name, separator)
 	}
 	packers := make([]column.Packer, len(into))
 	for row := range c.Len() {
@@ -109,7 +111,8 @@ func (t *Table) Split(name, separator string, into ...string) (*Table, error) {
 			parts = strings.Split(c.Text(row), separator)
 		}
 		if len(parts) != len(into) {
-			return nil, c.Unexpected(row, fmt.Sprintf("%s with %q between them", column.Counted(len(into), "part"), separator))
+			return nil, c.Unexpected(row,
+				fmt.Sprintf("%s with %q between them", column.Counted(len(into), "part"), separator))
 		}
 		for j, part := range parts {
 			packers[j].Add(strings.TrimSpace(part))
@@ -150,7 +153,8 @@ func (t *Table) Round(decimals int, names ...string) (*Table, error) {
 		return nil, err
 	}
 	if len(names) == 0 {
-		columns = slices.DeleteFunc(slices.Clone(t.columns), func(c column.Column) bool { return c.Kind() != column.Number })
+		columns = slices.DeleteFunc(slices.Clone(t.columns),
+			func(c column.Column) bool { return c.Kind() != column.Number })
 	}
 	for j, c := range columns {
 		values, err := c.Numbers()
@@ -158,7 +162,8 @@ func (t *Table) Round(decimals int, names ...string) (*Table, error) {
 			return nil, err
 		}
 		for i, x := range values {
-			rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', decimals, 64), 64) // exact, as scaling by ten is not
+			// exact, as scaling by ten is not
+			rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', decimals, 64), 64)
 			if values[i] = rounded; rounded == 0 {
 				values[i] = math.Abs(rounded)
 			}

@@ -237,7 +237,8 @@ func TestTinyTablesGiveAChanceOrAnError(t *testing.T) {
 		}
 		d := parse(strings.Join(lines, "; "))
 		check := func(result interface{ Summary() ([]any, []string) }, err error) {
-			if err == nil && strings.Contains(shown(result), "p = NaN") && !strings.Contains(shown(result), "converge") {
+			if err == nil && strings.Contains(shown(result), "p = NaN") &&
+				!strings.Contains(shown(result), "converge") {
 				t.Errorf("%s\ngave %s", spell(d), shown(result))
 			}
 		}

@@ -102,7 +102,8 @@ func (r Regression) Report() string {
 	if len(r.Random) > 0 {
 		share = "marginal R²"
 	}
-	return fmt.Sprintf("%s, %s = %s", apaF(r.F, float64(r.ModelDF), cmp.Or(r.jointDF, float64(r.DF)), r.P), share, apaShare(r.R2, 2))
+	test := apaF(r.F, float64(r.ModelDF), cmp.Or(r.jointDF, float64(r.DF)), r.P)
+	return fmt.Sprintf("%s, %s = %s", test, share, apaShare(r.R2, 2))
 }
 
 // Summary is how the result is shown.

@@ -214,7 +214,8 @@ func TestSavingStopsWithItsEntry(t *testing.T) {
 }
 
 func TestSavedTimeoutsKeepTheirTime(t *testing.T) {
-	if got := encoded("a.csv", []compare.Trial{{Response: compare.Response{RT: 2000}}}); !strings.Contains(got, "2000") {
+	got := encoded("a.csv", []compare.Trial{{Response: compare.Response{RT: 2000}}})
+	if !strings.Contains(got, "2000") {
 		t.Errorf("got %q, expected the time-out's 2000", got)
 	}
 }

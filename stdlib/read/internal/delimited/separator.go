@@ -14,13 +14,13 @@ func guessSeparator(in source.File, parts []string) (byte, error) {
 	counts := occurrences(parts)
 	best, tabbed := split{separator: sheet.NoSeparator}, false
 	for _, separator := range []byte{'\t', ';', ',', '|', sheet.Spaces, sheet.Gaps} {
-		// No more rows can be even than there are separators, and only a comma can tie with the best there is.
+		// No more rows can be even than there are separators. A tie matters only between commas and semicolons.
 		mayTie := separator == ',' && best.separator == ';'
 		if counts[separator] == 0 || score(min(float64(counts[separator])/float64(best.rows), 1), 1) <= best.score() &&
 			!mayTie {
 			continue
 		}
-		s := trySeparator(in, parts, separator, len(counts) == 1)
+		s := trySeparator(in, parts, separator, counts)
 		switch {
 		case s.width < 2:
 			continue
@@ -69,6 +69,13 @@ func occurrences(parts []string) map[byte]int {
 	return counts
 }
 
+func lines(parts []string) (count int) {
+	for _, text := range parts {
+		count += strings.Count(strings.Trim(text, "\r\n"), "\n") + 1
+	}
+	return count
+}
+
 // A split is what one separator makes of a file, comments aside.
 type split struct {
 	separator   byte
@@ -87,18 +94,18 @@ func score(even, clean float64) float64 { return even * (0.1 + clean) }
 func (s split) score() float64 { return score(s.even, s.clean) }
 
 // trySeparator reads to the end, or to an error that reading the table will meet again.
-// Where the file has no other separator, it stops once the rows are plainly several cells.
-func trySeparator(in source.File, parts []string, separator byte, alone bool) split {
+// It stops sooner if the first rows are even and clean, and the file has just the separators for all to be so.
+func trySeparator(in source.File, parts []string, separator byte, counts map[byte]int) split {
 	const plenty = 300
 	s, clean, cells := split{separator: separator}, 0, 0
 	var widths sheet.Widths
 	for r, err := range scan(in, parts, separator) {
-		if err != nil || alone && !sheet.IsPadding(separator) && s.rows > plenty && widths.Usual > 1 &&
-			!s.decimalsBelow {
-			break
-		}
-		if r.Hashed {
+		if err == nil && r.Hashed {
 			continue
+		}
+		if err != nil || s.rows == plenty && !sheet.IsPadding(separator) && widths.Share() == 1 && clean == cells &&
+			!s.decimalsBelow && counts[separator] == lines(parts)*(widths.Usual-1) {
+			break
 		}
 		s.addRow(r)
 		widths.Add(r)

@@ -38,7 +38,8 @@ func top(in source.File, s survey) (int, error) {
 		if fresh && !slices.Equal(r.Cells, above[0].Cells) && !isQualtrics(above[0], s.rows[start+1:]) && s.heads(i) {
 			if !otherExtent && !wider && s.isData(above[len(above)-1]) {
 				return 0, in.ErrorAt(r.Line, "a second table seems to start here; "+
-					"say which line has the names, with read.Options{Header: %d} or {Header: %d}", above[0].Line, r.Line)
+					"say which line has the names, with read.Options{Header: %d} or {Header: %d}",
+					above[0].Line, r.Line)
 			}
 			start, widest = i, 0
 		}
