@@ -18,7 +18,7 @@ import (
 type Agreement struct {
 	Group    trial.Stimulus // the covariates that its trials share
 	Response string         // "correct" or "error"; the choice if none is right; "none" for a time-out
-	Measure  string         // "share" of the group's trials, a quantile of their times such as "0.1", or their "mean"
+	Measure  string         // "share" of the group's trials, a quantile of their times such as "0.1", or under MeanRT the "mean" of all
 	Trials   int            // with that response, in the data
 	Data     float64        // NaN for a quantile of too few trials
 	Model    float64        // from simulated trials, trimmed as the data were
@@ -48,7 +48,7 @@ func (r Result) Agreement(by ...string) ([]Agreement, error) {
 	}
 	var rows []Agreement
 	for i := range tallies.Values {
-		rows = append(rows, tallies.Values[i].rows(s.options.Target != Choices, s.means != nil)...)
+		rows = append(rows, tallies.Values[i].rows(s.options.Target)...)
 	}
 	slices.SortStableFunc(rows, func(a, b Agreement) int { return compareStimuli(a.Group, b.Group) })
 	return rows, nil
@@ -150,10 +150,12 @@ func inParts(numbers []float64, count int) []float64 {
 type groupTally struct {
 	group trial.Stimulus
 	kinds tally.Groups[string, kindTally]
+	// The means are of all its responses, and the fitted one is that of the predictions.
+	seen, fitted mean
 }
 
 type kindTally struct {
-	seen      mean
+	seen      float64 // trials
 	times     []float64
 	simulated []weighted
 	expected  float64 // trials
@@ -177,6 +179,8 @@ func (s *solution) tallyBy(ctx context.Context, groups []trial.Stimulus) (tallie
 			m, t := s.meanOf(member), tallies.Of(groups[member])
 			t.group = groups[member]
 			t.observe(c, s.trials[member].Choice, m)
+			t.seen.add(m)
+			t.fitted.add(mean{responses: m.responses, time: s.expected[c.group].FittedRT})
 			*weights.Of(groups[member]) += m.responses + m.timeouts
 		}
 		for j, group := range weights.Keys {
@@ -193,17 +197,16 @@ func (t *groupTally) observe(c *cell, choice string, m mean) {
 		}
 	}
 	if m.timeouts > 0 && c.window.timeouts {
-		t.kinds.Of(noResponse).seen.responses += m.timeouts
+		t.kinds.Of(noResponse).seen += m.timeouts
 	}
 	switch {
 	case choice != "":
 		k := t.kinds.Of(c.kind(slices.Index(c.options, choice)))
-		k.seen.add(m)
-		k.times = append(k.times, m.time)
-	case m.responses > 0 && c.answer >= 0: // a table's mean, which does not tell right times from wrong
-		t.kinds.Of("correct").seen.add(mean{responses: m.responses - m.errors, time: m.time})
+		k.seen, k.times = k.seen+1, append(k.times, m.time)
+	case m.responses > 0 && c.answer >= 0: // a table's cell
+		t.kinds.Of("correct").seen += m.responses - m.errors
 		if m.errors > 0 {
-			t.kinds.Of("error").seen.responses += m.errors
+			t.kinds.Of("error").seen += m.errors
 		}
 	}
 }
@@ -226,22 +229,22 @@ func (t *groupTally) expect(c *cell, sim *simulation, trials float64) {
 	}
 }
 
-func (t *groupTally) rows(timed, ofMeans bool) (rows []Agreement) {
+func (t *groupTally) rows(target Target) (rows []Agreement) {
 	var trials float64
 	for _, k := range t.kinds.Values {
-		trials += k.seen.responses
+		trials += k.seen
 	}
 	for i, k := range t.kinds.Values {
 		add := func(measure string, data, model float64) {
-			rows = append(rows, Agreement{t.group, t.kinds.Keys[i], measure, int(math.Round(k.seen.responses)),
+			rows = append(rows, Agreement{t.group, t.kinds.Keys[i], measure, int(math.Round(k.seen)),
 				significant(data, 7), significant(model, 7)})
 		}
-		add("share", k.seen.responses/trials, k.expected/trials)
-		if timed && ofMeans && k.seen.time > 0 {
-			add("mean", k.seen.time, t.meanTime())
+		add("share", k.seen/trials, k.expected/trials)
+		if target == MeanRT && i == 0 {
+			add("mean", t.seen.time, t.fitted.time)
 		}
 		slices.SortFunc(k.simulated, func(a, b weighted) int { return cmp.Compare(a.time, b.time) })
-		for j := 0; j < len(fiveShares) && timed && !ofMeans && len(k.simulated) >= 20; j++ {
+		for j := 0; j < len(fiveShares) && target >= Quantiles && len(k.simulated) >= 20; j++ {
 			data := math.NaN()
 			if len(k.times) >= 10 || len(k.times) >= 3 && fiveShares[j] == 0.5 {
 				data = newSample(k.times).quantile(fiveShares[j])
@@ -250,16 +253,6 @@ func (t *groupTally) rows(timed, ofMeans bool) (rows []Agreement) {
 		}
 	}
 	return rows
-}
-
-func (t *groupTally) meanTime() float64 {
-	var all mean
-	for _, k := range t.kinds.Values {
-		for _, w := range k.simulated {
-			all.add(mean{responses: w.weight, time: w.time})
-		}
-	}
-	return all.time
 }
 
 func (k *kindTally) quantile(share float64) float64 {

@@ -1,3 +1,5 @@
+//go:build long
+
 package fit
 
 import (
@@ -10,7 +12,7 @@ import (
 	"cogpad/models/trial"
 )
 
-var dataSets = flag.Int("datasets", 0, "run TestRecoveryAndCoverage with this many simulated data sets for each model")
+var dataSets = flag.Int("datasets", 200, "how many simulated data sets each model is fitted to")
 
 // byEase is a task of 400 trials, at four levels of ease.
 func byEase(t testing.TB) []trial.Trial {
@@ -22,9 +24,6 @@ func byEase(t testing.TB) []trial.Trial {
 // TestRecoveryAndCoverage is the evidence in docs/fitting.md. Its limits are a bias of a third of the spread and a
 // coverage of 90 to 98%, each widened by two of the simulation's own standard errors. It logs the figures themselves.
 func TestRecoveryAndCoverage(t *testing.T) {
-	if *dataSets == 0 {
-		t.Skip("it takes many minutes; ask for it with -datasets 200")
-	}
 	type truth = map[string]float64
 	sloped := func(m trial.Model) Model { return Decision(m).With(Formula("drift ~ ease")) }
 	task, pairs := byEase(t), simulate(logDiffusion, compare.Against(5, 1, 9), 50)

@@ -46,7 +46,7 @@ func (s sample) quantile(share float64) float64 {
 	if len(s) == 0 {
 		return math.NaN()
 	}
-	rank := float64(share*float64(len(s)))
+	rank := float64(share * float64(len(s)))
 	i := sort.Search(len(s), func(i int) bool { return s.rank(i) >= rank })
 	if i == 0 || i == len(s) {
 		return s[min(i, len(s)-1)]

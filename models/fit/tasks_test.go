@@ -324,3 +324,14 @@ func TestQuantilesAreUnbiasedAtOneTrialForEachStimulus(t *testing.T) {
 	}
 	holds(t, must(Options{Target: Quantiles, Starts: 1}.Run(t.Context(), plain, run(person, 1, 1, items...))), personsValues)
 }
+
+func TestAgreementHoldsTheDatasAndTheModelsFigures(t *testing.T) {
+	trials := must(trial.Trim(run(wait{300}, 500, 1, press), trial.Window{MaxRT: 800}))
+	r := must(Run(t.Context(), waiting(1, 1).With(Fixed("mean", 300)), trials))
+	rows := must(r.Agreement())
+	median := rows[slices.IndexFunc(rows, func(a Agreement) bool { return a.Measure == "0.5" })]
+	near(t, "the model's median", median.Model, 200-300*math.Log(1-(1-math.Exp(-2))/2), 15)
+	faster := slices.DeleteFunc(slices.Clone(trials), func(t trial.Trial) bool { return t.RT >= median.Data })
+	near(t, "trials below the data's median", float64(len(faster)), float64(len(trials))/2, 1)
+	says(t, errorOf(r.Agreement("cue")), `no covariate "cue"`)
+}

@@ -103,14 +103,18 @@ func otherGroups(group covariates) (parts []string) {
 	return parts
 }
 
-// sharePanels draws only the first of two responses, since the other is the rest.
-func sharePanels(rows []fit.Agreement) (charts []Chart) {
-	var responses []string
+func responsesOf(rows []fit.Agreement) (responses []string) {
 	for _, r := range rows {
 		if !slices.Contains(responses, r.Response) {
 			responses = append(responses, r.Response)
 		}
 	}
+	return responses
+}
+
+// sharePanels draws only the first of two responses, since the other is the rest.
+func sharePanels(rows []fit.Agreement) (charts []Chart) {
+	responses := responsesOf(rows)
 	label, legend := "Share of trials", "Response"
 	if len(responses) == 2 {
 		label, legend = "Share "+responses[0], strings.Join(rows[0].Group.Names()[1:], ", ")
@@ -128,7 +132,20 @@ func sharePanels(rows []fit.Agreement) (charts []Chart) {
 	return charts
 }
 
+// timePanels keeps each response's panels together, and gives all of them one scale.
 func timePanels(rows []fit.Agreement) (charts []Chart) {
+	responses, low, high := responsesOf(rows), math.Inf(1), math.Inf(-1)
+	rows = slices.SortedStableFunc(slices.Values(rows), func(a, b fit.Agreement) int {
+		return slices.Index(responses, a.Response) - slices.Index(responses, b.Response)
+	})
+	for _, r := range rows {
+		for _, time := range []float64{r.Data, r.Model} {
+			if r.Measure != "share" && !math.IsNaN(time) {
+				low, high = min(low, time), max(high, time)
+			}
+		}
+	}
+	margin := max(1, (high-low)/20)
 	for _, p := range layOutFit(rows, func(r fit.Agreement) (title, series string, drawn bool) {
 		if r.Measure == "mean" {
 			return "Mean times", strings.Join(otherGroups(r.Group), ", "), true
@@ -139,7 +156,7 @@ func timePanels(rows []fit.Agreement) (charts []Chart) {
 		if p.title == "Mean times" {
 			legend = strings.Join(rows[0].Group.Names()[1:], ", ")
 		}
-		charts = append(charts, p.chart(rows[0].Group.Names()[0], "Response time (ms)", legend))
+		charts = append(charts, p.chart(rows[0].Group.Names()[0], "Response time (ms)", legend).YRange(low-margin, high+margin))
 	}
 	return charts
 }
