@@ -18,10 +18,11 @@ import (
 type Agreement struct {
 	Group    trial.Stimulus // the covariates that its trials share
 	Response string         // "correct" or "error"; the choice if none is right; "none" for a time-out
-	Measure  string         // "share" of the group's trials, a quantile of their times such as "0.1", or under MeanRT the "mean" of all
-	Trials   int            // with that response, in the data
-	Data     float64        // NaN for a quantile of too few trials
-	Model    float64        // from simulated trials, trimmed as the data were
+	// "share" of the group's trials, a quantile of their times such as "0.1", or under MeanRT the "mean" of all
+	Measure string
+	Trials  int     // with that response, in the data
+	Data    float64 // NaN for a quantile of too few trials
+	Model   float64 // from simulated trials, trimmed as the data were
 }
 
 // Agreement sets the data beside the fitted model, for each combination of the
@@ -66,7 +67,9 @@ func (s *solution) usualGroupings() []string {
 		}
 		return len(column.Factor().Levels)
 	}
-	by := slices.DeleteFunc(s.reads(), func(name string) bool { return name == participantColumn || name == conditionColumn })
+	by := slices.DeleteFunc(s.reads(), func(name string) bool {
+		return name == participantColumn || name == conditionColumn
+	})
 	candidates := s.trials[0].Names()
 	if s.trials[0].Has("distance") {
 		candidates = slices.Insert(candidates, 0, "distance")
@@ -165,7 +168,8 @@ type weighted struct{ time, weight float64 }
 
 const noResponse = "none"
 
-func (s *solution) tallyBy(ctx context.Context, groups []trial.Stimulus) (tallies tally.Groups[trial.Stimulus, groupTally], err error) {
+func (s *solution) tallyBy(ctx context.Context,
+	groups []trial.Stimulus) (tallies tally.Groups[trial.Stimulus, groupTally], err error) {
 	p, models, err := s.fitted()
 	if err != nil {
 		return tallies, err

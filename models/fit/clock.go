@@ -125,7 +125,8 @@ func (p *problem) newRuler() (r ruler) {
 		c := &p.data.cells[i]
 		for _, member := range c.members {
 			m := p.meanOf(member)
-			m.time = min(times[len(times)-1-len(times)/100], max(times[len(times)/100], m.time)) // an outlier is no guide
+			// an outlier is no guide
+			m.time = min(times[len(times)-1-len(times)/100], max(times[len(times)/100], m.time))
 			parts[min(p.data.groups[c.group].condition, len(parts)-1)].add(m)
 		}
 	}
@@ -171,7 +172,8 @@ func (p *problem) setClock(simulations []simulation, dials []float64) timeMap {
 		clock.scale = wanted * math.Sqrt(max(0, 1-float64(scattered))) / spread
 	}
 	for k, centre := range centres {
-		clock.offsets = append(clock.offsets, p.ruler.centres[k]+float64(8*(dials[k]-0.5)*p.ruler.spread)-float64(clock.scale*centre))
+		aim := p.ruler.centres[k] + float64(8*(dials[k]-0.5)*p.ruler.spread)
+		clock.offsets = append(clock.offsets, aim-float64(clock.scale*centre))
 	}
 	return clock
 }

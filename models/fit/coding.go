@@ -133,7 +133,8 @@ func (c *coding) reads() (names []string) {
 }
 
 func (c *coding) estimate(k int) Estimate {
-	return Estimate{Name: c.names[c.coefficients[k].block], Condition: c.coefficients[k].condition, Term: c.coefficients[k].term}
+	return Estimate{Name: c.names[c.coefficients[k].block], Condition: c.coefficients[k].condition,
+		Term: c.coefficients[k].term}
 }
 
 // A layout sorts trials by their settings, so that a model is made once for each.

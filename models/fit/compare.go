@@ -76,22 +76,23 @@ func (s *study) validate(ctx context.Context, folds []int) (e entry, err error) 
 		loss      float64
 		converged bool
 	}
-	scores := attemptAll(ctx, "folds of "+s.model.title(), s.workers, s.options.Folds, func(ctx context.Context, fold, cores int) (score, error) {
-		var training, held []int
-		for i := range s.trials {
-			if folds[i] == fold {
-				held = append(held, i)
-			} else {
-				training = append(training, i)
+	scores := attemptAll(ctx, "folds of "+s.model.title(), s.workers, s.options.Folds,
+		func(ctx context.Context, fold, cores int) (score, error) {
+			var training, held []int
+			for i := range s.trials {
+				if folds[i] == fold {
+					held = append(held, i)
+				} else {
+					training = append(training, i)
+				}
 			}
-		}
-		solved, err := s.solvePart(ctx, training, cores, estimatesOnly)
-		if err != nil {
-			return score{}, err
-		}
-		loss, err := solved.heldOutLoss(ctx, held)
-		return score{loss, solved.converged}, s.model.explain(err)
-	})
+			solved, err := s.solvePart(ctx, training, cores, estimatesOnly)
+			if err != nil {
+				return score{}, err
+			}
+			loss, err := solved.heldOutLoss(ctx, held)
+			return score{loss, solved.converged}, s.model.explain(err)
+		})
 	if len(scores) < s.options.Folds {
 		return e, ctx.Err()
 	}

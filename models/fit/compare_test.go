@@ -13,14 +13,19 @@ func TestRecoversTheGeneratingModel(t *testing.T) {
 	welford := compare.Welford{Intercept: 400, Slope: 90, SD: 80, Guess: 0.1}
 	linear := compare.Diffusion{Drift: 0.6, Bound: 0.7, NonDecision: 320}
 	formulas := []Model{Welford(), Diffusion(compare.Linear), Diffusion(compare.Log)}
-	for expected, source := range map[string]compare.Model{"Welford": welford, "linear diffusion": linear, "log diffusion": logDiffusion} {
-		ranks := must(Options{Target: Likelihood, Starts: 1, Folds: 2, Contaminants: 0.01}.Compare(t.Context(), simulate(source, few, 40), formulas...))
-		if best, next := ranks[0], ranks[1]; best.Model != expected || !(best.AIC < next.AIC && best.BIC < next.BIC && next.Behind > 0) {
+	for expected, source := range map[string]compare.Model{"Welford": welford, "linear diffusion": linear,
+		"log diffusion": logDiffusion} {
+		ranks := must(Options{Target: Likelihood, Starts: 1, Folds: 2, Contaminants: 0.01}.Compare(t.Context(),
+			simulate(source, few, 40), formulas...))
+		if best, next := ranks[0], ranks[1]; best.Model != expected ||
+			!(best.AIC < next.AIC && best.BIC < next.BIC && next.Behind > 0) {
 			t.Errorf("data from %s gave %+v", expected, ranks)
 		}
 	}
-	for expected, trials := range map[string][]compare.Trial{"network": networkTrials(unordered, 100), "Welford": simulate(welford, unordered, 100)} {
-		ranks := must(Options{Target: MeanRT, Trials: 40, Starts: 1, Folds: 2}.Compare(t.Context(), trials, Welford(), Network(compare.Paper(), digits)))
+	for expected, trials := range map[string][]compare.Trial{"network": networkTrials(unordered, 100),
+		"Welford": simulate(welford, unordered, 100)} {
+		ranks := must(Options{Target: MeanRT, Trials: 40, Starts: 1, Folds: 2}.Compare(t.Context(), trials, Welford(),
+			Network(compare.Paper(), digits)))
 		if ranks[0].Model != expected || !math.IsNaN(ranks[0].AIC) {
 			t.Errorf("means from %s gave %+v", expected, ranks)
 		}
@@ -33,7 +38,8 @@ func TestHeldOutPairsAreNotFitted(t *testing.T) {
 	for i, rt := range []float64{100, 200, 600} {
 		trials = append(trials, compare.Trial{Pair: few[i], Response: compare.Response{Choice: compare.Right, RT: rt}})
 	}
-	ranks := must(Options{Target: MeanRT, Folds: 3, HoldOut: SomePairs}.Compare(t.Context(), trials, Welford().With(Fixed("slope", 0))))
+	ranks := must(Options{Target: MeanRT, Folds: 3, HoldOut: SomePairs}.Compare(t.Context(), trials,
+		Welford().With(Fixed("slope", 0))))
 	near(t, "held-out error", ranks[0].HeldOut, 300, 0.01)
 	near(t, "fitted error", ranks[0].Loss, math.Sqrt(140_000.0/3), 0.01)
 }
@@ -42,7 +48,8 @@ func TestFoldsKeepParticipantsWholeAndSpreadTrials(t *testing.T) {
 	trials := twoConditions(10)
 	counts := func(h HoldOut, key func(compare.Trial) string) map[string][5]int {
 		all := map[string][5]int{}
-		for i, fold := range must(must(Options{HoldOut: h}.prepare(t.Context(), Options.readTrials, trials, Welford()))[0].deal()) {
+		for i, fold := range must(must(Options{HoldOut: h}.prepare(t.Context(), Options.readTrials, trials,
+			Welford()))[0].deal()) {
 			count := all[key(trials[i])]
 			count[fold]++
 			all[key(trials[i])] = count
@@ -72,7 +79,8 @@ func TestAnInterruptKeepsTheFinishedModels(t *testing.T) {
 		}
 		return power(x, pair, rng)
 	})
-	if ranks := must(quick.Compare(ctx, twoConditions(1), Welford(), stopper)); len(ranks) != 1 || ranks[0].Model != "Welford" {
+	if ranks := must(quick.Compare(ctx, twoConditions(1), Welford(), stopper)); len(ranks) != 1 ||
+		ranks[0].Model != "Welford" {
 		t.Errorf("got %+v", ranks)
 	}
 }
@@ -81,6 +89,7 @@ func TestAnInterruptKeepsTheFinishedModels(t *testing.T) {
 func BenchmarkFit(b *testing.B) {
 	cells := compare.Summarize(networkTrials(unordered, 1000))
 	for b.Loop() {
-		b.ReportMetric(float64(must(Means(b.Context(), Network(compare.Paper(), digits), cells)).Evaluations), "evaluations")
+		b.ReportMetric(float64(must(Means(b.Context(), Network(compare.Paper(), digits), cells)).Evaluations),
+			"evaluations")
 	}
 }

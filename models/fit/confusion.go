@@ -64,17 +64,19 @@ func (s *study) confuse(ctx context.Context, rivals []*study) (row Confused, err
 	if err != nil {
 		return row, err
 	}
-	attempts := attemptAll(ctx, "data sets from "+s.model.title(), workers, count, func(ctx context.Context, i, cores int) ([]float64, error) {
-		trials, err := generators[i%len(generators)].simulate(ctx, i)
-		scores := make([]float64, len(rivals))
-		for j := 0; j < len(rivals) && err == nil; j++ {
-			var solved *solution
-			if solved, err = rivals[j].refit(ctx, trials, cores, estimatesOnly); err == nil {
-				scores[j] = coarse(solved.best.Loss-solved.best.price+float64(2*(solved.freeAxes()+solved.estimatedShares())), 6)
+	attempts := attemptAll(ctx, "data sets from "+s.model.title(), workers, count,
+		func(ctx context.Context, i, cores int) ([]float64, error) {
+			trials, err := generators[i%len(generators)].simulate(ctx, i)
+			scores := make([]float64, len(rivals))
+			for j := 0; j < len(rivals) && err == nil; j++ {
+				var solved *solution
+				if solved, err = rivals[j].refit(ctx, trials, cores, estimatesOnly); err == nil {
+					fitted := solved.freeAxes() + solved.estimatedShares()
+					scores[j] = coarse(solved.best.Loss-solved.best.price+float64(2*fitted), 6)
+				}
 			}
-		}
-		return scores, err
-	})
+			return scores, err
+		})
 	all, err := succeeded(ctx, attempts, count)
 	for _, scores := range all {
 		// Models that tie share the data set, so that their order decides nothing.

@@ -84,14 +84,23 @@ func (m *mixture) estimate(model []float64, k kinds) Contaminants {
 	return Contaminants{mostContaminants * x[0], mostContaminants * x[1]}
 }
 
+// deviance multiplies single observations for as long as is safe, since logarithms are most of its cost.
 func (m *mixture) deviance(model []float64, c Contaminants) float64 {
 	var sum total
+	safe, product := func(x float64) bool { return x > 1e-140 && x < 1e140 }, 1.0
 	for i, p := range model {
-		if n := m.count(i); n > 0 {
-			sum.add(-2 * n * log(m.probability(i, p, c)))
+		switch n, p := m.count(i), m.probability(i, p, c); {
+		case n == 1 && safe(p):
+			if product *= p; !safe(product) {
+				sum.add(log(product))
+				product = 1
+			}
+		case n > 0:
+			sum.add(n * log(p))
 		}
 	}
-	return sum.value()
+	sum.add(log(product))
+	return -2 * sum.value()
 }
 
 // choose keeps only the kinds that lower the deviance by more than their price. Left free

@@ -78,7 +78,8 @@ func diffusion(m decision.Diffusion) Model {
 	return Model{
 		Name: "diffusion", Clock: Milliseconds,
 		Params: []Param{
-			rate("drift", m.Drift), separation(m.Separation), latency("nondecision", m.NonDecision), startingPoint(m.Start),
+			rate("drift", m.Drift), separation(m.Separation), latency("nondecision", m.NonDecision),
+			startingPoint(m.Start),
 			held(usually("driftsd", m.DriftSD, 0, 10, usualRange{0.2, 1.5, -0.5})),
 			held(usually("startrange", m.StartRange, 0, 0.95, usualRange{0.05, 0.5, 0})),
 			held(latency("nondecisionrange", m.NonDecisionRange)), held(rate("basedrift", m.BaseDrift)),
@@ -97,7 +98,8 @@ func collapsing(m decision.Collapsing) Model {
 	return Model{
 		Name: "collapsing bounds", Clock: Milliseconds,
 		Params: []Param{
-			rate("drift", m.Drift), separation(m.Separation), usually("collapse", m.Collapse, 0, 10, usualRange{0, 0.6, -1}),
+			rate("drift", m.Drift), separation(m.Separation),
+			usually("collapse", m.Collapse, 0, 10, usualRange{0, 0.6, -1}),
 			latency("nondecision", m.NonDecision), startingPoint(m.Start), held(rate("basedrift", m.BaseDrift)),
 		},
 		Make: func(v Values) (trial.Model, error) {

@@ -15,7 +15,8 @@ import (
 func TestDigitsAreTheSameOnEveryProcessor(t *testing.T) {
 	people := cohort(2, 60, yesOrNo, func(int) trial.Model { return person })
 	people[0].RT = 150
-	pairs := must(compare.Simulate(t.Context(), logDiffusion, compare.Design{Pairs: few, Trials: 10, Participants: compare.Numbered(2)}))
+	pairs := must(compare.Simulate(t.Context(), logDiffusion,
+		compare.Design{Pairs: few, Trials: 10, Participants: compare.Numbered(2)}))
 	wald := Decision(decision.ShiftedWald{}).With(Fixed("errorrate", 0.1), Fixed("shift", 250))
 	wald.Clock = Mapped
 	for expected, individuals := range map[string][]Individual{

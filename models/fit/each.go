@@ -64,13 +64,14 @@ func (o Options) Each(ctx context.Context, model Model, trials any) ([]Individua
 	if len(names) == 1 && names[0] == "" {
 		return nil, errors.New("the trials name no participant; set Columns.Participant or Design.Participants")
 	}
-	attempts := attemptAll(ctx, "participants", s.workers, len(names), func(ctx context.Context, i, cores int) (Individual, error) {
-		solved, err := s.solvePart(ctx, own[i], cores, withEverything)
-		if err != nil {
-			return Individual{}, err
-		}
-		return individual(solved.result()), solved.checkChance()
-	})
+	attempts := attemptAll(ctx, "participants", s.workers, len(names),
+		func(ctx context.Context, i, cores int) (Individual, error) {
+			solved, err := s.solvePart(ctx, own[i], cores, withEverything)
+			if err != nil {
+				return Individual{}, err
+			}
+			return individual(solved.result()), solved.checkChance()
+		})
 	if len(attempts) == 0 {
 		return nil, ctx.Err()
 	}
@@ -112,7 +113,8 @@ func individual(r Result) Individual {
 
 func (s *study) unfitted(cause error) Individual {
 	nan := math.NaN()
-	r := Result{Estimates: s.quantities(), Loss: nan, R2: nan, AIC: nan, BIC: nan, Notes: []string{"not fitted: " + cause.Error()}}
+	r := Result{Estimates: s.quantities(), Loss: nan, R2: nan, AIC: nan, BIC: nan,
+		Notes: []string{"not fitted: " + cause.Error()}}
 	for i := range r.Estimates {
 		e := &r.Estimates[i]
 		e.Value, e.SE, e.Low, e.High = nan, nan, nan, nan

@@ -70,7 +70,8 @@ func TestEachSurvivesBadParticipantsAndNamesThem(t *testing.T) {
 	if !math.IsNaN(people[2].Values["drift"]) || !people[3].Converged || !(people[3].SE["drift"] > 0) {
 		t.Errorf("%+v", people)
 	}
-	if alone := must(Options{Starts: 1, Workers: 1}.Each(t.Context(), model, trials)); fmt.Sprint(alone) != fmt.Sprint(people) {
+	if alone := must(Options{Starts: 1, Workers: 1}.Each(t.Context(), model,
+		trials)); fmt.Sprint(alone) != fmt.Sprint(people) {
 		t.Errorf("one core gave %v, and all %v", alone, people)
 	}
 }
@@ -96,23 +97,27 @@ func (touchy) Check(s trial.Stimulus) error {
 
 func TestRecoveryOfAShareIsTheBinomials(t *testing.T) {
 	trials := cohort(10, 100, oneOfFour, risingAccuracy)
-	given := must(Options{Truth: map[string]float64{"accuracy": 0.5}, Replications: 300}.Recover(t.Context(), choosing, trials))
+	given := must(Options{Truth: map[string]float64{"accuracy": 0.5}, Replications: 300}.Recover(t.Context(), choosing,
+		trials))
 	p := given.Parameters[0]
 	near(t, "bias", p.Bias, 0, 0.01)
 	near(t, "spread", p.Spread, 0.05, 0.006)
 	near(t, "SE", p.SE, 0.05, 0.001)
 	near(t, "coverage", p.Coverage, 0.945, 0.035)
-	if own := must(Options{Replications: 30}.Recover(t.Context(), choosing, trials)); !(own.Parameters[0].Correlation > 0.9) ||
+	if own := must(Options{Replications: 30}.Recover(t.Context(), choosing,
+		trials)); !(own.Parameters[0].Correlation > 0.9) ||
 		len(own.Fits) != 30 || !math.IsNaN(p.Correlation) {
 		t.Errorf("%+v", own.Parameters)
 	}
-	says(t, errorOf(Options{Truth: map[string]float64{"acuracy": 0.5}}.Recover(t.Context(), choosing, trials)), `each of ["accuracy"]`)
+	says(t, errorOf(Options{Truth: map[string]float64{"acuracy": 0.5}}.Recover(t.Context(), choosing, trials)),
+		`each of ["accuracy"]`)
 }
 
 func TestConfusionOfNestedModelsIsTheAICs(t *testing.T) {
 	trials := run(chooser{0.6}, 100, 1, oneOfFour)
 	guessing := choosing.With(Fixed("accuracy", 0.25)).Named("guessing")
-	rows := must(Options{Replications: 200, Starts: 1}.Confusion(t.Context(), trials, guessing, choosing.Named("knowing")))
+	rows := must(Options{Replications: 200, Starts: 1}.Confusion(t.Context(), trials, guessing,
+		choosing.Named("knowing")))
 	near(t, "guessing kept", rows[0].Chosen["guessing"], 0.843, 0.07) // P(χ² with 1 degree of freedom < 2)
 	near(t, "knowing found", rows[1].Chosen["knowing"], 1, 0)
 }

@@ -43,12 +43,14 @@ func TestRecoveryAndCoverage(t *testing.T) {
 			truth{"drift (Intercept)": 0.5, "drift (ease)": 0.7, "separation": 1.4, "nondecision": 300, "start": 0.55,
 				"driftsd": 0.8, "startrange": 0.3, "nondecisionrange": 120}, 0},
 		{sloped(decision.Collapsing{}), task,
-			truth{"drift (Intercept)": 0.5, "drift (ease)": 0.7, "separation": 1.8, "collapse": 0.4, "nondecision": 320}, 0},
+			truth{"drift (Intercept)": 0.5, "drift (ease)": 0.7, "separation": 1.8, "collapse": 0.4,
+				"nondecision": 320}, 0},
 		{sloped(decision.LBA{}), task,
 			truth{"drift (Intercept)": 0.5, "drift (ease)": 0.6, "basedrift": 1.5, "startrange": 0.7, "gap": 0.6,
 				"nondecision": 230}, 0},
 		{sloped(decision.LCA{Leak: 3, Inhibition: 3}), task,
-			truth{"drift (Intercept)": 0.6, "drift (ease)": 0.9, "basedrift": 2.5, "threshold": 1.1, "nondecision": 300}, 0},
+			truth{"drift (Intercept)": 0.6, "drift (ease)": 0.9, "basedrift": 2.5, "threshold": 1.1,
+				"nondecision": 300}, 0},
 		{sloped(decision.ShiftedWald{}), task,
 			truth{"drift (Intercept)": 3, "drift (ease)": 0.5, "threshold": 1.1, "shift": 250, "errorrate": 0.08}, 0},
 		{Decision(decision.ExGaussian{}).With(Formula("mu ~ ease")), task,
@@ -57,10 +59,12 @@ func TestRecoveryAndCoverage(t *testing.T) {
 		{Welford(), pairs, truth{"intercept": 450, "slope": 90, "sd": 110, "guess": 0.1}, 0},
 		{LinearANS(), pairs, truth{"weber": 0.25, "guess": 0.1}, 0},
 		{LogANS(), pairs, truth{"weber": 0.25, "guess": 0.1}, 0},
-		{Network(compare.Paper(), digits), closePairs, truth{"rate": 0.005, "inhibition": 3, "offset": 300, "scale": 4, "scatter": 40}, 0},
+		{Network(compare.Paper(), digits), closePairs,
+			truth{"rate": 0.005, "inhibition": 3, "offset": 300, "scale": 4, "scatter": 40}, 0},
 	} {
 		t.Run(c.model.Name, func(t *testing.T) {
-			r := must(Options{Target: c.target, Truth: c.truth, Replications: *dataSets}.Recover(t.Context(), c.model, c.trials))
+			r := must(Options{Target: c.target, Truth: c.truth, Replications: *dataSets}.Recover(t.Context(), c.model,
+				c.trials))
 			t.Logf("%d data sets, %d converged", r.DataSets, r.Converged)
 			n := float64(r.DataSets)
 			for _, p := range r.Parameters {

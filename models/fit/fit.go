@@ -36,7 +36,8 @@ func (o Options) Means(ctx context.Context, model Model, cells any) (Result, err
 	return studies[0].fitAndWarn(ctx)
 }
 
-func (o Options) prepare(ctx context.Context, read func(Options, any) (*source, error), data any, models ...Model) ([]*study, error) {
+func (o Options) prepare(ctx context.Context, read func(Options, any) (*source, error), data any,
+	models ...Model) ([]*study, error) {
 	o, err := o.withDefaults()
 	if err != nil {
 		return nil, err

@@ -47,7 +47,8 @@ func (r Result) tailor(condition []string) (*tailored, error) {
 	}
 	switch {
 	case len(meant) == 0:
-		return nil, fmt.Errorf("the condition %q was given; expected one of %q", strings.Join(condition, ", "), s.conditions)
+		return nil, fmt.Errorf("the condition %q was given; expected one of %q", strings.Join(condition, ", "),
+			s.conditions)
 	case slices.Contains(reads, participantColumn):
 		return nil, errors.New("the model differs between participants; fit one of them alone to get their model")
 	case (slices.Contains(reads, conditionColumn) || s.clock == MappedPerCondition) &&

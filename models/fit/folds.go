@@ -37,7 +37,8 @@ func (s *study) deal() ([]int, error) {
 		}
 	}
 	if dealt < o.Folds {
-		return nil, fmt.Errorf("%d folds need at least as many %v to hold out, and the data have %d", o.Folds, o.HoldOut, dealt)
+		return nil, fmt.Errorf("%d folds need at least as many %v to hold out, and the data have %d", o.Folds,
+			o.HoldOut, dealt)
 	}
 	return folds, nil
 }

@@ -16,7 +16,8 @@ import (
 var (
 	digits    = compare.Pairs(1, 9)
 	unordered = slices.DeleteFunc(compare.Pairs(1, 9), func(p compare.Pair) bool { return p.Left > p.Right })
-	few       = []compare.Pair{{Left: 1, Right: 2}, {Left: 1, Right: 8}, {Left: 3, Right: 5}, {Left: 4, Right: 9}, {Left: 5, Right: 6}, {Left: 8, Right: 9}}
+	few       = []compare.Pair{{Left: 1, Right: 2}, {Left: 1, Right: 8}, {Left: 3, Right: 5}, {Left: 4, Right: 9},
+		{Left: 5, Right: 6}, {Left: 8, Right: 9}}
 )
 
 func must[T any](value T, err error) T {
@@ -49,10 +50,13 @@ func (f modelFunc) Respond(pair compare.Pair, rng *rand.Rand) compare.Response {
 
 // own is a model of one parameter, "x", that only a simulation can evaluate.
 func own(lo, hi float64, respond func(x float64, pair compare.Pair, rng *rand.Rand) compare.Response) Model {
-	return Model{Name: "own", Clock: Mapped, Params: []Param{Free("x", lo, hi)}, Build: func(v Values) (compare.Model, error) {
-		x := v("x")
-		return modelFunc(func(pair compare.Pair, rng *rand.Rand) compare.Response { return respond(x, pair, rng) }), nil
-	}}
+	return Model{Name: "own", Clock: Mapped, Params: []Param{Free("x", lo, hi)},
+		Build: func(v Values) (compare.Model, error) {
+			x := v("x")
+			return modelFunc(func(pair compare.Pair, rng *rand.Rand) compare.Response {
+				return respond(x, pair, rng)
+			}), nil
+		}}
 }
 
 // power takes the split to the power x.

@@ -31,7 +31,8 @@ func attemptAll[T any](ctx context.Context, task string, workers, count int,
 	report.Progress(ctx, task, 0, count)
 	defer report.Progress(ctx, task, count, count)
 	// The only error is ctx's own, which the caller sees from how few attempts there are.
-	_ = bulk.InOrder(ctx, workers, count, func(ctx context.Context, job int, a *attempt[T], _ *bulk.Workspace) (err error) {
+	_ = bulk.InOrder(ctx, workers, count, func(ctx context.Context, job int, a *attempt[T],
+		_ *bulk.Workspace) (err error) {
 		defer func() {
 			if a.panicked = recover(); a.panicked != nil {
 				a.err = fmt.Errorf("the model panicked: %v", a.panicked)

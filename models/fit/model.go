@@ -82,7 +82,8 @@ func (m Model) With(params ...Param) Model {
 			old := &m.Params[i]
 			old.Formula, old.Fixed, old.PerCondition = p.Formula, false, false
 		case p.Fixed:
-			m.Params[i].Value, m.Params[i].Fixed, m.Params[i].PerCondition, m.Params[i].Formula = p.Value, true, false, ""
+			old := &m.Params[i]
+			old.Value, old.Fixed, old.PerCondition, old.Formula = p.Value, true, false, ""
 		default:
 			p.usual = m.Params[i].usual
 			m.Params[i] = p

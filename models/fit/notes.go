@@ -34,16 +34,20 @@ func (s *solution) notes(r Result) (notes []string) {
 	all := pool(r.Predictions)
 	note(all.timeouts > 0.001 && !slices.ContainsFunc(s.data.cells, func(c cell) bool { return c.window.timeouts }),
 		"%.1f%% of the model's trials time out, where the data hold no time-outs", 100*all.timeouts)
-	note(all.errors < 0.5 && all.fittedErrors > max(0.6, 2*all.errors), "the model is wrong on %.0f%% of trials and the "+
+	note(all.errors < 0.5 && all.fittedErrors > max(0.6, 2*all.errors), "the model is wrong on %.0f%% of trials "+
+		"and the "+
 		"data on %.0f%%; check its choices%s", 100*all.fittedErrors, 100*all.errors, s.model.goalAdvice())
 	note(s.ignoresConditions() && r.R2 < 0.9 && betweenConditions(r.Predictions) > 0.5,
-		"most of the misfit lies between conditions, which the model treats alike; see fit.Formula and fit.PerCondition")
+		"most of the misfit lies between conditions, which the model treats alike; see fit.Formula and "+
+			"fit.PerCondition")
 	note(r.R2 < 0 && s.missesMeans(), "the model predicts the mean times worse than their average does; see chart.Fit")
-	note(s.refusals > s.evaluations/4, "%d of %d points were ruled out, first with: %v", s.refusals, s.evaluations, s.refusal)
+	note(s.refusals > s.evaluations/4, "%d of %d points were ruled out, first with: %v", s.refusals, s.evaluations,
+		s.refusal)
 	note(r.Target == MeanRT && r.Free >= len(s.data.groups), "%d free parameters are too many for %d means",
 		r.Free, len(s.data.groups))
 	note(s.hasAnswers && !s.hasErrors && !s.data.cells[0].window.correctOnly,
-		"the data hold no errors; if you removed them, do so with DropErrors or trial.Correct, so that the fit allows for it")
+		"the data hold no errors; if you removed them, do so with DropErrors or trial.Correct, so that the fit "+
+			"allows for it")
 	note(s.data.unanswered > 0, "%d trials with no response were left out of the data", s.data.unanswered)
 	note(s.data.untimed > 0, "%d responses with no time were left out of the data", s.data.untimed)
 	return notes
@@ -93,7 +97,8 @@ func pool(predictions []Prediction) (r rates) {
 	for _, p := range predictions {
 		n := float64(p.Responses)
 		if r.timeouts, all = r.timeouts+n*p.FittedTimeoutRate, all+n; !math.IsNaN(p.ErrorRate + p.FittedErrorRate) {
-			r.errors, r.fittedErrors, answerable = r.errors+n*p.ErrorRate, r.fittedErrors+n*p.FittedErrorRate, answerable+n
+			r.errors, r.fittedErrors, answerable = r.errors+n*p.ErrorRate, r.fittedErrors+n*p.FittedErrorRate,
+				answerable+n
 		}
 	}
 	return rates{r.errors / answerable, r.fittedErrors / answerable, r.timeouts / all}
@@ -158,7 +163,8 @@ func (s *solution) checkChance() error {
 	}
 	fitted := pool(s.expected).fittedErrors * responses
 	if sd := math.Sqrt(variance); errors > chance+3.5*sd && fitted < chance+sd {
-		return s.model.explain(fmt.Errorf("only %.0f%% of the responses are right, where guessing gives %.0f%%, and the "+
+		return s.model.explain(fmt.Errorf("only %.0f%% of the responses are right, where guessing gives %.0f%%, "+
+			"and the "+
 			"model cannot do worse than guess; check whether the keys were swapped",
 			100*(1-errors/responses), 100*(1-chance/responses)))
 	}

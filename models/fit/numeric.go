@@ -67,6 +67,7 @@ func refine(f func(float64) float64, a, b, whole, tolerance float64, depth int) 
 func gauss(f func(float64) float64, a, b float64) float64 {
 	middle, half := float64((a+b)/2), float64((b-a)/2)
 	inner, outer := float64(0.5384693101056831*half), float64(0.906179845938664*half)
-	return float64(half * (float64(128.0/225*f(middle)) + float64(0.47862867049936647*(f(middle-inner)+f(middle+inner))) +
+	return float64(half * (float64(128.0/225*f(middle)) +
+		float64(0.47862867049936647*(f(middle-inner)+f(middle+inner))) +
 		float64(0.23692688505618908*(f(middle-outer)+f(middle+outer)))))
 }

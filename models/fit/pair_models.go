@@ -64,7 +64,8 @@ func Diffusion(scale compare.Scale) Model {
 		},
 		Build: func(v Values) (compare.Model, error) {
 			return compare.Diffusion{
-				Drift: v("drift"), Bound: v("bound"), NonDecision: v("nondecision"), BaseDrift: v("basedrift"), Scale: scale,
+				Drift: v("drift"), Bound: v("bound"), NonDecision: v("nondecision"), BaseDrift: v("basedrift"),
+				Scale: scale,
 			}, nil
 		},
 	}.asStandard()

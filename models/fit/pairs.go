@@ -50,7 +50,8 @@ func (s *source) readPairs(trials any, o Options) error {
 	case []compare.Cell, []trial.Cell:
 		return fmt.Errorf("the trials are a %T; expected trials, as from Simulate, or the call fit.Means", trials)
 	}
-	return fmt.Errorf("the trials are a %T; expected a []trial.Trial, as from trial.Import, or a []compare.Trial", trials)
+	return fmt.Errorf("the trials are a %T; expected a []trial.Trial, as from trial.Import, or a []compare.Trial",
+		trials)
 }
 
 func checkPair(t compare.Trial) error {
@@ -84,7 +85,8 @@ func (s *source) takePairs(trials []compare.Trial, o Options) {
 func (s *source) readPairMeans(cells any, o Options) ([]trial.Cell, error) {
 	given, ok := cells.([]compare.Cell)
 	if !ok && cells != nil {
-		return nil, fmt.Errorf("the cells are a %T; expected a []trial.Cell or a []compare.Cell, or the call fit.Run", cells)
+		return nil, fmt.Errorf("the cells are a %T; expected a []trial.Cell or a []compare.Cell, or the call fit.Run",
+			cells)
 	}
 	trials, general := make([]compare.Trial, len(given)), make([]trial.Cell, len(given))
 	for i, c := range given {

@@ -23,7 +23,8 @@ func people(t *testing.T, file string, c compare.Columns) compare.Imported {
 }
 
 var (
-	digitPairs  = compare.Columns{Pair: "problem", Correct: "correctness", RT: "rt", Unit: compare.Seconds, Participant: "participant", Condition: "congruency"}
+	digitPairs = compare.Columns{Pair: "problem", Correct: "correctness", RT: "rt", Unit: compare.Seconds,
+		Participant: "participant", Condition: "congruency"}
 	againstFive = compare.Columns{
 		Number: "V4", Standard: 5, Recode: map[string]float64{"0": 2, "1": 3, "2": 4, "3": 6, "4": 7, "5": 8},
 		Error: "V7", RT: "V6", Participant: "V1",
@@ -63,7 +64,8 @@ func TestPeoplesConditions(t *testing.T) {
 	trials := people(t, "digit_pairs.csv", digitPairs).Trials
 	rows := compare.ByCondition(compare.Summarize(compare.Correct(trials)))
 	for _, row := range rows {
-		near(t, row.Condition, row.MeanRT, map[string]float64{"congruent": 613, "neutral": 675, "incongruent": 714}[row.Condition], 0.5)
+		near(t, row.Condition, row.MeanRT, map[string]float64{"congruent": 613, "neutral": 675,
+			"incongruent": 714}[row.Condition], 0.5)
 	}
 	if len(rows) != 3 {
 		t.Errorf("got %v", rows)

@@ -14,9 +14,10 @@ import (
 // A Prediction is one condition and stimulus of the data, beside the fitted
 // model's. The model's figures are of the trials that the data's trimming would keep.
 type Prediction struct {
-	Condition         string             // may be empty
-	Stimulus          trial.Stimulus     // what was shown
-	compare.Pair                         // for number pairs; the smaller is on the left, unless Options.KeepSides is set
+	Condition string         // may be empty
+	Stimulus  trial.Stimulus // what was shown
+	// for number pairs; the smaller is on the left, unless Options.KeepSides is set
+	compare.Pair
 	Responses         int                // in the data
 	MeanRT            float64            // observed; NaN if the data have no times
 	FittedRT          float64            // in milliseconds; NaN for Choices

@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -62,8 +63,9 @@ func (p *problem) newCast(coefficients []float64) (cast, error) {
 		if models[i], err = p.make(p.named(values, s.variant)); err != nil {
 			return nil, err
 		}
-		if m := models[i]; m.LogLikelihood == nil && p.hasLikelihood || m.CDF == nil && p.hasCDF || m.Learn == nil && p.learns {
-			return nil, misuse{fmt.Errorf("the models that it makes differ in their methods; expected all to have the same")}
+		m := models[i]
+		if m.LogLikelihood == nil && p.hasLikelihood || m.CDF == nil && p.hasCDF || m.Learn == nil && p.learns {
+			return nil, misuse{errors.New("the models that it makes differ in their methods; expected the same in all")}
 		}
 	}
 	return models, nil
@@ -121,6 +123,9 @@ func (p *problem) sampling(effort search.Effort, stream int) sampling {
 	// Ten times the data's trials add a tenth to the estimates' variance. Large data make do with four times.
 	data := int(p.data.trials)
 	precise := max(4*usual, min(10*data, max(4*data, 50_000), 4_000_000)/cells)
+	if p.options.Trials > 0 {
+		precise = min(precise, 40*usual)
+	}
 	return sampling{effort, stream, [...]int{max(min(usual, 25), usual/8), usual, precise}[effort]}
 }
 
@@ -168,7 +173,9 @@ func (p *problem) simulate(ctx context.Context, models cast, how sampling) ([]si
 	}
 	design := trial.Design{
 		Like: p.data.rows(), Trials: how.trials, Seed: p.options.Seed, Workers: p.cores,
-		ModelFor: func(row int, _ trial.Trial) (trial.Model, error) { return models[p.layout.settingOf[row]].model, nil },
+		ModelFor: func(row int, _ trial.Trial) (trial.Model, error) {
+			return models[p.layout.settingOf[row]].model, nil
+		},
 	}
 	if p.workers == 1 { // the models may be safe on many goroutines even if making them is not
 		design.Workers = p.options.Workers
@@ -178,9 +185,10 @@ func (p *problem) simulate(ctx context.Context, models cast, how sampling) ([]si
 	for i := range design.Like {
 		design.Like[i].Participant = participant
 	}
-	return simulations, trial.Stream(quietly(ctx), nil, design, func(row int, _ trial.Trial, responses []trial.Response) {
-		simulations[row].add(&p.data.cells[row], responses)
-	})
+	return simulations, trial.Stream(quietly(ctx), nil, design,
+		func(row int, _ trial.Trial, responses []trial.Response) {
+			simulations[row].add(&p.data.cells[row], responses)
+		})
 }
 
 // respond simulates one cell from a stimulus that may carry a participant's memory.
@@ -193,7 +201,8 @@ func (p *problem) respond(i int, m *member, s trial.Stimulus, how sampling) (sim
 		r := m.model.Respond(s, rng)
 		known := len(s.Options()) == 0 || slices.Contains(s.Options(), r.Choice)
 		if responses[j] = r; r.Choice != "" && !(known && r.RT >= 0 && !math.IsInf(r.RT, 1)) {
-			return sim, fmt.Errorf("the model's response to %v is %q at %v; expected one of %q, and a finite time of 0 "+
+			return sim, fmt.Errorf("the model's response to %v is %q at %v; expected one of %q, and a finite "+
+				"time of 0 "+
 				"or more", s, r.Choice, r.RT, s.Options())
 		}
 	}
@@ -202,7 +211,8 @@ func (p *problem) respond(i int, m *member, s trial.Stimulus, how sampling) (sim
 }
 
 // forecasts calls see for each cell, and returns the map that put the times into milliseconds.
-func (p *problem) forecasts(ctx context.Context, models cast, dials []float64, how sampling, see func(int, summable)) (timeMap, error) {
+func (p *problem) forecasts(ctx context.Context, models cast, dials []float64, how sampling,
+	see func(int, summable)) (timeMap, error) {
 	if p.closedForm() {
 		return inMilliseconds, p.visit(ctx, models, func(i int, m *member, s trial.Stimulus) {
 			see(i, closedForm{m, p.data.cells[i].options, s, p.data.times})
@@ -215,7 +225,8 @@ func (p *problem) forecasts(ctx context.Context, models cast, dials []float64, h
 	return clock, err
 }
 
-func (p *problem) simulateInMilliseconds(ctx context.Context, models cast, dials []float64, how sampling) ([]simulation, timeMap, error) {
+func (p *problem) simulateInMilliseconds(ctx context.Context, models cast, dials []float64,
+	how sampling) ([]simulation, timeMap, error) {
 	simulations, err := p.simulateHastily(ctx, models, how)
 	if err != nil {
 		return nil, timeMap{}, err

@@ -40,7 +40,8 @@ type Refit struct {
 
 // Summary shows a recovery as the table of its Parameters.
 func (r Recovery) Summary() (tables []any, lines []string) {
-	return []any{r.Parameters}, []string{fmt.Sprintf("%d simulated data sets; %d fits converged.", r.DataSets, r.Converged)}
+	return []any{r.Parameters}, []string{fmt.Sprintf("%d simulated data sets; %d fits converged.", r.DataSets,
+		r.Converged)}
 }
 
 // Recover tries whether a design can tell a model's parameters. It fits each
@@ -67,9 +68,10 @@ func (o Options) Recover(ctx context.Context, model Model, trials any) (Recovery
 	if err != nil {
 		return Recovery{}, err
 	}
-	results, err := succeeded(ctx, attemptAll(ctx, "data sets", s.workers, count, func(ctx context.Context, i, cores int) (replica, error) {
-		return generators[i%len(generators)].replicate(ctx, i, cores)
-	}), count)
+	results, err := succeeded(ctx, attemptAll(ctx, "data sets", s.workers, count,
+		func(ctx context.Context, i, cores int) (replica, error) {
+			return generators[i%len(generators)].replicate(ctx, i, cores)
+		}), count)
 	if err != nil {
 		return Recovery{}, err
 	}
@@ -80,7 +82,9 @@ func (o Options) Recover(ctx context.Context, model Model, trials any) (Recovery
 		}
 	}
 	for _, q := range s.quantities() {
-		if own := slices.DeleteFunc(slices.Clone(r.Fits), func(f Refit) bool { return f.Name != q.label() }); len(own) > 0 {
+		if own := slices.DeleteFunc(slices.Clone(r.Fits), func(f Refit) bool {
+			return f.Name != q.label()
+		}); len(own) > 0 {
 			r.Parameters = append(r.Parameters, sumUp(own))
 		}
 	}
@@ -120,7 +124,8 @@ func (g generator) replicate(ctx context.Context, number, cores int) (r replica,
 	estimates := slices.DeleteFunc(solved.estimates(), func(e Estimate) bool { return e.Status == fixed })
 	for k, e := range estimates {
 		if e.fitted() {
-			r.fits = append(r.fits, Refit{number + 1, e.label(), significant(g.reported[k], 10), e.Value, e.SE, e.Low, e.High})
+			r.fits = append(r.fits, Refit{number + 1, e.label(), significant(g.reported[k], 10), e.Value, e.SE, e.Low,
+				e.High})
 		}
 	}
 	r.converged = solved.converged
@@ -147,7 +152,8 @@ func sumUp(fits []Refit) Recovered {
 		covered / float64(len(fits)), math.NaN(),
 	}
 	if truths.variance > 0 { // var(a − b) = var a + var b − 2·cov(a, b)
-		r.Correlation = (truths.variance + values.variance - misses.variance) / (2 * math.Sqrt(truths.variance*values.variance))
+		r.Correlation = (truths.variance + values.variance - misses.variance) /
+			(2 * math.Sqrt(truths.variance*values.variance))
 	}
 	return r
 }

@@ -27,7 +27,8 @@ func referenceTrials(t testing.TB, participant string) (trials []trial.Trial) {
 		for field := range strings.FieldsSeq(line) {
 			row = append(row, must(strconv.Atoi(field)))
 		}
-		if len(row) == 7 && row[0] == must(strconv.Atoi(participant)) && row[4] <= 1 && row[5] >= 250 && row[5] <= 2000 {
+		if len(row) == 7 && row[0] == must(strconv.Atoi(participant)) && row[4] <= 1 && row[5] >= 250 &&
+			row[5] <= 2000 {
 			response := trial.Response{Choice: []string{"correct", "error"}[row[6]], RT: float64(row[5])}
 			trials = append(trials, trial.Trial{Stimulus: stimuli[row[3]], Response: response})
 		}
@@ -73,7 +74,8 @@ func TestMaximumLikelihoodsAreThoseOfRtdists(t *testing.T) {
 		trials := referenceTrials(t, name)
 		near(t, name+" trials", float64(len(trials)), float64(person.Trials), 0)
 		for i, expected := range []reference{person.Diffusion, person.LBA} {
-			r := must(Options{Contaminants: NoContaminants}.Run(t.Context(), []Model{slopedDiffusion, slopedLBA}[i], trials))
+			r := must(Options{Contaminants: NoContaminants}.Run(t.Context(), []Model{slopedDiffusion, slopedLBA}[i],
+				trials))
 			near(t, name+" log likelihood", -r.Loss/2+float64(len(trials))*math.Log(1000), expected.LogLikelihood, 0.01)
 			for theirs, value := range expected.Estimate {
 				e, unit := r.Estimate(ours[theirs][0], ours[theirs][1:]...), 1.0

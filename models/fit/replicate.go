@@ -21,13 +21,14 @@ type generator struct {
 func (s *study) generators(ctx context.Context, needed int) ([]generator, error) {
 	names, own := s.designs()
 	own = own[:min(len(own), needed)]
-	fits := attemptAll(ctx, "fits of "+s.model.title(), s.workers, len(own), func(ctx context.Context, i, cores int) (generator, error) {
-		solved, err := s.solvePart(ctx, own[i], cores, withPredictions)
-		if err != nil {
-			return generator{}, err
-		}
-		return generator{s, own[i], solved.best.Reported}, solved.checkChance()
-	})
+	fits := attemptAll(ctx, "fits of "+s.model.title(), s.workers, len(own),
+		func(ctx context.Context, i, cores int) (generator, error) {
+			solved, err := s.solvePart(ctx, own[i], cores, withPredictions)
+			if err != nil {
+				return generator{}, err
+			}
+			return generator{s, own[i], solved.best.Reported}, solved.checkChance()
+		})
 	if len(fits) < len(own) {
 		return nil, ctx.Err()
 	}

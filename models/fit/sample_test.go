@@ -24,7 +24,8 @@ func TestNoOtherSharesOfContaminantsAreMoreLikely(t *testing.T) {
 		some := func(name string, values ...float64) []float64 {
 			return rapid.SliceOfN(rapid.SampledFrom(values), n, n).Draw(t, name)
 		}
-		m, model := mixture{fast: some("fast", 0, 0.002), stray: some("stray", 0.0003)}, some("model", 0, 1e-9, 0.001, 0.004)
+		m, model := mixture{fast: some("fast", 0, 0.002), stray: some("stray", 0.0003)},
+			some("model", 0, 1e-9, 0.001, 0.004)
 		share := rapid.Float64Range(0, mostContaminants)
 		other := Contaminants{share.Draw(t, "fast share"), share.Draw(t, "stray share")}
 		if best := m.estimate(model, kinds{1, 1}); m.deviance(model, best) > m.deviance(model, other)+1e-5 {
@@ -36,7 +37,9 @@ func TestNoOtherSharesOfContaminantsAreMoreLikely(t *testing.T) {
 func TestIntegralsOfAShiftedExponential(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		mean, from := rapid.Float64Range(50, 2000).Draw(t, "mean"), rapid.Float64Range(200, 3000).Draw(t, "from")
-		got := integrate(func(time float64) float64 { return math.Exp((200-time)/mean) / mean }, from, math.Inf(1), 600, 1e-8)
+		got := integrate(func(time float64) float64 {
+			return math.Exp((200-time)/mean) / mean
+		}, from, math.Inf(1), 600, 1e-8)
 		if expected := math.Exp((200 - from) / mean); math.Abs(got-expected) > 1e-6 {
 			t.Fatalf("got %v, expected %v", got, expected)
 		}

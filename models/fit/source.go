@@ -63,7 +63,8 @@ func (o Options) readMeans(cells any) (*source, error) {
 			errorRate = 0
 		}
 		if c.Trials < 1 || !(errorRate >= 0 && c.TimeoutRate >= 0 && errorRate+c.TimeoutRate <= 1+1e-9) {
-			return nil, fmt.Errorf("cells[%d] has Trials %d, ErrorRate %v and TimeoutRate %v; expected at least 1 trial, "+
+			return nil, fmt.Errorf("cells[%d] has Trials %d, ErrorRate %v and TimeoutRate %v; expected at least "+
+				"1 trial, "+
 				"and rates from 0 to 1", i, c.Trials, c.ErrorRate, c.TimeoutRate)
 		}
 		m := mean{time: c.MeanRT, errors: errorRate * float64(c.Trials), variance: math.NaN()}
@@ -78,7 +79,8 @@ func (o Options) readMeans(cells any) (*source, error) {
 			m.variance = c.SDRT * c.SDRT
 		}
 		s.means, s.hasErrors = append(s.means, m), s.hasErrors || m.errors > 0
-		s.trials = append(s.trials, trial.Trial{Participant: c.Participant, Condition: c.Condition, Stimulus: c.Stimulus})
+		s.trials = append(s.trials, trial.Trial{Participant: c.Participant, Condition: c.Condition,
+			Stimulus: c.Stimulus})
 	}
 	return s, s.survey()
 }

@@ -49,8 +49,9 @@ type member struct {
 type traits struct {
 	hasLikelihood, hasCDF, learns, timeless bool
 	clock                                   Clock
-	ignoresTimes                            bool // the fit cannot tell which of its trials a deadline or trimming would have cut
-	workers                                 int
+	// the fit cannot tell which of its trials a deadline or trimming would have cut
+	ignoresTimes bool
+	workers      int
 }
 
 func (m Model) family() family {
@@ -85,7 +86,8 @@ func concurrent(m *member) bool {
 	if !sharing.MethodWritesNothing(m.model, "Respond") {
 		return true // one of ours, which answers for all its methods
 	}
-	for name, has := range map[string]bool{"LogLikelihood": m.LogLikelihood != nil, "CDF": m.CDF != nil, "Check": m.Check != nil} {
+	for name, has := range map[string]bool{"LogLikelihood": m.LogLikelihood != nil, "CDF": m.CDF != nil,
+		"Check": m.Check != nil} {
 		if has && !sharing.MethodWritesNothing(m.model, name) {
 			return false
 		}
@@ -129,7 +131,8 @@ func (s *study) findTraits(ctx context.Context) error {
 	var refusal error
 	made := 0
 	t := &s.trials[0]
-	for _, shares := range append([][]float64{nil}, search.Spread(200, len(s.blocks), stream.New(0, "fit: traits"))...) {
+	for _, shares := range append([][]float64{nil},
+		search.Spread(200, len(s.blocks), stream.New(0, "fit: traits"))...) {
 		values := make([]float64, len(s.blocks))
 		for j := range s.blocks {
 			if values[j] = s.blocks[j].Value; !s.blocks[j].Fixed {
@@ -211,13 +214,16 @@ func (s *study) checkTarget(target Target) error {
 	case s.means != nil && target == Choices && !s.hasAnswers:
 		return errors.New("the cells have no right answers to count errors by; fit the trials themselves, with Run")
 	case target != Choices && !s.timed:
-		return fmt.Errorf("a fit to %v needs times, and the data hold none; name an RT column, or set no Target", target)
+		return fmt.Errorf("a fit to %v needs times, and the data hold none; name an RT column, or set no Target",
+			target)
 	case target != Choices && s.timeless:
-		return fmt.Errorf("it says nothing of times, so it cannot be fitted to %v; set no Target, or fit.Choices", target)
+		return fmt.Errorf("it says nothing of times, so it cannot be fitted to %v; set no Target, or fit.Choices",
+			target)
 	case target == Likelihood && !s.hasLikelihood:
 		return errors.New("it has no likelihood; set no Target, or give the model a LogLikelihood")
 	case s.options.Contaminants > 0 && target != Likelihood && target != Quantiles:
-		return fmt.Errorf("option Contaminants applies only to the likelihood and quantiles, and the target is %v", target)
+		return fmt.Errorf("option Contaminants applies only to the likelihood and quantiles, and the target is %v",
+			target)
 	case slices.ContainsFunc(s.quantities()[len(s.coefficients):], func(e Estimate) bool {
 		return slices.Contains(s.names, e.Name)
 	}):

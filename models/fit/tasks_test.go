@@ -29,7 +29,8 @@ func holds(t *testing.T, r Result, truth map[string]float64) {
 	in := individual(r)
 	for label, value := range truth {
 		near(t, fmt.Sprint(r.Model, " to ", r.Target, ": ", label), in.Values[label], value, 3.5*in.SE[label])
-		if !(in.Low[label] < in.Values[label] && in.Values[label] < in.High[label] && in.SE[label] < math.Abs(value)/2) {
+		if !(in.Low[label] < in.Values[label] && in.Values[label] < in.High[label] &&
+			in.SE[label] < math.Abs(value)/2) {
 			t.Errorf("%s has no useful interval in %v", label, r)
 		}
 	}
@@ -116,7 +117,8 @@ func TestEveryTargetAllowsForEveryWindow(t *testing.T) {
 	}
 	trimmed := must(trial.Trim(run(wait{300}, 1500, 2, press), trial.Window{MinRT: 250, MaxRT: 800}))
 	for _, target := range []Target{Likelihood, Quantiles, MeanRT} { // by integration, and then by simulation
-		holds(t, must(Options{Target: target, Starts: 1}.Run(t.Context(), waiting(1, 1), trimmed)), map[string]float64{"mean": 300})
+		holds(t, must(Options{Target: target, Starts: 1}.Run(t.Context(), waiting(1, 1), trimmed)),
+			map[string]float64{"mean": 300})
 	}
 }
 
@@ -211,15 +213,19 @@ func TestAFormulaGivesTheContrastsOfItsCells(t *testing.T) {
 	near(t, "intercept", r.Value("accuracy", "Intercept"), shares["invalid"], 1e-4)
 	contrast := r.Estimate("accuracy", "cue=valid")
 	near(t, "contrast", contrast.Value, shares["valid"]-shares["invalid"], 1e-4)
-	near(t, "its SE", contrast.SE, math.Sqrt((shares["valid"]*(1-shares["valid"])+shares["invalid"]*(1-shares["invalid"]))/200), 1e-4)
+	near(t, "its SE", contrast.SE,
+		math.Sqrt((shares["valid"]*(1-shares["valid"])+shares["invalid"]*(1-shares["invalid"]))/200), 1e-4)
 	logged := must(Run(t.Context(), choosing.With(Free("accuracy", 0.01, 1), Formula("log(accuracy) ~ cue")), trials))
 	near(t, "log ratio", logged.Value("accuracy", "cue=valid"), math.Log(shares["valid"]/shares["invalid"]), 1e-3)
 
 	made := must(r.Make())
-	near(t, "the made model's likelihood", must(trial.LogLikelihoods(made, trial.Correct(trials)[:1]))[0], math.Log(shares["valid"]), 1e-3)
+	near(t, "the made model's likelihood", must(trial.LogLikelihoods(made, trial.Correct(trials)[:1]))[0],
+		math.Log(shares["valid"]), 1e-3)
 	for formula, expected := range map[string]string{
-		"accuracy ~ ceu": `did you mean "cue"`, "acuracy ~ cue": `did you mean "accuracy"`, "~ cue": "names no parameter",
-		"accuracy ~ cue + load": "load of", "accuracy ~ (1 | Participant)": "random effects", "log(accuracy) ~ cue": "no logarithm",
+		"accuracy ~ ceu": `did you mean "cue"`, "acuracy ~ cue": `did you mean "accuracy"`,
+		"~ cue":                 "names no parameter",
+		"accuracy ~ cue + load": "load of", "accuracy ~ (1 | Participant)": "random effects",
+		"log(accuracy) ~ cue": "no logarithm",
 	} {
 		says(t, errorOf(Run(t.Context(), choosing.With(Formula(formula)), trials)), expected)
 	}
@@ -240,7 +246,9 @@ func TestACovariatesUnitChangesOnlyItsCoefficient(t *testing.T) {
 	holds(t, a, map[string]float64{"drift (x)": 2})
 	near(t, "slope", 1e6*b.Value("drift", "x"), a.Value("drift", "x"), 0.005)
 	near(t, "SE", 1e6*b.Estimate("drift", "x").SE, a.Estimate("drift", "x").SE, 0.005)
-	if rows := must(a.Agreement()); len(slices.CompactFunc(rows, func(a, b Agreement) bool { return a.Group == b.Group })) != 6 {
+	if rows := must(a.Agreement()); len(slices.CompactFunc(rows, func(a, b Agreement) bool {
+		return a.Group == b.Group
+	})) != 6 {
 		t.Errorf("150 values of x were not cut into 6 groups: %v", rows)
 	}
 }
@@ -273,7 +281,8 @@ func (l knownLearner) LogLikelihood(t trial.Trial) float64 {
 
 func TestAModelThatLearnsAlongEachParticipantsTrials(t *testing.T) {
 	stimuli := trial.Cross(trial.Choose("left", "right"), trial.Levels("pays", -1, 1))
-	trials := must(trial.Simulate(t.Context(), learner{0.6}, trial.Design{Stimuli: stimuli, Trials: 50, Participants: trial.Numbered(3)}))
+	trials := must(trial.Simulate(t.Context(), learner{0.6},
+		trial.Design{Stimuli: stimuli, Trials: 50, Participants: trial.Numbered(3)}))
 	model := Model{Params: []Param{Free("rate", 0, 1)}, Make: func(v Values) (trial.Model, error) {
 		return knownLearner{learner{v("rate")}}, nil
 	}}
@@ -285,7 +294,8 @@ func TestAModelThatLearnsAlongEachParticipantsTrials(t *testing.T) {
 	}
 	near(t, "deviance", exact.Loss, deviance, 1e-4)
 	still := model.With(Fixed("rate", 0)).Named("still")
-	if ranks := must(Options{Starts: 1, Folds: 2}.Compare(t.Context(), trials, still, model)); ranks[1].Model != "still" {
+	if ranks := must(Options{Starts: 1, Folds: 2}.Compare(t.Context(), trials, still,
+		model)); ranks[1].Model != "still" {
 		t.Errorf("%+v", ranks)
 	} else {
 		near(t, "a coin's held-out deviance", ranks[1].HeldOut, 600*math.Ln2, 1e-4)
@@ -298,7 +308,8 @@ func TestAModelThatLearnsAlongEachParticipantsTrials(t *testing.T) {
 func TestASimulatedFitEndsBelowTheLossOfTheGeneratingValues(t *testing.T) {
 	simulator := plain
 	simulator.Make = func(v Values) (trial.Model, error) {
-		m := decision.ShiftedWald{Drift: 2 + math.Abs(v("drift")), Threshold: v("separation"), Shift: v("nondecision"), ErrorRate: 0.1}
+		m := decision.ShiftedWald{Drift: 2 + math.Abs(v("drift")), Threshold: v("separation"), Shift: v("nondecision"),
+			ErrorRate: 0.1}
 		return respond(m.Respond), nil
 	}
 	simulator = simulator.With(Free("drift", 0, 10))
@@ -322,7 +333,8 @@ func TestQuantilesAreUnbiasedAtOneTrialForEachStimulus(t *testing.T) {
 	for i := range 400 {
 		items = append(items, yesOrNo.With("item", i))
 	}
-	holds(t, must(Options{Target: Quantiles, Starts: 1}.Run(t.Context(), plain, run(person, 1, 1, items...))), personsValues)
+	holds(t, must(Options{Target: Quantiles, Starts: 1}.Run(t.Context(), plain, run(person, 1, 1, items...))),
+		personsValues)
 }
 
 func TestAgreementHoldsTheDatasAndTheModelsFigures(t *testing.T) {

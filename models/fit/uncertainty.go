@@ -57,7 +57,8 @@ func (s *solution) measure(ctx context.Context, centre *evaluation, limits [][2]
 		}
 		if wider, t := s.betweenPeople(shape.centre, sensitivity); wider > 1 {
 			stretch := wider * t / search.Z
-			*m = margin{m.se * wider, value - float64(stretch*(value-m.low)), value + float64(stretch*(m.high-value)), true}
+			*m = margin{m.se * wider, value - float64(stretch*(value-m.low)), value + float64(stretch*(m.high-value)),
+				true}
 		}
 		if b := s.boundsOf(k); b != nil {
 			m.low, m.high = b.clamp(m.low), b.clamp(m.high)
@@ -113,7 +114,8 @@ func (s *solution) shape(ctx context.Context, centre *evaluation) (sh shape, ok 
 
 // varianceOfMeans carries each mean's own variance through to a quantity. Where
 // the data do not give those, the misses stand in for them, as in a regression.
-func (s *solution) varianceOfMeans(e *evaluation, unitVariance float64, sensitivity []float64) (variance, critical float64) {
+func (s *solution) varianceOfMeans(e *evaluation, unitVariance float64, sensitivity []float64) (variance,
+	critical float64) {
 	// What the terms do not account for is simulation error, and directions that the means leave open.
 	variance = max(0, unitVariance-search.Dot(sensitivity, sensitivity))
 	freedom, known := float64(-s.freeAxes()), true

@@ -91,7 +91,8 @@ type gap struct {
 func (g gap) compare(other gap) int { return cmp.Compare(g.excess, other.excess) }
 
 func (g gap) String() string {
-	return fmt.Sprintf("its %s disagrees with its Respond: for %v, %s has a probability of %.3g by the one and %.3g by "+
+	return fmt.Sprintf("its %s disagrees with its Respond: for %v, %s has a probability of %.3g by the one and "+
+		"%.3g by "+
 		"the other", g.method, g.stimulus, g.event, g.claimed, g.simulated)
 }
 
@@ -140,7 +141,8 @@ func (p *problem) gaps(c *cell, m *member, s trial.Stimulus, sim *simulation) (g
 		whole += mass
 	}
 	if whole > 1.01 {
-		return []gap{{"LogLikelihood", "some response", s, whole, 1 - float64(sim.timeouts)/float64(sim.size), whole, true}}
+		return []gap{{"LogLikelihood", "some response", s, whole, 1 - float64(sim.timeouts)/float64(sim.size), whole,
+			true}}
 	}
 	return gaps
 }

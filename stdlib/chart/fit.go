@@ -23,7 +23,8 @@ func Fit(result fit.Result, by ...string) Chart {
 	}
 	panels := append(sharePanels(rows), timePanels(rows)...)
 	if len(panels) > mostFitPanels {
-		return Chart{err: fmt.Errorf("these groups need %d panels, and Fit draws at most %d; name fewer covariates, or "+
+		return Chart{err: fmt.Errorf("these groups need %d panels, and Fit draws at most %d; name fewer "+
+			"covariates, or "+
 			"put the one with the most values first", len(panels), mostFitPanels)}
 	}
 	c := panels[0]
@@ -49,7 +50,8 @@ type fitPanel struct {
 }
 
 // layOutFit sorts rows into panels, in the order in which those first appear.
-func layOutFit(rows []fit.Agreement, place func(fit.Agreement) (title, series string, drawn bool)) (panels []*fitPanel) {
+func layOutFit(rows []fit.Agreement, place func(fit.Agreement) (title, series string,
+	drawn bool)) (panels []*fitPanel) {
 	for _, r := range rows {
 		title, series, drawn := place(r)
 		if !drawn {
@@ -150,13 +152,15 @@ func timePanels(rows []fit.Agreement) (charts []Chart) {
 		if r.Measure == "mean" {
 			return "Mean times", strings.Join(otherGroups(r.Group), ", "), true
 		}
-		return strings.Join(append([]string{r.Response}, otherGroups(r.Group)...), ", "), r.Measure, r.Measure != "share"
+		return strings.Join(append([]string{r.Response}, otherGroups(r.Group)...), ", "), r.Measure,
+			r.Measure != "share"
 	}) {
 		legend := "Quantile"
 		if p.title == "Mean times" {
 			legend = strings.Join(rows[0].Group.Names()[1:], ", ")
 		}
-		charts = append(charts, p.chart(rows[0].Group.Names()[0], "Response time (ms)", legend).YRange(low-margin, high+margin))
+		charts = append(charts, p.chart(rows[0].Group.Names()[0], "Response time (ms)", legend).YRange(low-margin,
+			high+margin))
 	}
 	return charts
 }

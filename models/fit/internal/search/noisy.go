@@ -178,7 +178,8 @@ func (t *settler) survey() (v survey, ok bool) {
 			share := 0.5 / float64(t.repeats)
 			halves[i%2], reported = along(halves[i%2], share, terms), along(reported, share, quantities)
 		}
-		v.terms, v.errors = append(v.terms, along(halves[0], 1, halves[1])), append(v.errors, along(halves[0], -1, halves[1]))
+		v.terms, v.errors = append(v.terms, along(halves[0], 1, halves[1])),
+			append(v.errors, along(halves[0], -1, halves[1]))
 		v.reported = append(v.reported, reported)
 	}
 	return v, true

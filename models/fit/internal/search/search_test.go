@@ -90,7 +90,8 @@ func noisyRidge(noise float64, rng *rand.Rand) Noisy {
 		a, b := (x[0]-0.3)/0.02, (x[1]-0.6)/0.02
 		v := &Value{Reported: x, Misfit: 1}
 		for i := range 40 {
-			term := []float64{a, (b - 0.99*a) / root}[i%2]/math.Sqrt(20) + []float64{1, 0.3, 0.1}[effort]*noise*rng.NormFloat64()
+			term := []float64{a, (b - 0.99*a) / root}[i%2]/math.Sqrt(20) +
+				[]float64{1, 0.3, 0.1}[effort]*noise*rng.NormFloat64()
 			v.Terms, v.Slopes, v.Loss = append(v.Terms, term), append(v.Slopes, 2*term), v.Loss+term*term
 		}
 		v.Noise = 0.01 * noise * noise
@@ -101,7 +102,8 @@ func noisyRidge(noise float64, rng *rand.Rand) Noisy {
 func TestALossThatIsMostlyNoiseDoesNotConverge(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 10 {
-		if v := NewScout([]float64{0.4, 0.5}, []float64{0.1, 0.1}, rng).Settle(noisyRidge(100, rng)); v.Converged && ridge(v.X) > 20 {
+		if v := NewScout([]float64{0.4, 0.5}, []float64{0.1, 0.1}, rng).Settle(noisyRidge(100, rng)); v.Converged &&
+			ridge(v.X) > 20 {
 			t.Errorf("it converged at %v, at a loss of %v", v.X, ridge(v.X))
 		}
 	}
