@@ -23,7 +23,7 @@ type Rank struct {
 	R2      float64 // when fitted to all the data
 	AIC     float64 // NaN unless the loss is a true likelihood
 	BIC     float64 // NaN unless the loss is a true likelihood
-	Target  Target  // what all the models were fitted to
+	Target  Target  `recorded:"-"` // what all the models were fitted to
 	Notes   string  // reasons for a second look
 }
 
