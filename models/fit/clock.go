@@ -162,8 +162,11 @@ func (p *problem) setClock(simulations []simulation, dials []float64) timeMap {
 	centres, spread := centresOf(parts)
 	var clock timeMap
 	scattered := 0.0
-	if p.scatters() { // the share is 1 − (1 − dial)², so that the scale falls evenly to 0
-		scattered, dials = dials[0]*(2-dials[0]), dials[1:]
+	if p.scatters() {
+		// The model's own share of the spread falls evenly with the dial, but not to 0, where its times
+		// would no longer guide the search.
+		own := 1 - float64(0.85*dials[0])
+		scattered, dials = 1-float64(own*own), dials[1:]
 	}
 	// This dial runs from 0, through 1 at its middle, to 7.
 	dial := dials[len(parts)]

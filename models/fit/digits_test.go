@@ -21,9 +21,9 @@ func TestDigitsAreTheSameOnEveryProcessor(t *testing.T) {
 	wald.Clock = Mapped
 	for expected, individuals := range map[string][]Individual{
 		"9a02e5ac": must(once.Each(t.Context(), plain, people)),
-		"6605a9d8": must(once.Each(t.Context(), Diffusion(compare.Log), pairs)),
-		"9e156bf5": must(Options{Target: MeanRT}.Each(t.Context(), Welford(), pairs)),
-		"92715933": must(Options{Starts: 1, Trials: 100}.Each(t.Context(), wald.With(Fixed("threshold", 1)), people)),
+		"432e4151": must(once.Each(t.Context(), Diffusion(compare.Log), pairs)),
+		"7f8169c5": must(Options{Target: MeanRT}.Each(t.Context(), Welford(), pairs)),
+		"38943eb2": must(Options{Starts: 1, Trials: 100}.Each(t.Context(), wald.With(Fixed("threshold", 1)), people)),
 	} {
 		text := fmt.Sprint(individuals)
 		if got := fmt.Sprintf("%.4x", sha256.Sum256([]byte(text))); got != expected {

@@ -136,5 +136,5 @@ func explained(predictions []Prediction) float64 {
 	if !(observed.variance > 0) {
 		return math.NaN()
 	}
-	return 1 - residual/(observed.variance*(observed.responses-1))
+	return significant(1-residual/(observed.variance*(observed.responses-1)), 8)
 }

@@ -6,14 +6,14 @@ import (
 
 	"cogpad/models/decision"
 	"cogpad/models/fit"
-	"cogpad/models/trial"
+	tasks "cogpad/models/trial"
 )
 
 func TestAFitHasAPanelOfSharesAndOneOfTimesForEachResponseAndGroup(t *testing.T) {
-	task := trial.Choose("yes", "no").WithAnswer("yes")
-	stimuli := trial.Cross(task, trial.Levels("ease", 1, 2, 3), trial.Levels("cue", "valid", "none"))
+	task := tasks.Choose("yes", "no").WithAnswer("yes")
+	stimuli := tasks.Cross(task, tasks.Levels("ease", 1, 2, 3), tasks.Levels("cue", "valid", "none"))
 	person := decision.Diffusion{Drift: 0.8, Separation: 1.2, NonDecision: 300}
-	trials, err := trial.Simulate(t.Context(), person, trial.Design{Stimuli: stimuli, Trials: 20})
+	trials, err := tasks.Simulate(t.Context(), person, tasks.Design{Stimuli: stimuli, Trials: 20})
 	if err != nil {
 		t.Fatal(err)
 	}
