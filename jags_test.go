@@ -47,7 +47,8 @@ os.WriteFile("least", []byte(fmt.Sprint(least)), 0o644)`
 			var size float64
 			text, _ := os.ReadFile(filepath.Join(dir, "least"))
 			fmt.Sscan(string(text), &size)
-			sizes, seconds = sizes+size, seconds+(command.ProcessState.UserTime()+command.ProcessState.SystemTime()).Seconds()
+			sizes, seconds = sizes+size,
+				seconds+(command.ProcessState.UserTime()+command.ProcessState.SystemTime()).Seconds()
 		}
 		b.ReportMetric(sizes/seconds, "ESS/s")
 	})

@@ -42,7 +42,8 @@ var normalModel = fit.Model{
 	Make:   func(v fit.Values) (trial.Model, error) { return normalTime{v("mean"), v("sd")}, nil },
 }
 
-// study has people in two groups, each with 8 trials at each x. The old are slower by 100 ms, and have a slope of 30 for 10.
+// study has people in two groups, each with 8 trials at each x. The old are slower by 100 ms, and have a slope of 30
+// for 10.
 func study(people int) (trials []trial.Trial) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for j := range people {
@@ -52,7 +53,8 @@ func study(people int) (trials []trial.Trial) {
 			x := float64(i%3 - 1)
 			s := trial.Choose("go").With("x", x).With("age", []string{"a-young", "b-old"}[j%2])
 			trials = append(trials, trial.Trial{
-				Participant: fmt.Sprint("p", j), Stimulus: s, Response: normalTime{intercept + slope*x, 50}.Respond(s, rng),
+				Participant: fmt.Sprint("p", j), Stimulus: s,
+				Response: normalTime{intercept + slope*x, 50}.Respond(s, rng),
 			})
 		}
 	}
@@ -91,7 +93,9 @@ func TestEffectsWithinAndBetweenPeople(t *testing.T) {
 	if len(result.Group) != 6 || len(result.People) != 2*16 || !result.Converged {
 		t.Errorf("only the intercept and x should vary between people: %+v", result.Group)
 	}
-	old := result.Contrast("old", func(d bayes.Draw) float64 { return d.Value("mean (x)") + d.Value("mean (x:age=b-old)") })
+	old := result.Contrast("old", func(d bayes.Draw) float64 {
+		return d.Value("mean (x)") + d.Value("mean (x:age=b-old)")
+	})
 	if !(math.Abs(old.Mean-slopes[1]) < 4*old.SD/math.Sqrt(old.ESS)) {
 		t.Errorf("got %+v, want a mean of %.2f", old, slopes[1])
 	}
@@ -149,7 +153,8 @@ func TestShortChainsGiveNoEstimates(t *testing.T) {
 		result := must(options.Run(report.With(ctx, l), normalModel, study(3)))
 		cancel()
 		shown := slices.ContainsFunc(result.Group, func(e bayes.Estimate) bool { return !math.IsNaN(e.Mean) })
-		if result.Converged || shown || len(result.Draws()) != 4*result.Steps || !strings.Contains(fmt.Sprint(l.warnings), advice) {
+		if result.Converged || shown || len(result.Draws()) != 4*result.Steps ||
+			!strings.Contains(fmt.Sprint(l.warnings), advice) {
 			t.Errorf("got %+v and %q", result.Group, l.warnings)
 		}
 		if _, err := result.LOO(t.Context()); err == nil {

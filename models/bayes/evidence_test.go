@@ -26,7 +26,8 @@ var studies = flag.Int("studies", 12, "simulated studies for the test of calibra
 func TestCalibration(t *testing.T) {
 	const people, trialsEach, bins = 4, 5, 4
 	options := exact
-	options.ESS, options.Priors = 100, []bayes.Prior{bayes.Normal("mean", 1000, 50, 30), bayes.LogNormal("sd", 3.5, 0.2, 0.15)}
+	options.ESS, options.Priors = 100,
+		[]bayes.Prior{bayes.Normal("mean", 1000, 50, 30), bayes.LogNormal("sd", 3.5, 0.2, 0.15)}
 	model := normalModel.With(fit.Free("sd", 1, 900))
 	counts := map[string]*[bins]float64{}
 	for i := range *studies {
@@ -37,13 +38,16 @@ func TestCalibration(t *testing.T) {
 		}
 		var trials []trial.Trial
 		for j := range people {
-			person := normalTime{truth["mean"] + truth["sd(mean)"]*rng.NormFloat64(), math.Exp(truth["log(sd)"] + truth["sd(log(sd))"]*rng.NormFloat64())}
+			person := normalTime{truth["mean"] + truth["sd(mean)"]*rng.NormFloat64(),
+				math.Exp(truth["log(sd)"] + truth["sd(log(sd))"]*rng.NormFloat64())}
 			if j == 0 {
 				truth["mean[0]"], truth["sd[0]"] = person.mean, person.sd
 			}
 			for range trialsEach {
 				s := trial.Choose("go")
-				trials = append(trials, trial.Trial{Participant: fmt.Sprint(j), Stimulus: s, Response: person.Respond(s, rng)})
+				trials = append(trials, trial.Trial{
+					Participant: fmt.Sprint(j), Stimulus: s, Response: person.Respond(s, rng),
+				})
 			}
 		}
 		options.Seed = i
@@ -100,7 +104,9 @@ func againstFive(t testing.TB, people int) (trials []trial.Trial) {
 type lognormal struct{ a, b, sigma, shift, logHeight float64 }
 
 func (m lognormal) Respond(s trial.Stimulus, rng *rand.Rand) trial.Response {
-	return trial.Response{Choice: "correct", RT: 1000 * (m.shift + math.Exp(m.a+m.b*s.Number("x")+m.sigma*rng.NormFloat64()))}
+	return trial.Response{
+		Choice: "correct", RT: 1000 * (m.shift + math.Exp(m.a+m.b*s.Number("x")+m.sigma*rng.NormFloat64())),
+	}
 }
 
 func (m lognormal) LogLikelihood(t trial.Trial) float64 {
@@ -115,19 +121,23 @@ func (m lognormal) LogLikelihood(t trial.Trial) float64 {
 func TestAgreesWithJAGS(t *testing.T) {
 	trials := slices.DeleteFunc(againstFive(t, 12), func(t trial.Trial) bool { return !t.Correct() })
 	model := fit.Model{
-		Params: []fit.Param{fit.Free("a", -20, 20), fit.Free("b", -20, 20), fit.Free("sigma", 1e-4, 100), fit.Free("shift", 0, 2)},
+		Params: []fit.Param{fit.Free("a", -20, 20), fit.Free("b", -20, 20), fit.Free("sigma", 1e-4, 100),
+			fit.Free("shift", 0, 2)},
 		Make: func(v fit.Values) (trial.Model, error) {
-			return lognormal{v("a"), v("b"), v("sigma"), v("shift"), -math.Log(1000 * v("sigma") * math.Sqrt(2*math.Pi))}, nil
+			return lognormal{v("a"), v("b"), v("sigma"), v("shift"),
+				-math.Log(1000 * v("sigma") * math.Sqrt(2*math.Pi))}, nil
 		},
 	}
 	options := exact
 	options.Priors = []bayes.Prior{
-		bayes.Normal("a", -1, 1, 0.5), bayes.Normal("b", 0, 0.5, 0.1), bayes.LogNormal("sigma", -1, 1, 0.5), bayes.Apart("shift"),
+		bayes.Normal("a", -1, 1, 0.5), bayes.Normal("b", 0, 0.5, 0.1), bayes.LogNormal("sigma", -1, 1, 0.5),
+		bayes.Apart("shift"),
 	}
 	result := must(options.Run(t.Context(), model, trials))
 	file := must(os.Open("../../../shared/reference/fitting/hierarchical_lognormal.csv"))
 	defer file.Close()
-	ours := map[string]string{"mu_a": "a", "mu_b": "b", "mu_s": "log(sigma)", "sd_a": "sd(a)", "sd_b": "sd(b)", "sd_s": "sd(log(sigma))"}
+	ours := map[string]string{"mu_a": "a", "mu_b": "b", "mu_s": "log(sigma)", "sd_a": "sd(a)", "sd_b": "sd(b)",
+		"sd_s": "sd(log(sigma))"}
 	for _, row := range must(csv.NewReader(file).ReadAll())[1:] {
 		name, tolerance := row[0], 0.15
 		if name[:2] == "sd" || name[:2] == "sh" {
@@ -148,7 +158,8 @@ func TestAgreesWithJAGS(t *testing.T) {
 func BenchmarkDiffusion(b *testing.B) {
 	trials := must(trial.Trim(againstFive(b, 54), trial.Window{MinRT: 250, MaxRT: 2000}))
 	for b.Loop() {
-		result := must(bayes.Run(b.Context(), fit.Decision(decision.Diffusion{}).With(fit.Formula("drift ~ x")), trials))
+		result := must(bayes.Run(b.Context(),
+			fit.Decision(decision.Diffusion{}).With(fit.Formula("drift ~ x")), trials))
 		if b.ReportMetric(float64(result.Steps), "steps"); !result.Converged {
 			b.Error(result.Notes)
 		}
@@ -168,9 +179,11 @@ func BenchmarkAgainstEach(b *testing.B) {
 			Participants: trial.Numbered(40), Workers: 1,
 			Person: func(name string, rng *rand.Rand) (trial.Model, error) {
 				m := decision.Diffusion{
-					Drift: 1.8 + 0.5*rng.NormFloat64(), Separation: 1.4 * math.Exp(0.2*rng.NormFloat64()), NonDecision: 330 + 40*rng.NormFloat64(),
+					Drift: 1.8 + 0.5*rng.NormFloat64(), Separation: 1.4 * math.Exp(0.2*rng.NormFloat64()),
+					NonDecision: 330 + 40*rng.NormFloat64(),
 				}
-				truth[name] = map[string]float64{"drift": m.Drift, "separation": m.Separation, "nondecision": m.NonDecision}
+				truth[name] = map[string]float64{"drift": m.Drift, "separation": m.Separation,
+					"nondecision": m.NonDecision}
 				return m, nil
 			},
 		}))

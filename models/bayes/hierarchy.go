@@ -26,12 +26,14 @@ type hierarchy struct {
 }
 
 func (o Options) newHierarchy(ctx context.Context, model fit.Model, trials any) (*hierarchy, error) {
-	study, err := prepared.New(ctx, fit.Options{Contaminants: o.Contaminants, Seed: o.Seed, Workers: o.Workers}, model, trials)
+	study, err := prepared.New(ctx, fit.Options{Contaminants: o.Contaminants, Seed: o.Seed, Workers: o.Workers},
+		model, trials)
 	switch {
 	case err != nil:
 		return nil, err
 	case len(study.People) < 2:
-		return nil, errors.New("the trials are all one participant's, so there is no group; expected several, or fit.Run")
+		return nil, errors.New("the trials are all one participant's, so there is no group; " +
+			"expected several, or fit.Run")
 	case len(study.Coefficients) == 0:
 		return nil, errors.New("the model has no free parameter")
 	}
@@ -39,9 +41,10 @@ func (o Options) newHierarchy(ctx context.Context, model fit.Model, trials any) 
 	var people [][]int
 	for _, p := range study.People {
 		people = append(people, p.Trials())
-		h.model.People = append(h.model.People, mcmc.Person{LogLikelihood: func(ctx context.Context, theta []float64) (float64, error) {
-			return p.Total(ctx, h.values(theta))
-		}})
+		h.model.People = append(h.model.People,
+			mcmc.Person{LogLikelihood: func(ctx context.Context, theta []float64) (float64, error) {
+				return p.Total(ctx, h.values(theta))
+			}})
 	}
 	for _, c := range study.Coefficients {
 		h.coefficients = append(h.coefficients, coefficient{Coefficient: c, prior: usualPrior(c)})
@@ -53,8 +56,8 @@ func (o Options) newHierarchy(ctx context.Context, model fit.Model, trials any) 
 		h.addParameter(first, end, people)
 	}
 	if len(h.personal) > mostPersonal {
-		return nil, fmt.Errorf("each person would have %d values, and the limit is %d; fix some parameters, or give the "+
-			"formulas fewer terms", len(h.personal), mostPersonal)
+		return nil, fmt.Errorf("each person would have %d values, and the limit is %d; "+
+			"fix some parameters, or give the formulas fewer terms", len(h.personal), mostPersonal)
 	}
 	if err := h.setPriors(o.Priors); err != nil {
 		return nil, err
@@ -105,11 +108,13 @@ func (h *hierarchy) setPriors(priors []Prior) error {
 			}
 		}
 		if !found {
-			return fmt.Errorf("there is a prior for %q; expected one of %s%s", p.Name, strings.Join(labels, ", "), suggest.Clause(p.Name, labels))
+			return fmt.Errorf("there is a prior for %q; expected one of %s%s",
+				p.Name, strings.Join(labels, ", "), suggest.Clause(p.Name, labels))
 		}
 	}
 	for i, c := range h.coefficients {
-		mean, spread := mcmc.Normal{Mean: c.prior.Mean, SD: c.prior.SD}, mcmc.Spread{Scale: c.prior.Spread, Cauchy: c.prior.Cauchy}
+		mean, spread := mcmc.Normal{Mean: c.prior.Mean, SD: c.prior.SD},
+			mcmc.Spread{Scale: c.prior.Spread, Cauchy: c.prior.Cauchy}
 		if k := slices.Index(h.personal, i); c.prior.Scale == Flat {
 			// A standard normal with no mean to follow is uniform after the scale's Φ.
 			mean, spread = mcmc.Normal{SD: 1}, mcmc.Spread{Scale: 1, Fixed: true}

@@ -25,10 +25,11 @@ const (
 // A LeftOut says how well a fit predicts one trial from all the others.
 type LeftOut struct {
 	Participant string
-	Trial       int     // its index among the trials that were fitted
-	ELPD        float64 // the expected log predictive density, per millisecond if the trial has a time; higher is better
-	Penalty     float64 // by how much fitting the trial itself flatters the model
-	K           float64 // Pareto's k; above 0.7, the trial sways the fit too much for ELPD to be trusted
+	Trial       int // its index among the trials that were fitted
+	// the expected log predictive density, per millisecond if the trial has a time; higher is better
+	ELPD    float64
+	Penalty float64 // by how much fitting the trial itself flatters the model
+	K       float64 // Pareto's k; above 0.7, the trial sways the fit too much for ELPD to be trusted
 }
 
 // LOO estimates leave-one-trial-out cross-validation from 1,000 of the draws, by Pareto-smoothed importance sampling.
@@ -42,28 +43,29 @@ func (r Result) LOO(ctx context.Context) ([]LeftOut, error) {
 	}
 	var all []LeftOut
 	draws, people, done := p.spaced(looDraws), p.study.People, 0
-	err := bulk.InOrder(ctx, p.study.Workers, len(people), func(ctx context.Context, j int, rows *[]LeftOut, _ *bulk.Workspace) error {
-		trials := people[j].Trials()
-		logs := make([][]float64, len(trials))
-		for _, d := range draws {
-			pointwise, err := people[j].Pointwise(ctx, p.values(d.state.Thetas[j]))
-			if len(pointwise) != len(trials) {
-				return cmp.Or(err, errors.New("the model no longer gives the likelihood that it gave; fit it again"))
+	err := bulk.InOrder(ctx, p.study.Workers, len(people),
+		func(ctx context.Context, j int, rows *[]LeftOut, _ *bulk.Workspace) error {
+			trials := people[j].Trials()
+			logs := make([][]float64, len(trials))
+			for _, d := range draws {
+				pointwise, err := people[j].Pointwise(ctx, p.values(d.state.Thetas[j]))
+				if len(pointwise) != len(trials) {
+					return cmp.Or(err, errors.New("the model no longer gives the likelihood that it gave; fit it again"))
+				}
+				for i, log := range pointwise {
+					logs[i] = append(logs[i], log)
+				}
 			}
-			for i, log := range pointwise {
-				logs[i] = append(logs[i], log)
+			*rows = make([]LeftOut, len(trials))
+			for i := range trials {
+				elpd, penalty, k := diagnose.LeftOut(logs[i])
+				(*rows)[i] = LeftOut{people[j].Participant(), trials[i], elpd, penalty, k}
 			}
-		}
-		*rows = make([]LeftOut, len(trials))
-		for i := range trials {
-			elpd, penalty, k := diagnose.LeftOut(logs[i])
-			(*rows)[i] = LeftOut{people[j].Participant(), trials[i], elpd, penalty, k}
-		}
-		return nil
-	}, func(rows *[]LeftOut) {
-		all, done = append(all, *rows...), done+1
-		report.Progress(ctx, "leaving trials out", done, len(people))
-	})
+			return nil
+		}, func(rows *[]LeftOut) {
+			all, done = append(all, *rows...), done+1
+			report.Progress(ctx, "leaving trials out", done, len(people))
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +85,8 @@ type Rank struct {
 	Doubtful  int     // trials whose k is above 0.7
 }
 
-// Compare ranks fits of the same trials, best first, by their LOO. A difference of under two of its standard errors is weak.
+// Compare ranks fits of the same trials, best first, by their LOO. A difference of under two of its standard errors is
+// weak.
 func Compare(ctx context.Context, results ...Result) ([]Rank, error) {
 	var ranks []Rank
 	var pointwise [][]float64
@@ -98,7 +101,8 @@ func Compare(ctx context.Context, results ...Result) ([]Rank, error) {
 		}
 		if !slices.EqualFunc(r.posterior.study.Trials, results[0].posterior.study.Trials, sameTrial) ||
 			r.posterior.study.Timed != results[0].posterior.study.Timed || i > 0 && len(trials) != len(pointwise[0]) {
-			return nil, fmt.Errorf("%s and %s were not fitted to the same choices and times; expected the same trials, in the "+
+			return nil, fmt.Errorf("%s and %s were not fitted to the same choices and times; "+
+				"expected the same trials, in the "+
 				"same order, and times in both models or in neither", ranks[0].Model, rank.Model)
 		}
 		var elpds []float64

@@ -27,10 +27,11 @@ func newPosterior(ctx context.Context, h *hierarchy, chains [][]mcmc.State, o Op
 	for i, q := range p.quantities {
 		p.variables, p.places[q.variable()] = append(p.variables, q.variable()), i
 	}
-	err := bulk.InOrder(ctx, h.study.Workers, len(p.quantities), func(ctx context.Context, i int, s *diagnose.Summary, _ *bulk.Workspace) error {
-		*s = p.summarize(func(d Draw) float64 { return p.quantities[i].of(*d.state) })
-		return ctx.Err()
-	}, func(s *diagnose.Summary) { p.summaries = append(p.summaries, *s) })
+	err := bulk.InOrder(ctx, h.study.Workers, len(p.quantities),
+		func(ctx context.Context, i int, s *diagnose.Summary, _ *bulk.Workspace) error {
+			*s = p.summarize(func(d Draw) float64 { return p.quantities[i].of(*d.state) })
+			return ctx.Err()
+		}, func(s *diagnose.Summary) { p.summaries = append(p.summaries, *s) })
 	return p, err
 }
 
@@ -52,7 +53,8 @@ func (p *posterior) estimate(name, participant string, s diagnose.Summary) Estim
 	}
 	// The last digits of these are the sampler's noise, and would only keep a replay from agreeing.
 	return Estimate{
-		participant, name, s.Mean, s.SD, s.Low, s.High, math.Round(s.BulkESS), math.Round(s.TailESS), math.Floor(s.RHat*1e4) / 1e4,
+		participant, name, s.Mean, s.SD, s.Low, s.High, math.Round(s.BulkESS), math.Round(s.TailESS),
+		math.Floor(s.RHat*1e4) / 1e4,
 	}
 }
 

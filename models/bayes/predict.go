@@ -19,7 +19,8 @@ import (
 
 const replications = 200
 
-// A Prediction is one figure of the data, beside what the model makes of it in 200 simulated studies of the same trials.
+// A Prediction is one figure of the data, beside what the model makes of it in 200 simulated studies of the same
+// trials.
 type Prediction struct {
 	Group     trial.Stimulus // the covariates that its trials share
 	Response  string         // "correct" or "error"; the choice if none is right; "none" for a time-out
@@ -50,7 +51,8 @@ func (o Options) PriorCheck(ctx context.Context, model fit.Model, trials any, by
 				return simulated, err
 			}
 		}
-		return nil, fmt.Errorf("the priors hardly ever give values that the model takes; expected narrower ones, or wider bounds: %w", err)
+		return nil, fmt.Errorf("the priors hardly ever give values that the model takes; expected narrower ones, "+
+			"or wider bounds: %w", err)
 	})
 }
 
@@ -90,7 +92,9 @@ type shown struct{ participant, condition, stimulus string }
 
 func shownIn(t trial.Trial) shown { return shown{t.Participant, t.Condition, t.Key()} }
 
-func (h *hierarchy) predict(ctx context.Context, by []string, simulate func(context.Context, int) ([]trial.Trial, error)) ([]Prediction, error) {
+func (h *hierarchy) predict(
+	ctx context.Context, by []string, simulate func(context.Context, int) ([]trial.Trial, error),
+) ([]Prediction, error) {
 	groups, err := h.study.Groups(by)
 	if err != nil {
 		return nil, err
@@ -101,23 +105,24 @@ func (h *hierarchy) predict(ctx context.Context, by []string, simulate func(cont
 	}
 	observed := h.figures(h.study.Trials, groupOf)
 	simulated, done := make([][]float64, len(observed.Keys)), 0
-	err = bulk.InOrder(ctx, h.study.Workers, replications, func(ctx context.Context, i int, found *map[figure]float64, _ *bulk.Workspace) error {
-		trials, err := simulate(ctx, i)
-		figures := h.figures(trials, groupOf)
-		*found = map[figure]float64{}
-		for j, f := range figures.Keys {
-			(*found)[f] = figures.Values[j]
-		}
-		return err
-	}, func(found *map[figure]float64) {
-		for i, f := range observed.Keys {
-			if value, ok := (*found)[f]; ok || f.measure == "share" {
-				simulated[i] = append(simulated[i], value)
+	err = bulk.InOrder(ctx, h.study.Workers, replications,
+		func(ctx context.Context, i int, found *map[figure]float64, _ *bulk.Workspace) error {
+			trials, err := simulate(ctx, i)
+			figures := h.figures(trials, groupOf)
+			*found = map[figure]float64{}
+			for j, f := range figures.Keys {
+				(*found)[f] = figures.Values[j]
 			}
-		}
-		done++
-		report.Progress(ctx, "simulating studies", done, replications)
-	})
+			return err
+		}, func(found *map[figure]float64) {
+			for i, f := range observed.Keys {
+				if value, ok := (*found)[f]; ok || f.measure == "share" {
+					simulated[i] = append(simulated[i], value)
+				}
+			}
+			done++
+			report.Progress(ctx, "simulating studies", done, replications)
+		})
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +131,8 @@ func (h *hierarchy) predict(ctx context.Context, by []string, simulate func(cont
 		rows[i] = Prediction{f.group, f.response, f.measure, observed.Values[i], math.NaN(), math.NaN(), math.NaN()}
 		if values := simulated[i]; len(values) >= replications/10 {
 			slices.Sort(values)
-			rows[i].Model, rows[i].Low, rows[i].High = diagnose.Quantile(values, 0.5), diagnose.Quantile(values, 0.025), diagnose.Quantile(values, 0.975)
+			rows[i].Model, rows[i].Low, rows[i].High = diagnose.Quantile(values, 0.5), diagnose.Quantile(values, 0.025),
+				diagnose.Quantile(values, 0.975)
 		}
 	}
 	slices.SortStableFunc(rows, func(a, b Prediction) int {
@@ -147,7 +153,9 @@ func compareGroups(a, b trial.Stimulus) (order int) {
 }
 
 // figures gives each group's share of each response, and the quantiles of those that were given at least five times.
-func (h *hierarchy) figures(trials []trial.Trial, groupOf map[shown]trial.Stimulus) (figures tally.Groups[figure, float64]) {
+func (h *hierarchy) figures(
+	trials []trial.Trial, groupOf map[shown]trial.Stimulus,
+) (figures tally.Groups[figure, float64]) {
 	var times tally.Groups[figure, []float64]
 	sizes := map[trial.Stimulus]float64{}
 	for _, t := range trials {

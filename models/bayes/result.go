@@ -22,7 +22,8 @@ type Result struct {
 	posterior *posterior
 }
 
-// An Estimate sums up the posterior of one quantity. Mean, SD, Low and High are NaN if the chains have not converged on it.
+// An Estimate sums up the posterior of one quantity. Mean, SD, Low and High are NaN if the chains have not converged on
+// it.
 type Estimate struct {
 	Participant string  // empty for the group's quantities
 	Name        string  // a parameter, a term of its formula, or a contrast
@@ -66,17 +67,21 @@ func (r Result) shortfall(o Options) []string {
 		}
 	}
 	rHat, ess := r.posterior.worst()
-	what := fmt.Sprintf("the chains have not converged on %s, so those have no estimates (largest R-hat %.3f, least ESS %.0f)",
+	what := fmt.Sprintf("the chains have not converged on %s, so those have no estimates (largest R-hat %.3f, "+
+		"least ESS %.0f)",
 		some(names), rHat, ess)
-	advice := fmt.Sprintf("they agree roughly but mix slowly; try Options{MaxSteps: %d}, centre the covariates, or fix a "+
+	advice := fmt.Sprintf("they agree roughly but mix slowly; try Options{MaxSteps: %d}, "+
+		"centre the covariates, or fix a "+
 		"parameter that trades off against another", 4*o.MaxSteps)
 	switch {
 	case r.Interrupted:
 		advice = "the fit was interrupted; let it run on"
 	case !(rHat < 1.1) && len(people) > 0 && len(people) <= len(r.posterior.study.People)/4:
-		advice = "they disagree mainly about the participants " + some(people) + "; look at those people's trials, and at chart.Traces"
+		advice = "they disagree mainly about the participants " + some(people) +
+			"; look at those people's trials, and at chart.Traces"
 	case !(rHat < 1.1):
-		advice = "they disagree, as when different values explain the data equally well; look at chart.Traces, and then fix " +
+		advice = "they disagree, as when different values explain the data equally well; look at chart.Traces, " +
+			"and then fix " +
 			"one of those parameters or give it a narrower prior"
 	}
 	return []string{what + ": " + advice}

@@ -18,13 +18,14 @@ import (
 
 // Options holds the settings of a hierarchical fit. The zero value suits most data.
 type Options struct {
-	Priors       []Prior // in place of the default ones of the same names
-	Seed         int     // of the chains
-	Chains       int     // from 2 to 64; 0 means 4
-	ESS          int     // the effective sample size that every quantity must reach; 0 means 400
-	MaxSteps     int     // of each chain after its warm-up; 0 means 20,000
-	Contaminants float64 // as in fit.Options: by default, each person's share of guesses is set to its most likely value
-	Workers      int     // as in fit.Options
+	Priors   []Prior // in place of the default ones of the same names
+	Seed     int     // of the chains
+	Chains   int     // from 2 to 64; 0 means 4
+	ESS      int     // the effective sample size that every quantity must reach; 0 means 400
+	MaxSteps int     // of each chain after its warm-up; 0 means 20,000
+	// as in fit.Options: by default, each person's share of guesses is set to its most likely value
+	Contaminants float64
+	Workers      int // as in fit.Options
 }
 
 const (
@@ -46,7 +47,8 @@ func (o Options) Run(ctx context.Context, model fit.Model, trials any) (Result, 
 	o.Chains, o.ESS, o.MaxSteps = cmp.Or(o.Chains, 4), cmp.Or(o.ESS, 400), cmp.Or(o.MaxSteps, 20_000)
 	switch {
 	case o.Chains < 2 || o.Chains > 64:
-		return Result{}, fmt.Errorf("Chains is %d; expected 2 to 64, since they are judged by whether they agree", o.Chains)
+		return Result{},
+			fmt.Errorf("Chains is %d; expected 2 to 64, since they are judged by whether they agree", o.Chains)
 	case o.ESS < 100 || o.ESS > mostKept/2*o.Chains:
 		return Result{}, fmt.Errorf("ESS is %d; expected 100 to %d, or more Chains", o.ESS, mostKept/2*o.Chains)
 	case o.MaxSteps < 20:
@@ -89,7 +91,8 @@ func (r *run) start(ctx context.Context) (err error) {
 		report.Progress(ctx, "finding starts", done, total)
 	})
 	if j, ok := errors.AsType[mcmc.Impossible](err); ok {
-		return fmt.Errorf("participant %q has no likelihood at any value that the priors allow; look for a time or a choice "+
+		return fmt.Errorf("participant %q has no likelihood at any value that the priors allow; "+
+			"look for a time or a choice "+
 			"that the model rules out, and check the priors' units", r.study.People[j].Participant())
 	} else if err != nil {
 		return err

@@ -67,9 +67,9 @@ func own(weights []float64, trials []int) []float64 {
 	return picked
 }
 
-// shareOut decides which of a parameter's terms vary within people. A term is between people if, for each of them, it is
-// a sum of multiples of earlier terms that are within: a group's column is a multiple of the intercept's, and that of
-// its interaction with x a multiple of x's. It returns those multiples for each person, term and earlier term.
+// shareOut decides which of a parameter's terms vary within people. A term is between people if, for each of them, it
+// is a sum of multiples of earlier terms that are within: a group's column is a multiple of the intercept's, and that
+// of its interaction with x a multiple of x's. It returns those multiples for each person, term and earlier term.
 func shareOut(terms []coefficient, people [][]int) (multiples [][][]float64) {
 	multiples = make([][][]float64, len(people))
 	for i := range terms {

@@ -77,9 +77,14 @@ func Intervals(result bayes.Result, names ...string) Chart {
 	}
 	var panels []Chart
 	for _, name := range names {
-		people := slices.DeleteFunc(slices.Clone(result.People), func(e bayes.Estimate) bool { return e.Name != name || math.IsNaN(e.Mean) })
+		people := slices.DeleteFunc(slices.Clone(result.People), func(e bayes.Estimate) bool {
+			return e.Name != name || math.IsNaN(e.Mean)
+		})
 		if len(people) == 0 {
-			return Chart{err: fmt.Errorf("no participant has an estimate of %q; the result's People lists those that they have", name)}
+			return Chart{
+				err: fmt.Errorf("no participant has an estimate of %q; the result's People lists those that they have",
+					name),
+			}
 		}
 		slices.SortStableFunc(people, func(a, b bayes.Estimate) int { return cmp.Compare(a.Mean, b.Mean) })
 		var points []point
@@ -87,7 +92,8 @@ func Intervals(result bayes.Result, names ...string) Chart {
 			points = append(points, point{i + 1, e.Mean, e.Low, e.High})
 		}
 		panel := Points(points, "Rank", "Mean").Between("Low", "High").Labels("Rank among the participants", name)
-		if i := slices.IndexFunc(result.Group, func(e bayes.Estimate) bool { return e.Name == name && !math.IsNaN(e.Mean) }); i >= 0 {
+		if i := slices.IndexFunc(result.Group,
+			func(e bayes.Estimate) bool { return e.Name == name && !math.IsNaN(e.Mean) }); i >= 0 {
 			panel = panel.Reference(result.Group[i].Mean)
 		}
 		panels = append(panels, panel)
@@ -139,8 +145,12 @@ func Predictions(rows []bayes.Prediction) Chart {
 		}
 	}
 	if len(panels) > mostPosteriorPanels {
-		return Chart{err: fmt.Errorf("these groups need %d panels, and the limit is %d; name fewer covariates", len(panels), mostPosteriorPanels)}
+		return Chart{
+			err: fmt.Errorf("these groups need %d panels, and the limit is %d; name fewer covariates",
+				len(panels), mostPosteriorPanels),
+		}
 	}
-	return Panels(panels...).noted("Points are the data. Lines are the model's median, with the range of 95% of simulated studies.").
+	return Panels(panels...).noted("Points are the data. Lines are the model's median, " +
+		"with the range of 95% of simulated studies.").
 		described("data against the hierarchical model's predictions")
 }

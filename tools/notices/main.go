@@ -110,7 +110,8 @@ func compose(licences map[string]map[string]bool) ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			fmt.Fprintf(&text, "\n%s\n%s: %s\n\n%s\n", strings.Repeat("=", 80), component, filepath.Base(path), bytes.TrimSpace(terms))
+			fmt.Fprintf(&text, "\n%s\n%s: %s\n\n%s\n",
+				strings.Repeat("=", 80), component, filepath.Base(path), bytes.TrimSpace(terms))
 		}
 	}
 	return text.Bytes(), nil

@@ -17,7 +17,8 @@ type Coefficient struct {
 	// Min and Max are the parameter's bounds. They bound the coefficient itself only if it has no Term.
 	Min, Max float64
 	Logged   bool // its formula is of the parameter's logarithm
-	// Low and High are where the parameter usually lies, in a task with these times. They are Min and Max if that is unknown.
+	// Low and High are where the parameter usually lies, in a task with these times. They are Min and Max if that is
+	// unknown.
 	Low, High float64
 	Weights   []float64 // on each of the Study's trials
 }
@@ -29,7 +30,8 @@ type Study struct {
 	People       []Likelihood  // in the order of their first trials
 	Workers      int           // how many goroutines may use the likelihoods at once
 	Timed        bool          // whether the likelihood is of the times too, and not of the choices alone
-	// Groups gives each of the Trials its group by some covariates, or by those that the model reads, as an Agreement has it.
+	// Groups gives each of the Trials its group by some covariates, or by those that the model reads, as an Agreement
+	// has it.
 	Groups func(by []string) ([]trial.Stimulus, error)
 }
 

@@ -138,7 +138,8 @@ func (c *Chain) drawMeans() {
 	precision.solveTransposed(c.Means)
 }
 
-// moveSpreads walks each log s given all θ, for which its log density is log prior(s) − (J − 1)·log s − Σ(θ − μ)² / 2s².
+// moveSpreads walks each log s given all θ, for which its log density is log prior(s) − (J − 1)·log s − Σ(θ − μ)² /
+// 2s².
 func (c *Chain) moveSpreads() {
 	const steps = 6
 	model := c.sampler.model
@@ -216,7 +217,8 @@ func (c *Chain) moveTogether(ctx context.Context) error {
 		if c.proposed[j], err = p.LogLikelihood(ctx, c.proposal[j]); err != nil {
 			return err
 		}
-		if ratio += c.proposed[j] - q.at(c.proposal[j], nil) - (c.logs[j] - q.at(c.Thetas[j], nil)); math.IsInf(ratio, -1) {
+		if ratio += c.proposed[j] - q.at(c.proposal[j],
+			nil) - (c.logs[j] - q.at(c.Thetas[j], nil)); math.IsInf(ratio, -1) {
 			break
 		}
 	}

@@ -19,7 +19,8 @@ func sample(t *testing.T, m Model, steps int) (mean, spread diagnose.Summary) {
 	means, spreads := make([][]float64, 4), make([][]float64, 4)
 	if err == nil {
 		err = s.Run(t.Context(), steps, func(chain int, state State) {
-			means[chain], spreads[chain] = append(means[chain], state.Means[0]), append(spreads[chain], state.Spreads[0])
+			means[chain], spreads[chain] = append(means[chain], state.Means[0]),
+				append(spreads[chain], state.Spreads[0])
 		})
 	}
 	if err != nil {

@@ -95,5 +95,6 @@ func (p Person) FromGroup(s State, rng *rand.Rand) []float64 {
 
 // Clone copies a state, which a chain goes on changing.
 func (s State) Clone() State {
-	return State{slices.Clone(s.Means), slices.Clone(s.Spreads), slices.Collect(slices.Chunk(slices.Concat(s.Thetas...), len(s.Spreads)))}
+	return State{slices.Clone(s.Means), slices.Clone(s.Spreads),
+		slices.Collect(slices.Chunk(slices.Concat(s.Thetas...), len(s.Spreads)))}
 }

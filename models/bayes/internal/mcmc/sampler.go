@@ -21,15 +21,18 @@ type Sampler struct {
 }
 
 // New finds each person's best coefficients, and starts chains at random around those.
-func New(ctx context.Context, model Model, chains, seed, workers int, progress func(done, total int)) (*Sampler, error) {
+func New(
+	ctx context.Context, model Model, chains, seed, workers int, progress func(done, total int),
+) (*Sampler, error) {
 	s := &Sampler{model: model, workers: workers}
-	err := bulk.InOrder(ctx, workers, len(model.People), func(ctx context.Context, j int, q *quadratic, _ *bulk.Workspace) (err error) {
-		*q, err = model.survey(ctx, j, stream.New(seed, "bayes: start", j))
-		return err
-	}, func(q *quadratic) {
-		s.quadratics = append(s.quadratics, *q)
-		progress(len(s.quadratics), len(model.People))
-	})
+	err := bulk.InOrder(ctx, workers, len(model.People),
+		func(ctx context.Context, j int, q *quadratic, _ *bulk.Workspace) (err error) {
+			*q, err = model.survey(ctx, j, stream.New(seed, "bayes: start", j))
+			return err
+		}, func(q *quadratic) {
+			s.quadratics = append(s.quadratics, *q)
+			progress(len(s.quadratics), len(model.People))
+		})
 	for i := 0; i < chains && err == nil; i++ {
 		s.Chains = append(s.Chains, &Chain{sampler: s, rng: stream.New(seed, "bayes: chain", i)})
 		err = s.Chains[i].start(ctx)
@@ -49,7 +52,8 @@ func (c *Chain) start(ctx context.Context) error {
 	for j, p := range model.People {
 		q := c.sampler.quadratics[j]
 		c.logs[j] = math.Inf(-1)
-		for width := 2.0; math.IsInf(c.logs[j], -1); width = math.Trunc(width*500) / 1000 { // it ends at the best itself
+		// it ends at the best itself
+		for width := 2.0; math.IsInf(c.logs[j], -1); width = math.Trunc(width*500) / 1000 {
 			for k := range dims {
 				c.Thetas[j][k] = q.centre[k] + width*c.rng.NormFloat64()/math.Sqrt(q.curvature[k][k])
 			}
@@ -85,15 +89,16 @@ func (c *Chain) start(ctx context.Context) error {
 
 // Run takes every chain some steps on, and calls keep after each, on that chain's goroutine.
 func (s *Sampler) Run(ctx context.Context, steps int, keep func(chain int, state State)) error {
-	return bulk.InOrder(ctx, s.workers, len(s.Chains), func(ctx context.Context, i int, _ *struct{}, _ *bulk.Workspace) error {
-		for range steps {
-			if err := s.Chains[i].Step(ctx); err != nil {
-				return err
+	return bulk.InOrder(ctx, s.workers, len(s.Chains),
+		func(ctx context.Context, i int, _ *struct{}, _ *bulk.Workspace) error {
+			for range steps {
+				if err := s.Chains[i].Step(ctx); err != nil {
+					return err
+				}
+				keep(i, s.Chains[i].State)
 			}
-			keep(i, s.Chains[i].State)
-		}
-		return nil
-	}, func(*struct{}) {})
+			return nil
+		}, func(*struct{}) {})
 }
 
 // Attend triples the moves that person j gets in each step. A few such changes leave the draws valid.
@@ -110,8 +115,8 @@ func (s *Sampler) WarmUp() []int {
 	return []int{unit, unit, 2 * unit, 4 * unit, 2 * unit}
 }
 
-// Adapt runs a window of the warm-up, in which the chains tune their moves. If refit is set, it then fits the quadratics
-// to what the chains have visited; the last window must not, so that the tuning suits them.
+// Adapt runs a window of the warm-up, in which the chains tune their moves. If refit is set, it then fits the
+// quadratics to what the chains have visited; the last window must not, so that the tuning suits them.
 func (s *Sampler) Adapt(ctx context.Context, steps int, refit bool, stepped func()) error {
 	for _, c := range s.Chains {
 		c.adapting, c.visited = 1, make([]visits, len(s.model.People))
@@ -135,7 +140,8 @@ func (s *Sampler) Adapt(ctx context.Context, steps int, refit bool, stepped func
 		// An independent draw travels 2 for each coefficient. Whoever is far slower gets more moves.
 		const wanted, mostRepeats = 0.7, 8
 		for _, c := range s.Chains {
-			c.people[j].repeats = int(min(mostRepeats, max(1, math.Round(wanted*float64(len(s.model.Spreads))*rounds/travelled))))
+			c.people[j].repeats = int(min(mostRepeats,
+				max(1, math.Round(wanted*float64(len(s.model.Spreads))*rounds/travelled))))
 		}
 	}
 	for _, c := range s.Chains {
