@@ -5,7 +5,7 @@ project_name: cogpad
 before:
   hooks:
     - go run ./tools/notices build/NOTICES.txt
-    - go run ./tools/tonotebook build/notebooks docs/tutorial.md
+    - go run ./tools/tonotebook build/notebooks docs/tutorial.md docs/own-task.md
 
 builds:
   - env: [CGO_ENABLED=0]
