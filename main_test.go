@@ -88,7 +88,11 @@ func TestManual(t *testing.T) {
 			if input == "" {
 				return
 			}
-			command := cogpad(t, t.TempDir())
+			dir := t.TempDir()
+			if path == "README.md" && os.CopyFS(dir, os.DirFS("../shared/data/human")) != nil {
+				t.Skip("../shared is absent")
+			}
+			command := cogpad(t, dir)
 			command.Stdin = strings.NewReader(input)
 			output, _ := command.CombinedOutput() // a page may show an entry that fails
 			want, got := comparableText(shown), comparableText(string(output))
