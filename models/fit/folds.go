@@ -2,8 +2,8 @@ package fit
 
 import (
 	"fmt"
+	"math/rand/v2"
 
-	"cogpad/models/internal/stream"
 	"cogpad/models/internal/tally"
 )
 
@@ -24,7 +24,8 @@ func (s *study) deal() ([]int, error) {
 		set := sets.Of(k)
 		*set = append(*set, i)
 	}
-	rng, folds, dealt := stream.New(o.Seed, "fit: folds"), make([]int, len(s.trials)), 0
+	// This generator is the one with which released seeds dealt their folds.
+	rng, folds, dealt := rand.New(rand.NewPCG(uint64(o.Seed), 2)), make([]int, len(s.trials)), 0
 	for _, place := range rng.Perm(len(sets.Values)) {
 		set := sets.Values[place]
 		for _, j := range rng.Perm(len(set)) {
