@@ -114,6 +114,11 @@ func TestCallsNestExactlyAsDeep(t *testing.T) {
 	if !strings.HasPrefix(got, "49998\n") || !strings.Contains(got, "stack overflow") {
 		t.Error(got)
 	}
+	got = entriesAgree(t, `func guarded(n int) int { if n < 0 { recover() }; if n == 3000 { return 0 }; return guarded(n+1) + 1 }
+		guarded(0)`)
+	if got != "3000\n" {
+		t.Errorf("a recursion that leaves machine code at every call gave %q", got)
+	}
 }
 
 func TestCompiledCodeSeesWhatIsDeclaredAgain(t *testing.T) {

@@ -60,7 +60,7 @@ func (t *thread) unwindCall(p *Panic, at Site, depth int) *Panic {
 	if t.deferred == nil || t.deferred.depth != depth {
 		return p
 	}
-	f := &Frame{fn: t.deferred.site.Owner, pos: at.Pos, depth: depth}
+	f := &Frame{fn: t.deferred.site.Owner, pos: at.Pos, nesting: nesting{depth, t.scratch.threads}}
 	for t.deferred != nil && t.deferred.depth == depth {
 		f.defers = append(f.defers, t.popDeferred())
 	}

@@ -81,6 +81,12 @@ func (fn *Function) pinned() *Slot {
 	return &fn.self
 }
 
+// nesting says how far in a call is.
+type nesting struct {
+	depth   int // in calls
+	threads int // how often machine code was entered on the way
+}
+
 // A Frame is one call of a Function.
 type Frame struct {
 	fn            *Function
@@ -91,7 +97,7 @@ type Frame struct {
 	args, results []unsafe.Pointer
 	scratch       []unsafe.Pointer // the arguments and results of the call that it is making
 	parent        *Frame
-	depth         int
+	nesting
 	pos           token.Pos
 	defers        []pending
 	panicking     *Panic // set while deferred calls run because of it
@@ -103,27 +109,27 @@ func (fn *Function) Call(caller *Frame, args, results []unsafe.Pointer) {
 }
 
 func (fn *Function) call(caller *Frame, captured unsafe.Pointer, args, results []unsafe.Pointer) {
-	depth := 0
+	var at nesting
 	if caller != nil {
-		if depth = caller.depth + 1; depth > MaxDepth {
+		if at = (nesting{caller.depth + 1, caller.threads}); at.depth > MaxDepth {
 			Fail("stack overflow: calls are nested more than %d deep; does the recursion ever end?", MaxDepth)
 		}
 	}
 	if !fn.Hidden {
 		fn.Machine.Poll()
 	}
-	body, code := fn.Body, fn.machineCode(caller, depth)
+	body, code := fn.Body, fn.machineCode(caller, at)
 	if code != nil && !fn.Framed {
-		fn.Machine.runCode(code, nil, depth, captured, args, results)
+		fn.Machine.runCode(code, nil, at, captured, args, results)
 		return
 	} else if code != nil {
-		body = func(f *Frame) { fn.Machine.runCode(code, f, depth, captured, args, results) }
+		body = func(f *Frame) { fn.Machine.runCode(code, f, at, captured, args, results) }
 	}
 	f, _ := fn.frames.Get().(*Frame)
 	if f == nil {
 		f = &Frame{fn: fn, registers: fn.Registers.New()}
 	}
-	f.captured, f.args, f.results, f.parent, f.depth = captured, args, results, caller, depth
+	f.captured, f.args, f.results, f.parent, f.nesting = captured, args, results, caller, at
 	if p := f.try(body); p != nil {
 		f.unwind(p)
 	}

@@ -28,6 +28,10 @@ const hotCalls = 200
 // DepthMargin is how near MaxDepth machine code stops being used, so that it need not count the calls that it inlines.
 const DepthMargin = 32
 
+// maxThreads ends the use of machine code in a recursion that keeps leaving it, since each way back in takes more
+// memory and more of the goroutine's stack than an interpreted call.
+const maxThreads = 1000
+
 // Why a whole machine compiles nothing.
 var (
 	errTurnedOff = errors.New("compiling is turned off")
@@ -114,9 +118,12 @@ func (fn *Function) Install(code Compiled) {
 func (fn *Function) IsCompiled() bool { return fn.entry.Load() != nil }
 
 // machineCode counts a call, and returns nil if yaegi is to run it.
-func (fn *Function) machineCode(caller *Frame, depth int) *native.Code {
-	if depth > MaxDepth-DepthMargin || fn.Wrapper && caller.deferrer().isPanicking() {
-		return nil // recover must find the frames between it and the panic
+func (fn *Function) machineCode(caller *Frame, at nesting) *native.Code {
+	if at.depth > MaxDepth-DepthMargin || at.threads >= maxThreads {
+		return nil
+	}
+	if fn.Wrapper && caller.deferrer().isPanicking() { // recover must find the frames between it and the panic
+		return nil
 	}
 	if code := fn.entry.Load(); code != nil || fn.Compile == nil {
 		return code

@@ -41,8 +41,9 @@ func (t *thread) release() {
 	t.home.Put(t)
 }
 
-func (t *thread) enter(code *native.Code, depth int, captured unsafe.Pointer, args, results []unsafe.Pointer) {
-	t.depth, t.captured, t.args, t.results = depth, captured, unsafe.SliceData(args), unsafe.SliceData(results)
+func (t *thread) enter(code *native.Code, at nesting, captured unsafe.Pointer, args, results []unsafe.Pointer) {
+	t.depth, t.scratch.threads, t.captured = at.depth, at.threads+1, captured
+	t.args, t.results = unsafe.SliceData(args), unsafe.SliceData(results)
 	t.Enter(code)
 }
 
@@ -64,12 +65,14 @@ func (t *thread) unwind(p *Panic) *Panic {
 }
 
 // runCode runs a function's Entry. The frame is nil unless the function is Framed.
-func (m *Machine) runCode(code *native.Code, f *Frame, depth int, captured unsafe.Pointer, args, results []unsafe.Pointer) {
+func (m *Machine) runCode(
+	code *native.Code, f *Frame, at nesting, captured unsafe.Pointer, args, results []unsafe.Pointer,
+) {
 	t := m.takeThread()
 	if t.own = f; f != nil {
-		t.registers = f.registers
+		t.registers, f.threads = f.registers, at.threads+1
 	}
-	if p := t.try(func() { t.enter(code, depth, captured, args, results) }); p != nil {
+	if p := t.try(func() { t.enter(code, at, captured, args, results) }); p != nil {
 		panic(t.unwind(p))
 	}
 	t.own, t.registers = nil, nil
@@ -120,7 +123,7 @@ func (t *thread) runIncoming(fn *Function, context unsafe.Pointer) bool {
 	if !fn.Hidden {
 		fn.Machine.Poll()
 	}
-	if p := t.try(func() { t.enter(code, 0, context, args, places[split:]) }); p != nil {
+	if p := t.try(func() { t.enter(code, nesting{}, context, args, places[split:]) }); p != nil {
 		panicOutside(t.unwind(p))
 	}
 	places[0] = nil
@@ -181,8 +184,6 @@ func (t *thread) forgetErrand() {
 // Run carries out the op for a function whose call is so deep.
 func (e *Errand) Run(running unsafe.Pointer, depth int) {
 	t := (*thread)(running)
-	m := t.scratch.fn.Machine
-	t.Reserve(2 * m.Program.Largest()) // the errand may be a call for which there was no room
 	if e.own {
 		t.own.registers = t.used.registers
 		e.op(t.own)
@@ -191,5 +192,5 @@ func (e *Errand) Run(running unsafe.Pointer, depth int) {
 		t.scratch.registers, t.scratch.depth = t.used.registers, depth
 		e.op(&t.scratch)
 	}
-	m.Poll()
+	t.scratch.fn.Machine.Poll()
 }

@@ -59,7 +59,6 @@ type Program struct {
 
 	mu      sync.RWMutex
 	code    []*Code // by address
-	largest atomic.Uintptr
 }
 
 // Compile optimizes and assembles the pieces, and puts them in pages that are never again writable.
@@ -96,13 +95,9 @@ func (p *Program) Compile(pieces []Piece) error {
 		code := piece.Code
 		code.Address += uintptr(unsafe.Pointer(&pages[0]))
 		p.code = slices.Insert(p.code, p.search(code.Address), code)
-		p.largest.Store(max(p.largest.Load(), code.Room))
 	}
 	return nil
 }
-
-// Largest is the most Room of any code so far.
-func (p *Program) Largest() uintptr { return p.largest.Load() }
 
 // search finds the first code that does not end before address.
 func (p *Program) search(address uintptr) int {

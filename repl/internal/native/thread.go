@@ -47,22 +47,18 @@ func (t *Thread) base() uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData
 // Enter runs code that has no parameters and no results.
 func (t *Thread) Enter(code *Code) {
 	t.top, t.arenaUsed, t.Relay.code = t.base(), 0, routines.relay
-	t.Reserve(code.Room)
+	if end := t.top + code.Room; end > t.Limit {
+		t.Grow(end)
+	}
 	enter(t, code.Address)
 	runtime.KeepAlive(t)
 }
 
-// Reserve makes sure of so many bytes from the start of the innermost frame. Generated code finds its frame again
-// after each call of Go, so the stack may move.
-func (t *Thread) Reserve(room uintptr) {
-	if t.top+room > t.Limit {
-		t.grow(room)
-	}
-}
-
-func (t *Thread) grow(room uintptr) {
+// Grow moves the stack to one that has room for what would end at this address in the old. Generated code finds its
+// frame again after each call of Go.
+func (t *Thread) Grow(end uintptr) {
 	used := t.top - t.base()
-	larger := make([]Slot, 2*(used+room)/regalloc.SlotSize)
+	larger := make([]Slot, 2*(end-t.base())/regalloc.SlotSize)
 	copy(larger, t.stack)
 	t.stack = larger
 	t.top, t.Limit = t.base()+used, t.base()+uintptr(len(larger))*regalloc.SlotSize

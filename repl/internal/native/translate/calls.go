@@ -89,13 +89,14 @@ func (t *translator) present(p *ir.Value, offset uintptr, otherwise *ir.Block) *
 }
 
 // callSlot calls one of the ways into the function that a slot holds. It goes to the errand if that is not compiled,
-// if the stack has no room for it, or if the calls are nested nearly as deep as they may be.
+// or if the calls are nested nearly as deep as they may be.
 func (a *activation) callSlot(slot *ir.Value, way uintptr, args []value, results []*shape, errand *ir.Block) []value {
 	code := a.present(a.present(slot, machine.SlotFunction, errand), way, errand)
-	end := a.Binary(ir.Add, a.Emit(ir.FrameEnd, ir.Int64), a.Load(ir.Int64, code, unsafe.Offsetof(native.Code{}.Room)))
-	a.Require(end, ir.BelowEqual, a.Load(ir.Int64, a.thread(), unsafe.Offsetof(native.Thread{}.Limit)), errand)
-	below := int64(a.level + 1)
+	below, full := int64(a.level+1), a.ColdBlock()
 	a.Require(a.depth, ir.LessEqual, a.Int(machine.MaxDepth-machine.DepthMargin-below), errand)
+	end := a.Binary(ir.Add, a.Emit(ir.FrameEnd, ir.Int64), a.Load(ir.Int64, code, unsafe.Offsetof(native.Code{}.Room)))
+	a.Require(end, ir.BelowEqual, a.Load(ir.Int64, a.thread(), unsafe.Offsetof(native.Thread{}.Limit)), full)
+	a.Rejoin(full, func() { callHelper(a.translator, (*native.Thread).Grow, value{a.thread(), end}) })
 	return a.callCode(code, append([]value{{a.Plus(a.depth, below)}}, args...), results)
 }
 
