@@ -25,7 +25,8 @@ import (
 // isEligible reports whether path is a plain "// run" test, for this system, whose imports scripts have.
 func isEligible(path string, source []byte) bool {
 	file, err := parser.ParseFile(token.NewFileSet(), path, source, parser.ImportsOnly)
-	if matches, _ := build.Default.MatchFile(filepath.Split(path)); err != nil || !matches || !regexp.MustCompile(`^// run\s*\n`).Match(source) {
+	if matches, _ := build.Default.MatchFile(filepath.Split(path)); err != nil || !matches ||
+		!regexp.MustCompile(`^// run\s*\n`).Match(source) {
 		return false
 	}
 	for _, spec := range file.Imports {
@@ -87,7 +88,8 @@ func runGorootTest(t *testing.T, path string) (string, error) {
 	const limit = 5 * time.Minute // the slowest that ends takes half of it
 	ctx, cancel := context.WithTimeout(t.Context(), 2*limit)
 	defer cancel()
-	command := exec.CommandContext(ctx, "cogpad", "run", "--no-warnings", fmt.Sprint("--timeout=", limit), filepath.Base(path))
+	command := exec.CommandContext(ctx, "cogpad", "run", "--no-warnings",
+		fmt.Sprint("--timeout=", limit), filepath.Base(path))
 	command.Dir = filepath.Dir(path)
 	output, err := command.CombinedOutput()
 	return string(output), err

@@ -75,7 +75,8 @@ func goRun(t *testing.T, sources []string) []string {
 	imports, calls := "", ""
 	for i, source := range sources {
 		name := fmt.Sprint("p", i)
-		write(name+"/program.go", strings.NewReplacer("package main", "package "+name, "func main()", "func Main()").Replace(source))
+		write(name+"/program.go",
+			strings.NewReplacer("package main", "package "+name, "func main()", "func Main()").Replace(source))
 		imports += fmt.Sprintf("import \"batch/%s\"\n", name)
 		calls += fmt.Sprintf("fmt.Print(%q)\n%s.Main()\n", separator, name)
 	}

@@ -26,18 +26,23 @@ func TestIntegersAgreeAtTheirEdges(t *testing.T) {
 			t.Parallel()
 			var constants []string
 			for _, n := range []string{"1", "2", "3", "7", "64", "100", "most/2 + 1", "most - 2", "most"} {
-				constants = append(constants, strings.ReplaceAll("x/(N), x%(N), x*(N), x+(N), (N)-x, x&(N), x>>((N)%70)", "N", n))
+				constants = append(constants,
+					strings.ReplaceAll("x/(N), x%(N), x*(N), x+(N), (N)-x, x&(N), x>>((N)%70)", "N", n))
 			}
 			most := "math.Max" + strings.ToUpper(kind[:1]) + kind[1:]
 			got := entriesAgree(t, fmt.Sprintf(`type T = %s
 				const most = %s
 				var edges []T
-				for _, n := range []uint64{0, 1, 2, 7, 63, 64, 101, most/3, most, 1<<53 + 1, 1<<63 + 1<<10 + 1} { edges = append(edges, T(n), -T(n), ^T(n)) }
+				for _, n := range []uint64{0, 1, 2, 7, 63, 64, 101, most/3, most, 1<<53 + 1, 1<<63 + 1<<10 + 1} {
+					edges = append(edges, T(n), -T(n), ^T(n))
+				}
 				for _, x := range edges {
 					fmt.Println(%s)
-					fmt.Println(int8(x), int16(x), int32(x), int(x), uint8(x), uint16(x), uint32(x), uint(x), float32(x), float64(x))
+					fmt.Println(int8(x), int16(x), int32(x), int(x), uint8(x), uint16(x), uint32(x), uint(x))
+					fmt.Println(float32(x), float64(x))
 					for _, y := range edges {
-						fmt.Println(x+y, x-y, x*y, x&y, x|y, x^y, x&^y, x < y, x <= y, x == y, x > y, min(x, y), max(x, y))
+						fmt.Println(x+y, x-y, x*y, x&y, x|y, x^y, x&^y)
+						fmt.Println(x < y, x <= y, x == y, x > y, min(x, y), max(x, y))
 						if y != 0 { fmt.Println(x/y, x%%y) }
 						if y >= 0 { fmt.Println(x<<y, x>>y) }
 					}
@@ -52,18 +57,22 @@ func TestIntegersAgreeAtTheirEdges(t *testing.T) {
 func TestFloatsAgreeToTheBit(t *testing.T) {
 	for _, width := range []string{"32", "64"} {
 		got := entriesAgree(t, strings.ReplaceAll(`var edges []floatW
-			for _, x := range []float64{0, 0.5, 1, 1.1, 2.5, 127.9, 128, 256, 7e4, 1<<31, 1<<32, 1<<63, 1<<64, 1e300, 5e-324, 1e-40, math.Inf(1), math.NaN()} {
+			for _, x := range []float64{0, 0.5, 1, 1.1, 2.5, 127.9, 128, 256, 7e4, 1<<31, 1<<32, 1<<63, 1<<64,
+				1e300, 5e-324, 1e-40, math.Inf(1), math.NaN()} {
 				edges = append(edges, floatW(x), -floatW(x))
 			}
 			func show(xs ...floatW) { for _, x := range xs { fmt.Printf("%x ", math.FloatWbits(x)) }; fmt.Println() }
 			for _, x := range edges {
 				wide := float64(x)
-				show(-x, x*0.1, 0.1-x, 3/x, max(0, x), floatW(math.Sqrt(wide)), floatW(math.Abs(wide)), floatW(float32(x)))
-				show(floatW(math.Floor(wide)), floatW(math.Ceil(wide)), floatW(math.Trunc(wide)), math.FloatWfrombits(math.FloatWbits(x)+1))
-				fmt.Println(int8(x), int16(x), int32(x), int(x), uint8(x), uint16(x), uint32(x), uint(x), math.IsNaN(wide))
+				show(-x, x*0.1, 0.1-x, 3/x, max(0, x), floatW(math.Sqrt(wide)), floatW(math.Abs(wide)))
+				show(floatW(math.Floor(wide)), floatW(math.Ceil(wide)), floatW(math.Trunc(wide)))
+				show(floatW(float32(x)), math.FloatWfrombits(math.FloatWbits(x)+1))
+				fmt.Println(int8(x), int16(x), int32(x), int(x), uint8(x), uint16(x), uint32(x), uint(x))
+				fmt.Println(math.IsNaN(wide))
 				for _, y := range edges {
 					show(x+y, x-y, x*y, x/y, min(x, y), max(x, y))
-					fmt.Println(x == y, x != y, x < y, x <= y, x > y, x >= y, !(x < y), complex(x, y)*complex(y, 1)-complex(1, x))
+					fmt.Println(x == y, x != y, x < y, x <= y, x > y, x >= y, !(x < y))
+					fmt.Println(complex(x, y)*complex(y, 1)-complex(1, x))
 					if x == y { fmt.Print("=") }
 					if x != y { fmt.Print("≠") }
 					if !(x <= y) { fmt.Print(">") }
@@ -77,11 +86,15 @@ func TestFloatsAgreeToTheBit(t *testing.T) {
 
 func TestPanicsHaveTheSamePlacesAndBacktraces(t *testing.T) {
 	for _, fault := range []string{
-		"return xs[n]", "xs[n] = 1", "return len(xs[n:])", "return p.n", "p.n = n", "*p = cell{}", "return p.cells[n-9]",
+		"return xs[n]", "xs[n] = 1", "return len(xs[n:])", "return p.n", "p.n = n", "*p = cell{}",
+		"return p.cells[n-9]",
 		"return 1 / (n - 9)", "return 1 << -n", `return int("abc"[n])`, "return [2]int{}[n]", "m[n] = 1",
-		"return any(n).(cell).n", "return any(cell{}).(int)", "return s.size()", "s = p; return s.size()", "return f(n)",
-		"return len(make([]int, -n))", "return len(make([]int, n, 3))", `panic("own")`, `return len(strings.Repeat("a", -n))`,
-		"sort.Search(n, func(i int) bool { return xs[i] > 0 })", "defer func() { xs[n]++ }()", "defer fmt.Println(n); return xs[n]",
+		"return any(n).(cell).n", "return any(cell{}).(int)", "return s.size()", "s = p; return s.size()",
+		"return f(n)",
+		"return len(make([]int, -n))", "return len(make([]int, n, 3))",
+		`panic("own")`, `return len(strings.Repeat("a", -n))`,
+		"sort.Search(n, func(i int) bool { return xs[i] > 0 })", "defer func() { xs[n]++ }()",
+		"defer fmt.Println(n); return xs[n]",
 		`defer func() { fmt.Println("last", n) }(); defer fmt.Println("first"); n++; return xs[n]`,
 		`defer func(k int) { _ = xs[k] }(n); defer func() { panic("second") }(); panic("first")`,
 		`var mu sync.Mutex; mu.Lock(); defer mu.Unlock(); defer func() { func() { _ = recover() }() }(); return p.n`,
@@ -114,7 +127,10 @@ func TestCallsNestExactlyAsDeep(t *testing.T) {
 	if !strings.HasPrefix(got, "49998\n") || !strings.Contains(got, "stack overflow") {
 		t.Error(got)
 	}
-	got = entriesAgree(t, `func guarded(n int) int { if n < 0 { recover() }; if n == 3000 { return 0 }; return guarded(n+1) + 1 }
+	got = entriesAgree(t, `func guarded(n int) int {
+			if n == 3000 { recover(); return 0 }
+			return guarded(n+1) + 1
+		}
 		guarded(0)`)
 	if got != "3000\n" {
 		t.Errorf("a recursion that leaves machine code at every call gave %q", got)
@@ -129,7 +145,10 @@ func TestCompiledCodeSeesWhatIsDeclaredAgain(t *testing.T) {
 		var sized interface{ size() int } = unit{10}
 		early := rate
 		func sum() (all [6]int) {
-			for range 300 { taken := rate; all = [6]int{rate(), taken(), early(), unit{10}.size(), sized.size(), pick(1, 2)} }
+			for range 300 {
+				taken := rate
+				all = [6]int{rate(), taken(), early(), unit{10}.size(), sized.size(), pick(1, 2)}
+			}
 			return all
 		}
 		fmt.Println(sum())
@@ -216,7 +235,8 @@ func TestPointersSurviveCollection(t *testing.T) {
 		for round := range 60 {
 			list := func(n int) []*node { return []*node{fresh(n)} }
 			w := rotate(wide{list(1), list(2), list(3), list(4), list(round)}, 5*round)
-			total += check(w.e[0]) + len(strings.FieldsFunc("a b", func(r rune) bool { return check(fresh(int(r))) == ' ' }))
+			total += check(w.e[0])
+			total += len(strings.FieldsFunc("a b", func(r rune) bool { return check(fresh(int(r))) == ' ' }))
 		}
 		total`)
 	if got != "1890\n" {
@@ -226,13 +246,16 @@ func TestPointersSurviveCollection(t *testing.T) {
 
 func TestFunctionsCrossToCompiledCodeWithAnySignature(t *testing.T) {
 	inEachEngine(t, func(t *testing.T, b *bench) {
-		b.must(`few := func(a int8, b float32, c *int, d string, e bool) (string, float32, int8) { return d + fmt.Sprint(*c, e), b / 2, -a }
+		b.must(`few := func(a int8, b float32, c *int, d string, e bool) (string, float32, int8) {
+				return d + fmt.Sprint(*c, e), b / 2, -a
+			}
 			stacked := func(n uint16, names [3]string, x float64, lists [2][]int) ([2]string, float64) {
 				return [2]string{names[n], fmt.Sprint(lists)}, x + 1
 			}
 			vast := func(xs [100]int) int { return xs[99] }`)
 		for range 2 { // the first call compiles
-			text, half, negated := b.Value("few").(func(int8, float32, *int, string, bool) (string, float32, int8))(5, 3, new(7), "d", true)
+			text, half, negated := b.Value("few").(func(int8, float32, *int, string, bool) (string, float32, int8))(5,
+				3, new(7), "d", true)
 			stacked := b.Value("stacked").(func(uint16, [3]string, float64, [2][]int) ([2]string, float64))
 			pair, x := stacked(2, [3]string{"a", "b", "c"}, 0.5, [2][]int{{1}, {2, 3}})
 			got := fmt.Sprintln(text, half, negated, pair, x, b.Value("vast").(func([100]int) int)([100]int{99: 4}))
@@ -249,8 +272,9 @@ func TestHotFunctionsThatStayInterpretedAreNamed(t *testing.T) {
 		func wide(x, y, z many) int { return x.a[0] + 1 }
 		func narrow(n int) int { return n + 1 }`)
 	for entry, expected := range map[string]string{
-		"for range 300 { wide(many{}, many{}, many{}); narrow(1) }": "wide stayed interpreted: its parameters or results have too many fields",
-		"for range 300 { narrow(1) }":                               "",
+		"for range 300 { wide(many{}, many{}, many{}); narrow(1) }": "wide stayed interpreted: " +
+			"its parameters or results have too many fields",
+		"for range 300 { narrow(1) }": "",
 	} {
 		if b.must(entry); strings.Join(b.Interpreted(), "\n") != expected {
 			t.Errorf("%s: got %q; expected %q", entry, b.Interpreted(), expected)
@@ -258,7 +282,8 @@ func TestHotFunctionsThatStayInterpretedAreNamed(t *testing.T) {
 	}
 	b = newBenchWith(t, repl.Options{NoCompile: true})
 	b.must("func twice(n int) int { return 2 * n }\nfor i := range 300 { twice(i) }")
-	if got := fmt.Sprint(b.Interpreted()); got != "[the entry's loop, twice stayed interpreted: compiling is turned off]" {
+	if got := fmt.Sprint(b.Interpreted()); got != "[the entry's loop, twice stayed interpreted: "+
+		"compiling is turned off]" {
 		t.Error(got)
 	}
 }

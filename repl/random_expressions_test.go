@@ -30,7 +30,8 @@ var (
 	floatKinds   = []string{"float64", "float64", "float32"}
 	numberKinds  = slices.Concat(integerKinds, floatKinds)
 	allKinds     = slices.Concat(numberKinds, []string{
-		"bool", "string", "[3]int", "[]int", "point", "*point", "*int", "map[int]int", "shape", "[6]float32", "crowd", "func(int) int",
+		"bool", "string", "[3]int", "[]int", "point", "*point", "*int", "map[int]int", "shape", "[6]float32", "crowd",
+		"func(int) int",
 	})
 )
 
@@ -68,7 +69,8 @@ func (w *writer) variable(kind string, suits func(variable) bool) (name string) 
 
 func (w *writer) place(kind string) string {
 	parts := map[string][]string{
-		"int":     {"‹=[3]int›[index(‹$int›)]", "‹=[3]int›[1]", "‹$[]int›[index(‹$int›)]", "‹=point›.n", "‹$*point›.n", "(*‹$*int›)", "‹$map[int]int›[‹$int›%4]"},
+		"int": {"‹=[3]int›[index(‹$int›)]", "‹=[3]int›[1]", "‹$[]int›[index(‹$int›)]", "‹=point›.n", "‹$*point›.n",
+			"(*‹$*int›)", "‹$map[int]int›[‹$int›%4]"},
 		"float64": {"‹=point›.x", "‹$*point›.x"},
 		"float32": {"‹=[6]float32›[index(‹$int›)+2]", "‹=[6]float32›[5]"},
 		"string":  {"‹=crowd›.names[index(‹$int›)]"},
@@ -95,9 +97,12 @@ func (w *writer) expression(kind string, depth int) string {
 	case slices.Contains(integerKinds, kind):
 		op := w.oneOf("+", "-", "*", "&", "|", "^", "&^")
 		templates := []string{
-			"(" + k + op + " " + k + ")", "(" + k + op + " " + n + ")", "(" + n + " " + op + " " + k + ")", "(-" + k + ")", "(^" + k + ")",
-			"(" + k + w.oneOf("/", "%") + w.oneOf(n, "8", "("+k+"|1)") + ")", "(" + k + w.oneOf("<<", ">>") + w.oneOf("3", "(‹uint8›%70)", "(‹int›&7)") + ")",
-			kind + "(‹" + w.oneOf(integerKinds...) + "›)", kind + "(whole(‹float64›))", w.oneOf("min", "max", "larger") + "(" + k + ", " + k + ")",
+			"(" + k + op + " " + k + ")", "(" + k + op + " " + n + ")", "(" + n + " " + op + " " + k + ")",
+			"(-" + k + ")", "(^" + k + ")",
+			"(" + k + w.oneOf("/", "%") + w.oneOf(n, "8", "("+k+"|1)") + ")",
+			"(" + k + w.oneOf("<<", ">>") + w.oneOf("3", "(‹uint8›%70)", "(‹int›&7)") + ")",
+			kind + "(‹" + w.oneOf(integerKinds...) + "›)", kind + "(whole(‹float64›))",
+			w.oneOf("min", "max", "larger") + "(" + k + ", " + k + ")",
 		}
 		if kind == "int" {
 			templates = append(templates, "len(‹string›)", "‹shape›.size()", "‹point›.size()", "‹[3]int›[index(‹int›)]",
@@ -108,7 +113,8 @@ func (w *writer) expression(kind string, depth int) string {
 	case slices.Contains(floatKinds, kind):
 		op := w.oneOf("+", "-", "*", "/")
 		return w.fill(depth, kind+"("+k+op+k+")", kind+"("+k+op+n+".1)", kind+"(0."+n+op+k+")", "(-"+k+")",
-			kind+"(‹"+w.oneOf(numberKinds...)+"›)", w.oneOf("min(", "max(")+k+", "+k+")", kind+"(‹[6]float32›[index(‹int›)])")
+			kind+"(‹"+w.oneOf(numberKinds...)+"›)", w.oneOf("min(", "max(")+k+", "+k+")",
+			kind+"(‹[6]float32›[index(‹int›)])")
 	}
 	other := "‹" + w.oneOf(numberKinds...) + "›"
 	comparable := "‹" + w.oneOf("point", "[3]int", "string", "bool", "*int", "[6]float32", "crowd") + "›"
@@ -117,16 +123,20 @@ func (w *writer) expression(kind string, depth int) string {
 			"(" + other + w.oneOf("<", "<=", ">", ">=", "==", "!=") + " " + other + ")", "(" + other + " < " + n + ")",
 			"(" + comparable + " == " + comparable + ")", "(‹bool› && ‹bool›)", "(‹bool› || ‹bool›)", "(!‹bool›)",
 		},
-		"string":        {"short(‹string› + ‹string›)", "short(fmt.Sprint(" + other + "))", "string(rune('a' + index(‹int›)))", "(‹string› + \"é\")[1:]"},
-		"[3]int":        {"([3]int{‹int›, ‹int›, ‹int›})", "([3]int{2: ‹int›})", "[3]int(‹[]int›)"},
-		"[]int":         {"([]int{‹int›, ‹int›, ‹int›})", "(‹&[3]int›)[:]", "‹$*point›.cells[:]"},
-		"point":         {"(point{‹int›, ‹float64›, ‹[3]int›})", "(point{x: ‹float64›})", "‹point›.moved(‹int›)"},
-		"*point":        {"(‹&point›)", "(&point{n: ‹int›})"},
-		"*int":          {"(‹&int›)", "(&‹$*point›.n)", "(&‹$[]int›[index(‹int›)])", "new(‹int›)"},
-		"map[int]int":   {"(map[int]int{1: ‹int›})"},
-		"shape":         {"shape(‹point›)", "shape(‹*point›)", "shape(count(‹int›))", "shape(‹crowd›)", "shape(&led{point: ‹point›})"},
-		"[6]float32":    {"([6]float32{‹float32›, 4: ‹float32›})", "turned(‹[6]float32›)", "either(‹bool›, ‹[6]float32›, ‹[6]float32›)"},
-		"crowd":         {"(crowd{mood: ‹int8›, lead: ‹point›})", "‹crowd›.with(‹string›)", "either(‹bool›, ‹crowd›, ‹crowd›)"},
+		"string": {"short(‹string› + ‹string›)", "short(fmt.Sprint(" + other + "))",
+			"string(rune('a' + index(‹int›)))", "(‹string› + \"é\")[1:]"},
+		"[3]int":      {"([3]int{‹int›, ‹int›, ‹int›})", "([3]int{2: ‹int›})", "[3]int(‹[]int›)"},
+		"[]int":       {"([]int{‹int›, ‹int›, ‹int›})", "(‹&[3]int›)[:]", "‹$*point›.cells[:]"},
+		"point":       {"(point{‹int›, ‹float64›, ‹[3]int›})", "(point{x: ‹float64›})", "‹point›.moved(‹int›)"},
+		"*point":      {"(‹&point›)", "(&point{n: ‹int›})"},
+		"*int":        {"(‹&int›)", "(&‹$*point›.n)", "(&‹$[]int›[index(‹int›)])", "new(‹int›)"},
+		"map[int]int": {"(map[int]int{1: ‹int›})"},
+		"shape": {"shape(‹point›)", "shape(‹*point›)", "shape(count(‹int›))", "shape(‹crowd›)",
+			"shape(&led{point: ‹point›})"},
+		"[6]float32": {"([6]float32{‹float32›, 4: ‹float32›})", "turned(‹[6]float32›)",
+			"either(‹bool›, ‹[6]float32›, ‹[6]float32›)"},
+		"crowd": {"(crowd{mood: ‹int8›, lead: ‹point›})", "‹crowd›.with(‹string›)",
+			"either(‹bool›, ‹crowd›, ‹crowd›)"},
 		"func(int) int": {"adding(‹int›)", "index", "‹point›.plus", "twice(‹func(int) int›)"},
 	}[kind]...)
 }

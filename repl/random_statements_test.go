@@ -99,7 +99,8 @@ func randomProgram(seed uint64) string {
 	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0))}
 	text := randomPreamble
 	starts := map[string]string{
-		"bool": "true", "string": `"go"`, "[3]int": "[3]int{4, 5, 6}", "[]int": "[]int{7, 8, 9}", "point": "point{n: 2, x: 0.5}",
+		"bool": "true", "string": `"go"`, "[3]int": "[3]int{4, 5, 6}", "[]int": "[]int{7, 8, 9}",
+		"point":  "point{n: 2, x: 0.5}",
 		"*point": "&point{n: -3}", "*int": "new(11)", "map[int]int": "map[int]int{}", "shape": "count(5)",
 		"[6]float32": "[6]float32{1, 2, 3}", "crowd": "crowd{mood: 1}", "func(int) int": "adding(1)",
 	}
@@ -177,12 +178,16 @@ func (w *writer) simple() string {
 	m, n := w.place(number), w.place(number)
 	own := w.variable("int", func(v variable) bool { return !v.counter })
 	templates := []string{
-		a + " = ‹" + kind + "›", m + " = ‹" + number + "›", m + w.oneOf(" += ", " -= ", " *= ") + "‹" + number + "›", m + w.oneOf("++", "--"),
-		a + ", " + b + " = " + b + ", " + a, m + ", " + n + " = " + n + ", " + m + " + " + n, a + ", " + m + " = ‹" + kind + "›, ‹" + number + "›",
-		"‹$*point›.grow(‹int›)", "copy(‹$[]int›[1:], ‹[]int›)", "_ = append(‹$[]int›[:1], ‹int›, ‹int›)", "delete(‹$map[int]int›, ‹int›%4)",
+		a + " = ‹" + kind + "›", m + " = ‹" + number + "›", m + w.oneOf(" += ", " -= ", " *= ") + "‹" + number + "›",
+		m + w.oneOf("++", "--"),
+		a + ", " + b + " = " + b + ", " + a, m + ", " + n + " = " + n + ", " + m + " + " + n,
+		a + ", " + m + " = ‹" + kind + "›, ‹" + number + "›",
+		"‹$*point›.grow(‹int›)", "copy(‹$[]int›[1:], ‹[]int›)", "_ = append(‹$[]int›[:1], ‹int›, ‹int›)",
+		"delete(‹$map[int]int›, ‹int›%4)",
 		"fmt.Println(‹" + number + "›, ‹bool›)",
 		"if ‹int›&7 == 0 {\n" + w.oneOf("return ‹int›", own+" /= ‹int› & 1", own+" = ‹$[]int›[‹int›&3]",
-			own+" = len(‹$[]int›[‹int›&1:‹int›&7])", own+" <<= ‹int›%2", own+" = either(‹bool›, nil, ‹*point›).n") + "\n}",
+			own+" = len(‹$[]int›[‹int›&1:‹int›&7])", own+" <<= ‹int›%2",
+			own+" = either(‹bool›, nil, ‹*point›).n") + "\n}",
 	}
 	if w.defers {
 		templates = append(templates, "defer fmt.Println(‹int›, ‹point›)")
@@ -206,7 +211,8 @@ func (w *writer) compound(depth int) string {
 		return w.fill(2, "switch ‹int› & 3 {\ncase 0, 2:\n") + w.block(depth) + w.oneOf("", "fallthrough\n") +
 			"default:\n" + w.block(0) + w.oneOf("", "fallthrough\n") + "case 1:\n" + w.block(0) + "}"
 	case 3:
-		return w.fill(2, "switch s := ‹shape›.(type) {\ncase *point:\ns.grow(‹int›)\ncase point:\nfmt.Println(s)\n") + w.block(depth) + "}"
+		return w.fill(2, "switch s := ‹shape›.(type) {\ncase *point:\ns.grow(‹int›)\ncase point:\nfmt.Println(s)\n") +
+			w.block(depth) + "}"
 	case 4:
 		return w.closure(depth)
 	}
@@ -219,14 +225,16 @@ func (w *writer) closure(depth int) string {
 	defer func() { w.scope, w.inClosure = w.scope[:outer], inClosure }()
 	w.inClosure = true
 	turn := w.declare(variable{kind: "int", shared: true, counter: true})
-	return fmt.Sprintf("{\nvar made []func(int) int\nfor %s := 0; %[1]s < 2; %[1]s++ {\nmade = append(made, func%s)\n}\nfor i, f := range made {\nfmt.Println(f(i))\n}\n}",
+	return fmt.Sprintf("{\nvar made []func(int) int\nfor %s := 0; %[1]s < 2; %[1]s++ {\nmade = append(made, "+
+		"func%s)\n}\nfor i, f := range made {\nfmt.Println(f(i))\n}\n}",
 		turn, w.function(min(depth, 1)))
 }
 
 func (w *writer) loop(depth int) string {
 	w.names++
 	label, turn := fmt.Sprint("loop", w.names), variable{name: fmt.Sprint("i", w.names), kind: "int", counter: true}
-	head := w.fill(2, "I := 0; I < 3; I++", "I := 5; I > 0; I -= 2", "I := range ‹int› & 3", "I := range countdown", "_, I := range ‹[3]int›", "_, I := range ‹[]int›")
+	head := w.fill(2, "I := 0; I < 3; I++", "I := 5; I > 0; I -= 2", "I := range ‹int› & 3", "I := range countdown",
+		"_, I := range ‹[3]int›", "_, I := range ‹[]int›")
 	loops := w.loops
 	defer func() { w.loops = loops }()
 	w.loops = append(slices.Clip(loops), label)

@@ -31,7 +31,8 @@ func BenchmarkScript(b *testing.B) {
 				type square struct{ side float64 }
 				func (s square) area() float64 { return s.side * s.side }
 				func fib(n int) int { if n < 2 { return n }; return fib(n-1) + fib(n-2) }`)
-			s.must(fmt.Sprintf("func work(turns int) {\n%s\nfor i := range turns {\n%s\n}\n}\nwork(1)", work.setUp, work.turn))
+			s.must(fmt.Sprintf("func work(turns int) {\n%s\nfor i := range turns {\n%s\n}\n}\nwork(1)",
+				work.setUp, work.turn))
 			b.ResetTimer()
 			s.must(fmt.Sprintf("work(%d)", b.N))
 		})

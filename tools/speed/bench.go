@@ -53,7 +53,8 @@ func (b *bench) program(path string, args ...string) program {
 	return func() *exec.Cmd {
 		command := exec.Command(path, args...)
 		command.Dir = b.dir
-		command.Env = []string{"HOME=" + b.dir, "XDG_STATE_HOME=" + filepath.Join(b.dir, "state"), "TERM=xterm", "LANG=C.UTF-8"}
+		command.Env = []string{"HOME=" + b.dir, "XDG_STATE_HOME=" + filepath.Join(b.dir, "state"), "TERM=xterm",
+			"LANG=C.UTF-8"}
 		return command
 	}
 }

@@ -38,7 +38,8 @@ func (b *bench) growths() []growth {
 			return b.cogpad("run", "facts.cog", "file=grown.facts"), b.write("grown.facts", "", size, factLine)
 		}},
 		{"Rows read, imported and summed up", 100_000, func(size int) (program, error) {
-			return b.cogpad("run", "rows.cog", "file=grown.csv"), b.write("grown.csv", "id,block,left,right,correct,rt\n", size, trialLine)
+			return b.cogpad("run", "rows.cog", "file=grown.csv"),
+				b.write("grown.csv", "id,block,left,right,correct,rt\n", size, trialLine)
 		}},
 		{"Entries piped to one session", 1000, func(size int) (program, error) {
 			return b.cogpad().reading(size, entryLine), nil
@@ -57,12 +58,14 @@ func factLine(w io.Writer, i, size int) {
 // trialLine has a thousand trials for each participant.
 func trialLine(w io.Writer, i, _ int) {
 	left := i % 9
-	fmt.Fprintf(w, "p%d,block%d,%d,%d,%d,%.1f\n", i/1000, i/250%4, 1+left, 1+(left+1+i/9%8)%9, min(1, i%20), 400+float64(i*7919%5000)/10)
+	fmt.Fprintf(w, "p%d,block%d,%d,%d,%d,%.1f\n",
+		i/1000, i/250%4, 1+left, 1+(left+1+i/9%8)%9, min(1, i%20), 400+float64(i*7919%5000)/10)
 }
 
 // entryLine declares a variable, declares a function of it, and shows a call.
 func entryLine(w io.Writer, i, _ int) {
-	fmt.Fprintf(w, []string{"x%[1]d := %[1]d\n", "func f%[1]d(n int) int { return n + x%[1]d }\n", "f%[1]d(1)\n"}[i%3], i/3)
+	fmt.Fprintf(w,
+		[]string{"x%[1]d := %[1]d\n", "func f%[1]d(n int) int { return n + x%[1]d }\n", "f%[1]d(1)\n"}[i%3], i/3)
 }
 
 func (b *bench) write(name, header string, size int, next line) error {

@@ -41,7 +41,8 @@ func report(python string, rounds int, wanted *regexp.Regexp) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s/%s, %d cores, %s, %s; best of %d.\n", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.peers, rounds)
+	fmt.Printf("%s/%s, %d cores, %s, %s; best of %d.\n",
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.peers, rounds)
 
 	printHeader("Work", "cogpad", "Against", "Ratio", "Target", "Met")
 	for _, r := range b.races() {

@@ -60,7 +60,10 @@ func (b *bench) races() []race {
 			ours:  selfTimed(b.cogpad("run", "lca.cog", "trials=5000").onCores(1)),
 			rival: "Numba", theirs: selfTimed(b.peer("lca.py", "numba", "5000")),
 		},
-		race{work: "Fitting ε and w⁻ to 36 means, two cores", unit: "s", target: 10, ours: selfTimed(b.cogpad("run", "fit.cog").onCores(2))},
+		race{
+			work: "Fitting ε and w⁻ to 36 means, two cores", unit: "s",
+			target: 10, ours: selfTimed(b.cogpad("run", "fit.cog").onCores(2)),
+		},
 		race{work: "Start to prompt", unit: "ms", target: 50, ours: startTo(b.cogpad(), prompted)},
 		race{work: "Start to the first answer", unit: "ms", ours: startTo(b.cogpad(), answered)},
 		race{work: "A simple entry", unit: "ms", target: 5, ours: atPrompt(b.cogpad(), simpleEntry)},
@@ -82,7 +85,8 @@ func (r race) print(rounds int) error {
 	if r.theirs != nil {
 		theirs := samples[1]
 		if !(math.Abs(ours.result-theirs.result) <= r.tolerance) {
-			return fmt.Errorf("cogpad's result is %v and that of %s is %v, so they did not do the same work", ours.result, r.rival, theirs.result)
+			return fmt.Errorf("cogpad's result is %v and that of %s is %v, so they did not do the same work",
+				ours.result, r.rival, theirs.result)
 		}
 		against, ratio = r.rival+", "+figure(theirs.time), figure(theirs.time/ours.time)+"×"
 		target, met = fmt.Sprintf("%.2g×", r.target), theirs.time/ours.time >= r.target

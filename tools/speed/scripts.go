@@ -42,7 +42,8 @@ func (b *bench) printScripts(rounds int, wanted *regexp.Regexp) error {
 		printRatios(name, figure(1e3*seconds)+" ms", ratios, limit)
 	}
 	if n := float64(measured); measured == len(models) {
-		printRatios("geometric mean of the models", "", [2]float64{math.Exp(logs[0] / n), math.Exp(logs[1] / n)}, meanLimit)
+		printRatios("geometric mean of the models", "",
+			[2]float64{math.Exp(logs[0] / n), math.Exp(logs[1] / n)}, meanLimit)
 	}
 	return nil
 }
@@ -79,7 +80,8 @@ func (b *bench) besideGo(path string, rounds int) (seconds float64, ratios [2]fl
 	for i, script := range samples[1:] {
 		// Where Go fuses a multiplication and an addition, the last digits differ.
 		if !(math.Abs(script.result-compiled.result) <= 1e-3*math.Abs(compiled.result)) {
-			return 0, ratios, fmt.Errorf("the script's result is %v; expected compiled Go's, %v", script.result, compiled.result)
+			return 0, ratios,
+				fmt.Errorf("the script's result is %v; expected compiled Go's, %v", script.result, compiled.result)
 		}
 		ratios[i] = script.time / compiled.time
 	}

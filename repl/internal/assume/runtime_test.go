@@ -31,7 +31,8 @@ func TestTheRuntimeAllocatesAndGrowsAsReflectionDoes(t *testing.T) {
 			r.MoveTyped(text, header.Data, 1, unsafe.Pointer(&source[0]), 1)
 			header = r.Grow(text, header, 3)
 			reflect.ValueOf(&theirs).Elem().Grow(3)
-			holds(t, len(*ours) == length && cap(*ours) == cap(theirs) && (*ours)[:1][0] == "a", "growslice is reflect's Grow")
+			holds(t, len(*ours) == length && cap(*ours) == cap(theirs) &&
+				(*ours)[:1][0] == "a", "growslice is reflect's Grow")
 		}
 		bytes := []byte("abcd")
 		r.Move(unsafe.Pointer(&bytes[1]), unsafe.Pointer(&bytes[0]), 3)
@@ -54,7 +55,8 @@ func TestTheRuntimeServesMapsThatReflectionMade(t *testing.T) {
 		*(*byte)(r.Assign(w, byWord.UnsafePointer(), unsafe.Pointer(new(uint64(7))))) = 70
 		first := func(p unsafe.Pointer, found bool) string { return fmt.Sprint(*(*byte)(p), found) }
 		got := fmt.Sprintln(first(r.FindWord(w, byWord.UnsafePointer(), 7)), first(r.FindWord(w, nil, 7)),
-			first(r.FindString(s, byText.UnsafePointer(), "x")), first(r.Find(s, byText.UnsafePointer(), unsafe.Pointer(new("99")))))
+			first(r.FindString(s, byText.UnsafePointer(), "x")),
+			first(r.Find(s, byText.UnsafePointer(), unsafe.Pointer(new("99")))))
 		holds(t, got == "70 true 0 false 0 false 99 true\n", "all the ways into a map agree: "+got)
 		m := byText.UnsafePointer()
 		holds(t, assume.MapLen(*(*map[int]int)(unsafe.Pointer(&m))) == 100, "all maps keep their lengths alike")
@@ -74,7 +76,8 @@ func TestTheBarriersFlagIsUpWhileTheCollectorMarks(t *testing.T) {
 		for {
 			select {
 			case <-done:
-				holds(t, raised.Load() && atomic.LoadUint32(r.BarrierFlag) == 0, "writeBarrier is set only during a collection")
+				holds(t, raised.Load() &&
+					atomic.LoadUint32(r.BarrierFlag) == 0, "writeBarrier is set only during a collection")
 				return
 			default:
 				raised.CompareAndSwap(false, atomic.LoadUint32(r.BarrierFlag) != 0)

@@ -96,7 +96,8 @@ func (a *analysis) invoke(dst holder, c *ssa.CallCommon, args []argument) {
 	}
 }
 
-// callMethod calls a method of a value in an interface. A receiver that is only a part of that counts as leading to rest.
+// callMethod calls a method of a value in an interface. A receiver that is only a part of that counts as leading to
+// rest.
 func (a *analysis) callMethod(dst holder, receiver argument, rest *object, method *types.Func, args []argument) {
 	found, path, body := a.Method(receiver.t, method)
 	if found == nil { // an assertion would not have let the value through

@@ -39,14 +39,15 @@ var rules = sync.OnceValue(func() (all []pattern) {
 		names string
 	}{
 		{unknown, `strconv\.Append.*|unicode/utf8\.(Append|Encode)Rune|strings\.New.*`},
-		{reads, `(math|math/bits|math/cmplx|strconv|strings|unicode|unicode/utf8)\.\w+|errors\.New|time\.Duration\.\w+`},
+		{reads, `(math|math/bits|math/cmplx|strconv|strings|unicode|unicode/utf8)\.\w+`},
+		{reads, `errors\.New|time\.Duration\.\w+`},
 		{reads, `slices\.shareMemory|sort\.Search\w*|sort\.\w+AreSorted`},
 		{formats, `fmt\.(Sprint|Sprintf|Sprintln|Errorf)`},
 		{writesTo, `slices\.sortOrdered|sort\.(Float64s|Ints|Strings|Slice|SliceStable)`},
 		{writesInto, `strings\.\*Builder\.\w+|math/rand/v2\.\*(Rand|PCG)\.\w+`},
 		{builds, `math/rand/v2\.New(PCG)?|mat\.New(Vec)?Dense`},
 
-		{reads, `floats\.(Distance|Dot|Equal|EqualApprox|HasNaN|LogSumExp|Max|MaxIdx|Min|MinIdx|NearestIdx|Norm|Prod|Sum)`},
+		{reads, `floats\.(Distance|Dot|Equal|EqualApprox|HasNaN|LogSumExp|Max|Min|(Max|Min|Nearest)Idx|Norm|Prod|Sum)`},
 		{writesTo, `floats\.(Add|AddConst|AddScaled|CumProd|CumSum|Div|LogSpan|Mul|Reverse|Scale|Span|Sub)(To)?`},
 		{reads, `stat\.(Correlation|Covariance|CrossEntropy|Entropy|KullbackLeibler|Mean\w*|Quantile|StdDev|Variance)`},
 		{reads, `stat/combin\.\w*Binomial|integrate/quad\.Fixed`},
@@ -60,7 +61,8 @@ var rules = sync.OnceValue(func() (all []pattern) {
 		{formats, `trial\.Stimulus\.With`},
 		{trusted, `trial\.Choose|trial\.(Stimulus|Trial|Response)\.[A-Z]\w*|fit\.Values\.Goal`},
 		{trusted, `compare\.(Choice|Goal|Moment|Pair|Trial)\.\w+`},
-		{reads, `(decision\.\w+|compare\.(Diffusion|LinearANS|LogANS|Welford))\.(Accuracy|CDF|Check|LogLikelihood|MeanRT|Respond)`},
+		{reads, `(decision\.\w+|compare\.(Diffusion|LinearANS|LogANS|Welford))\.` +
+			`(Accuracy|CDF|Check|LogLikelihood|MeanRT|Respond)`},
 	} {
 		all = append(all, pattern{regexp.MustCompile(`^(` + r.names + `)$`), r.rule})
 	}
@@ -80,7 +82,8 @@ func ruleFor(name string) rule {
 	}
 	short, found := strings.TrimPrefix(strings.TrimPrefix(name, "gonum.org/v1/gonum/"), "cogpad/models/"), unknown
 	matches := func(p pattern) bool { return p.names.MatchString(short) }
-	if i := slices.IndexFunc(rules(), matches); i >= 0 && !strings.HasSuffix(name, ".Columns") { // which takes a function
+	// which takes a function
+	if i := slices.IndexFunc(rules(), matches); i >= 0 && !strings.HasSuffix(name, ".Columns") {
 		found = rules()[i].rule
 	}
 	ruled.Store(name, found)
@@ -109,7 +112,9 @@ func isPlain(t reflect.Type) bool {
 	} else if t.Kind() != reflect.Struct {
 		return t.Kind() <= reflect.Complex128 || t.Kind() == reflect.String
 	}
-	return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field reflect.StructField) bool { return !isPlain(field.Type) })
+	return !slices.ContainsFunc(slices.Collect(t.Fields()), func(field reflect.StructField) bool {
+		return !isPlain(field.Type)
+	})
 }
 
 func (a *analysis) callCompiled(dst holder, fn *types.Func, args []argument) {
@@ -250,7 +255,9 @@ func (a *analysis) printsPlainly(t types.Type, depth int) bool {
 	case *types.Slice, *types.Array:
 		return depth < 8 && a.printsPlainly(elem(u), depth+1)
 	case *types.Struct:
-		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return !a.printsPlainly(f.Type(), depth+1) })
+		return !slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool {
+			return !a.printsPlainly(f.Type(), depth+1)
+		})
 	}
 	return false
 }

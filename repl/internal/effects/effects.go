@@ -4,7 +4,8 @@
 // is of three kinds. A call's own is what it allocates or is given for itself. Shared memory is what the function's
 // variables, receiver and the session's variables lead to; since nothing may write it, the functions and types in it
 // can be read now, and calls of them followed. Foreign memory is any other, of which nothing is known. A write must be
-// to the call's own memory, and a call must be of something that can be followed. Whatever is in doubt counts as a write.
+// to the call's own memory, and a call must be of something that can be followed. Whatever is in doubt counts as a
+// write.
 package effects
 
 import (

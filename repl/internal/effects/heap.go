@@ -53,7 +53,9 @@ func (h *heap) holdsCode(t types.Type) bool {
 		case *types.Signature, *types.Interface:
 			return true
 		case *types.Struct:
-			return slices.ContainsFunc(slices.Collect(u.Fields()), func(field *types.Var) bool { return leads(field.Type()) })
+			return slices.ContainsFunc(slices.Collect(u.Fields()), func(field *types.Var) bool {
+				return leads(field.Type())
+			})
 		case *types.Pointer, *types.Slice, *types.Array, *types.Map: // a map's keys count as foreign
 			return leads(elem(u))
 		}

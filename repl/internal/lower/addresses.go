@@ -14,7 +14,8 @@ import (
 // isMadeArray reports whether v is the array by which the builder spells a make of constant capacity.
 func isMadeArray(v ssa.Value) bool {
 	alloc, ok := v.(*ssa.Alloc)
-	return ok && alloc.Comment == "makeslice" && len(*alloc.Referrers()) == 1 && (*alloc.Referrers())[0].Pos() == alloc.Pos()
+	return ok && alloc.Comment == "makeslice" && len(*alloc.Referrers()) == 1 &&
+		(*alloc.Referrers())[0].Pos() == alloc.Pos()
 }
 
 // staysInFrame holds for a local variable, and for the array of elements that append is about to copy.
@@ -93,7 +94,8 @@ func (w *lowering) protectCompiled(instr ssa.Instruction) {
 	}
 	for _, operand := range instr.Operands(nil) {
 		if global := globalOf(*operand); global != nil && w.front.IsCompiled(global.Pkg.Pkg) {
-			refuse("%s.%s belongs to a compiled package, so a script cannot change it or take its address; copy it to a variable of your own", global.Pkg.Pkg.Name(), global.Name())
+			refuse("%s.%s belongs to a compiled package, so a script cannot change it or take its address; "+
+				"copy it to a variable of your own", global.Pkg.Pkg.Name(), global.Name())
 		}
 	}
 }
@@ -131,7 +133,9 @@ func (w *lowering) isNeeded(pointer ssa.Value) bool {
 	if _, known := w.home(pointer); !known {
 		return !w.isFolded(pointer)
 	}
-	return slices.ContainsFunc(*pointer.Referrers(), func(user ssa.Instruction) bool { return !accesses(user, pointer) })
+	return slices.ContainsFunc(*pointer.Referrers(), func(user ssa.Instruction) bool {
+		return !accesses(user, pointer)
+	})
 }
 
 func (w *lowering) fieldAddress(v *ssa.FieldAddr) {
@@ -142,7 +146,8 @@ func (w *lowering) fieldAddress(v *ssa.FieldAddr) {
 
 func (w *lowering) elementAddress(v *ssa.IndexAddr) {
 	if w.isNeeded(v) {
-		w.host(machine.ElementAddress(w.define(v).Loc, w.operand(v.X), w.integer(v.Index), w.describe(pointee(v)), arrayLen(v.X)))
+		w.host(machine.ElementAddress(w.define(v).Loc, w.operand(v.X), w.integer(v.Index), w.describe(pointee(v)),
+			arrayLen(v.X)))
 	}
 }
 

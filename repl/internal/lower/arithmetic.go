@@ -89,7 +89,8 @@ func (w *lowering) unary(v *ssa.UnOp) {
 		w.host(machine.Not(w.define(v).Loc, w.operand(v.X).Loc))
 	case v.Op == token.ARROW:
 		value, ok := w.commaOK(v)
-		w.host(machine.Select(w.register(intType), ok, []machine.Case{{Channel: w.operand(v.X), Value: value.Loc}}, true))
+		w.host(machine.Select(w.register(intType), ok,
+			[]machine.Case{{Channel: w.operand(v.X), Value: value.Loc}}, true))
 	default:
 		w.host(machine.Complex(w.define(v).Loc, v.Op, w.operand(v.X), nil))
 	}

@@ -27,7 +27,8 @@ func (w *lowering) call(v *ssa.Call) {
 		return
 	}
 	if fn := v.Call.StaticCallee(); fn != nil && fn.Signature.Recv() != nil && !fits(v, fn.Signature) {
-		refuse("the method %s was declared again with another signature, which %s does not expect; declare it again too", fn.Name(), displayName(w.fn))
+		refuse("the method %s was declared again with another signature, which %s does not expect; "+
+			"declare it again too", fn.Name(), displayName(w.fn))
 	}
 	call := w.site(&v.Call)
 	call.Results = w.results(v)
@@ -176,7 +177,8 @@ func (w *lowering) functionValue(fn *ssa.Function) machine.Operand {
 
 func (w *lowering) closure(v *ssa.MakeClosure) {
 	fn, dst, values := v.Fn.(*ssa.Function), w.define(v).Loc, w.operands(v.Bindings)
-	if obj, ok := fn.Object().(*types.Func); ok && strings.HasPrefix(fn.Synthetic, "bound") && w.front.IsReplaceable(obj) {
+	if obj, ok := fn.Object().(*types.Func); ok && strings.HasPrefix(fn.Synthetic, "bound") &&
+		w.front.IsReplaceable(obj) {
 		w.host(machine.TakeMethod(dst, w.signature(v), w.method(obj).(*machine.Slot), values[0]))
 		return
 	}

@@ -184,7 +184,9 @@ func (s seam) Errand(instr ssa.Instruction) translate.Errand {
 		}
 		seen = append(seen, v)
 		if extract, ok := instr.(*ssa.Extract); ok {
-			e.Operands = append(e.Operands, translate.Operand{Operand: w.tuples[v][extract.Index], Value: v, Index: extract.Index})
+			e.Operands = append(e.Operands, translate.Operand{
+				Operand: w.tuples[v][extract.Index], Value: v, Index: extract.Index,
+			})
 		} else if _, placed := w.places[v]; placed {
 			e.Operands = append(e.Operands, translate.Operand{Operand: w.define(v), Value: v})
 		}

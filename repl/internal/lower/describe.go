@@ -24,7 +24,9 @@ func (l *Linker) describe(t types.Type) *machine.Type {
 	}
 	d := l.library.Machine.NewType(l.erase(t))
 	l.described.Set(t, d)
-	d.Description = machine.Description{Name: typeName(t, false), Comparable: types.Comparable(t), Resolver: resolver{l, t}}
+	d.Description = machine.Description{
+		Name: typeName(t, false), Comparable: types.Comparable(t), Resolver: resolver{l, t},
+	}
 	switch u := t.Underlying().(type) {
 	case *types.Map:
 		d.Key, d.Elem = l.describe(u.Key()), l.describe(u.Elem())
@@ -37,7 +39,10 @@ func (l *Linker) describe(t types.Type) *machine.Type {
 	case *types.Struct:
 		for i := range u.NumFields() {
 			field := u.Field(i)
-			described := mirror.Field{Name: field.Name(), Tag: reflect.StructTag(u.Tag(i)), Exported: field.Exported(), Embedded: field.Embedded()}
+			described := mirror.Field{
+				Name: field.Name(), Tag: reflect.StructTag(u.Tag(i)), Exported: field.Exported(),
+				Embedded: field.Embedded(),
+			}
 			if compiled := d.Runtime.Field(i); compiled.IsExported() {
 				described.Type = l.describe(field.Type()).Mirror()
 			} else {
@@ -120,7 +125,8 @@ func typeName(t types.Type, paths bool) string {
 		if t.Dir() == types.SendRecv && strings.HasPrefix(elem, "<-") {
 			elem = "(" + elem + ")"
 		}
-		return map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ", types.RecvOnly: "<-chan "}[t.Dir()] + elem
+		return map[types.ChanDir]string{types.SendRecv: "chan ", types.SendOnly: "chan<- ",
+			types.RecvOnly: "<-chan "}[t.Dir()] + elem
 	case *types.Signature:
 		return "func" + signatureName(t, name)
 	case *types.Struct:

@@ -14,7 +14,8 @@ var basicTypes = map[types.BasicKind]reflect.Type{
 	types.Int: reflect.TypeFor[int](), types.Int8: reflect.TypeFor[int8](), types.Int16: reflect.TypeFor[int16](),
 	types.Int32: reflect.TypeFor[int32](), types.Int64: reflect.TypeFor[int64](),
 	types.Uint: reflect.TypeFor[uint](), types.Uint8: reflect.TypeFor[uint8](), types.Uint16: reflect.TypeFor[uint16](),
-	types.Uint32: reflect.TypeFor[uint32](), types.Uint64: reflect.TypeFor[uint64](), types.Uintptr: reflect.TypeFor[uintptr](),
+	types.Uint32: reflect.TypeFor[uint32](), types.Uint64: reflect.TypeFor[uint64](),
+	types.Uintptr: reflect.TypeFor[uintptr](),
 	types.Float32: reflect.TypeFor[float32](), types.Float64: reflect.TypeFor[float64](),
 	types.Complex64: reflect.TypeFor[complex64](), types.Complex128: reflect.TypeFor[complex128](),
 	types.UnsafePointer: reflect.TypeFor[unsafe.Pointer](), types.UntypedNil: reflect.TypeFor[unsafe.Pointer](),
@@ -131,7 +132,8 @@ func (l *Linker) construct(t types.Type) reflect.Type {
 	case *types.Map:
 		return reflect.MapOf(l.erase(t.Key()), l.erase(t.Elem()))
 	case *types.Chan:
-		directions := map[types.ChanDir]reflect.ChanDir{types.SendRecv: reflect.BothDir, types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
+		directions := map[types.ChanDir]reflect.ChanDir{types.SendRecv: reflect.BothDir,
+			types.SendOnly: reflect.SendDir, types.RecvOnly: reflect.RecvDir}
 		return reflect.ChanOf(directions[t.Dir()], l.erase(t.Elem()))
 	case *types.Signature:
 		return reflect.FuncOf(l.eraseAll(t.Params()), l.eraseAll(t.Results()), t.Variadic())

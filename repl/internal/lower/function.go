@@ -32,7 +32,9 @@ type lowering struct {
 }
 
 func isWrapper(fn *ssa.Function) bool {
-	return slices.ContainsFunc([]string{"wrapper", "thunk", "bound"}, func(kind string) bool { return strings.HasPrefix(fn.Synthetic, kind) })
+	return slices.ContainsFunc([]string{"wrapper", "thunk", "bound"}, func(kind string) bool {
+		return strings.HasPrefix(fn.Synthetic, kind)
+	})
 }
 
 func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
@@ -46,7 +48,8 @@ func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
 		}
 	}()
 	lowered := &machine.Function{
-		Name: displayName(fn), Hidden: isWrapper(fn) || l.front.IsLibrary(fn), Wrapper: isWrapper(fn), Machine: l.library.Machine,
+		Name: displayName(fn), Hidden: isWrapper(fn) ||
+			l.front.IsLibrary(fn), Wrapper: isWrapper(fn), Machine: l.library.Machine,
 	}
 	w.plan()
 	w.enter()
@@ -59,7 +62,8 @@ func lowerFunction(l *Linker, fn *ssa.Function) *machine.Function {
 	w.flat.Statements = w.text.String()
 	if strings.Count(w.flat.Statements, "\n") > maxSteps {
 		w.pos = fn.Pos()
-		refuse("this code is over the limit of %d operations and branches in one function or entry; split it, or use a loop", maxSteps)
+		refuse("this code is over the limit of %d operations and branches in one function or entry; split it, "+
+			"or use a loop", maxSteps)
 	}
 	if fn.Recover != nil {
 		for _, instr := range fn.Recover.Instrs {

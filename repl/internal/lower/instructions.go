@@ -33,7 +33,9 @@ func (w *lowering) instruction(instr ssa.Instruction) {
 		w.elementAddress(v)
 	case *ssa.Field:
 		whole, dst := w.operand(v.X), w.define(v)
-		w.host(machine.Copy(dst.Loc, machine.Operand{Loc: whole.Add(whole.Type.Runtime.Field(v.Field).Offset), Type: dst.Type}))
+		w.host(machine.Copy(dst.Loc, machine.Operand{
+			Loc: whole.Add(whole.Type.Runtime.Field(v.Field).Offset), Type: dst.Type,
+		}))
 	case *ssa.BinOp:
 		w.binary(v)
 	case *ssa.UnOp:
@@ -104,8 +106,10 @@ func (w *lowering) conversion(instr ssa.Instruction) machine.Op {
 		if types.IsInterface(v.Type()) {
 			return machine.ChangeInterface(dst, x)
 		}
-		if _, ok := v.Type().Underlying().(*types.Pointer); ok && types.IsInterface(pointee(v)) && w.erase(pointee(v)) != w.erase(pointee(v.X)) {
-			refuse("cogpad cannot convert between pointers to a compiled interface and to one of yours; convert the values instead")
+		if _, ok := v.Type().Underlying().(*types.Pointer); ok && types.IsInterface(pointee(v)) &&
+			w.erase(pointee(v)) != w.erase(pointee(v.X)) {
+			refuse("cogpad cannot convert between pointers to a compiled interface and to one of yours; " +
+				"convert the values instead")
 		}
 		return machine.Copy(dst.Loc, x)
 	case *ssa.Convert:

@@ -69,7 +69,8 @@ func (w *lowering) sharePlaces() {
 		for _, phi := range phisOf(block) {
 			for _, edge := range slices.Backward(phi.Edges) {
 				next, ok := edge.(*ssa.BinOp)
-				if ok && isArithmetic(next) && !is(next, types.IsBoolean) && w.sharing[next] == nil && !w.overlap(phi, next) {
+				if ok && isArithmetic(next) && !is(next, types.IsBoolean) && w.sharing[next] == nil &&
+					!w.overlap(phi, next) {
 					w.sharing[next] = phi
 					break
 				}
@@ -82,9 +83,10 @@ func (w *lowering) sharePlaces() {
 func (w *lowering) overlap(phi *ssa.Phi, next *ssa.BinOp) bool {
 	_, phiLeaves := liveness(phi, phi.Block())
 	nextEnters, _ := liveness(next, next.Block())
-	return phiLeaves[next.Block()] || nextEnters[phi.Block()] || slices.ContainsFunc(*phi.Referrers(), func(user ssa.Instruction) bool {
-		return user.Block() == next.Block() && w.order[user] > w.order[next]
-	})
+	return phiLeaves[next.Block()] || nextEnters[phi.Block()] ||
+		slices.ContainsFunc(*phi.Referrers(), func(user ssa.Instruction) bool {
+			return user.Block() == next.Block() && w.order[user] > w.order[next]
+		})
 }
 
 // liveness finds the blocks at whose start, and at whose end, v is still needed.

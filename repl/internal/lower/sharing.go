@@ -38,7 +38,8 @@ func (s inspection) Method(t types.Type, method *types.Func) (*types.Func, []int
 		path = method.Pkg().Path()
 	}
 	for _, found := range s.front.Methods(t, path, method.Name()) {
-		if method.Type() != nil && !types.Identical(withoutReceiver(method.Signature()), withoutReceiver(found.Func.Signature())) {
+		if method.Type() != nil &&
+			!types.Identical(withoutReceiver(method.Signature()), withoutReceiver(found.Func.Signature())) {
 			continue
 		}
 		if types.IsInterface(found.Func.Signature().Recv().Type()) {

@@ -32,7 +32,8 @@ var (
 
 func newStorage() storage {
 	return storage{
-		places: map[ssa.Value]machine.Loc{}, homes: map[*ssa.Alloc]machine.Loc{}, tuples: map[ssa.Value][]machine.Operand{},
+		places: map[ssa.Value]machine.Loc{}, homes: map[*ssa.Alloc]machine.Loc{},
+		tuples:  map[ssa.Value][]machine.Operand{},
 		sharing: map[ssa.Value]*ssa.Phi{}, names: map[machine.Loc]string{}, order: map[ssa.Instruction]int{},
 	}
 }

@@ -71,7 +71,8 @@ func refuseBypassedMatrix(box Box) {
 	}
 	for _, raw := range []string{"RawMatrix", "RawVector", "RawSymmetric", "RawTriangular", "RawBand", "Untranspose"} {
 		if box.t.methodNamed(raw).callee != nil {
-			Fail("your type %s has its own At and also %s, which gonum would use instead; keep the matrix in a named field rather than embedding it", box.t.Name, raw)
+			Fail("your type %s has its own At and also %s, which gonum would use instead; "+
+				"keep the matrix in a named field rather than embedding it", box.t.Name, raw)
 		}
 	}
 }

@@ -32,7 +32,8 @@ func (b Box) Format(state fmt.State, verb rune) {
 func (b Box) Call(method string, pointers ...any) {
 	found := b.t.methodNamed(method)
 	if found.callee == nil || len(found.pointerTypes) != len(pointers) {
-		Fail("%s no longer has the method %s that it had when this value was made; make the value again", b.t.Name, method)
+		Fail("%s no longer has the method %s that it had when this value was made; make the value again",
+			b.t.Name, method)
 	}
 	s := found.signature.Signature()
 	t := s.machine.takeThread()
@@ -48,7 +49,8 @@ func (b Box) Call(method string, pointers ...any) {
 		}
 	}
 	split, data := 1+len(s.in), assume.InterfaceAt(&b.value).Data
-	if way := found.way; way.slot == nil || data == nil || !t.runIncoming(way.slot.Peek(), unsafe.Add(data, way.offset)) {
+	if way := found.way; way.slot == nil || data == nil ||
+		!t.runIncoming(way.slot.Peek(), unsafe.Add(data, way.offset)) {
 		_, receiver := b.Contents()
 		fromOutside(found.callee, append([]unsafe.Pointer{receiver}, places[1:split]...), places[split:])
 	}
@@ -168,7 +170,8 @@ func (t *Type) adapt(x any) any {
 
 // NoAdapter explains why a script's type cannot go into a compiled interface.
 func NoAdapter(concrete, iface string) string {
-	return fmt.Sprintf("cogpad cannot pass your type %s to compiled code as a %s; pass a value of a compiled type (one that it embeds, perhaps), or declare an interface of your own with the same methods", concrete, iface)
+	return fmt.Sprintf("cogpad cannot pass your type %s to compiled code as a %s; pass a value of a compiled type "+
+		"(one that it embeds, perhaps), or declare an interface of your own with the same methods", concrete, iface)
 }
 
 // Assert stores x at p if x has, or implements, the type t.
@@ -189,7 +192,8 @@ func (t *Type) Assert(p unsafe.Pointer, x any) bool {
 			return false
 		}
 		x = box.value
-	} else if assume.InterfaceAt(&x).Type != t.word && !t.isGenericInstance(x) || !t.Native && assume.InterfaceAt(&x).Type == t.word {
+	} else if assume.InterfaceAt(&x).Type != t.word && !t.isGenericInstance(x) ||
+		!t.Native && assume.InterfaceAt(&x).Type == t.word {
 		return false
 	}
 	if t.direct {

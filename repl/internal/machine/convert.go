@@ -33,7 +33,8 @@ func convertFrom[From number](dst Loc, to reflect.Kind, x Loc) Op {
 		reflect.Int: convert[From, int], reflect.Int8: convert[From, int8], reflect.Int16: convert[From, int16],
 		reflect.Int32: convert[From, int32], reflect.Int64: convert[From, int64],
 		reflect.Uint: convert[From, uint], reflect.Uint8: convert[From, uint8], reflect.Uint16: convert[From, uint16],
-		reflect.Uint32: convert[From, uint32], reflect.Uint64: convert[From, uint64], reflect.Uintptr: convert[From, uintptr],
+		reflect.Uint32: convert[From, uint32], reflect.Uint64: convert[From, uint64],
+		reflect.Uintptr: convert[From, uintptr],
 		reflect.Float32: convert[From, float32], reflect.Float64: convert[From, float64],
 	}[to](dst, x)
 }

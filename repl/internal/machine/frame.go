@@ -98,9 +98,9 @@ type Frame struct {
 	scratch       []unsafe.Pointer // the arguments and results of the call that it is making
 	parent        *Frame
 	nesting
-	pos           token.Pos
-	defers        []pending
-	panicking     *Panic // set while deferred calls run because of it
+	pos       token.Pos
+	defers    []pending
+	panicking *Panic // set while deferred calls run because of it
 }
 
 // Call implements Callee.

@@ -192,6 +192,7 @@ func TakeFunction(dst Loc, s *Signature, slot *Slot) Op {
 // TakeMethod binds the method that the slot holds now to a receiver.
 func TakeMethod(dst Loc, s *Signature, slot *Slot, receiver Operand) Op {
 	return func(f *Frame) {
-		*at[unsafe.Pointer](dst, f) = s.bind(slot.Function().pinned(), receiver.Type, receiver.Type.clone(receiver.at(f)))
+		*at[unsafe.Pointer](dst, f) = s.bind(slot.Function().pinned(), receiver.Type,
+			receiver.Type.clone(receiver.at(f)))
 	}
 }

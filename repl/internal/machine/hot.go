@@ -73,7 +73,8 @@ func (m *Machine) SetPolicy(policy Policy) {
 	}
 }
 
-// Outlive says that script code is about to start which may still be running when a later entry declares a function again.
+// Outlive says that script code is about to start which may still be running when a later entry declares a function
+// again.
 func (m *Machine) Outlive() { m.outlived.Do(m.Outliving) }
 
 // beginEntry forgets what the engine knew of the last entry.
@@ -106,7 +107,8 @@ type heat struct {
 	noted                  atomic.Pointer[run]
 }
 
-// Install gives fn its machine code, or with the zero value takes that away. Calls that are under way go on as they are.
+// Install gives fn its machine code, or with the zero value takes that away. Calls that are under way go on as they
+// are.
 func (fn *Function) Install(code Compiled) {
 	if fn.entry.Store(code.Entry); !fn.Framed {
 		fn.direct.Store(code.Direct)

@@ -54,7 +54,8 @@ func failedAssertion(static *Type, value any, want *Type) runtimeError {
 	}
 	have, _ := static.machine.dynamic(value)
 	if toInterface {
-		return runtimeErrorf("interface conversion: %s is not %s: missing method %s", have.Name, want.Name, have.missingMethod(want))
+		return runtimeErrorf("interface conversion: %s is not %s: missing method %s",
+			have.Name, want.Name, have.missingMethod(want))
 	}
 	message := runtimeErrorf("interface conversion: %s is %s, not %s", static.Name, have.Name, want.Name)
 	if have.Name == want.Name {

@@ -91,13 +91,14 @@ func (m *Machine) Run(ctx context.Context, e Entry) *Panic {
 			r.stop(&Panic{Value: Interrupt{}})
 		}
 	})
-	entry := &Function{Hidden: true, Machine: m, Registers: LayoutOf(reflect.TypeFor[struct{}]()), Body: func(f *Frame) {
-		for _, part := range e.Parts {
-			part.Call(f, nil, nil)
-		}
-		RunDefers(f)
-		m.AwaitPanics()
-	}}
+	entry := &Function{Hidden: true, Machine: m, Registers: LayoutOf(reflect.TypeFor[struct{}]()),
+		Body: func(f *Frame) {
+			for _, part := range e.Parts {
+				part.Call(f, nil, nil)
+			}
+			RunDefers(f)
+			m.AwaitPanics()
+		}}
 	m.sleep.live.Add(1)
 	stopWatching := m.sleep.watch(func() { r.stop(&Panic{Value: errDeadlock}) })
 	p := Catch(func() { entry.Call(nil, nil, nil) })

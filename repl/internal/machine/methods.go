@@ -76,7 +76,8 @@ func (t *Type) search(id *MethodID) *lookup {
 	in := slices.Collect(signature.Ins())[1:]
 	signature = reflect.FuncOf(in, slices.Collect(signature.Outs()), signature.IsVariadic())
 	// A signature that mentions a compiled generic type is not native, and is known by its name.
-	if want := id.Signature; want == nil || want.Native && want.Runtime == signature || !want.Native && want.Name == signature.String() {
+	if want := id.Signature; want == nil || want.Native && want.Runtime == signature ||
+		!want.Native && want.Name == signature.String() {
 		found.callee, found.signature = NewNative(fn), t.machine.NativeType(signature)
 	}
 	return found
@@ -198,7 +199,8 @@ func (in Invoke) dispatch(iface unsafe.Pointer) (Callee, unsafe.Pointer) {
 	t, value := in.Interface.machine.dynamic(x)
 	callee := t.method(in.Method)
 	if callee == nil {
-		Fail("%s no longer has the method %s that it had when this value was made; make the value again", t.Name, in.Method.Name)
+		Fail("%s no longer has the method %s that it had when this value was made; make the value again",
+			t.Name, in.Method.Name)
 	}
 	if t.direct {
 		return callee, unsafe.Pointer(new(assume.InterfaceAt(&value).Data))

@@ -23,7 +23,9 @@ func MakeSlice(dst Operand, length, capacity Loc) Op {
 		if tooLarge(c) || c < n {
 			panic(runtimeError("runtime error: makeslice: cap out of range"))
 		}
-		*at[assume.Slice](dst.Loc, f) = assume.Slice{Data: reflect.MakeSlice(dst.Type.Runtime, n, c).UnsafePointer(), Len: n, Cap: c}
+		*at[assume.Slice](dst.Loc, f) = assume.Slice{
+			Data: reflect.MakeSlice(dst.Type.Runtime, n, c).UnsafePointer(), Len: n, Cap: c,
+		}
 	}
 }
 
@@ -72,7 +74,8 @@ func SliceToArray(dst, x Loc, n int) Op {
 	return func(f *Frame) {
 		s := *at[assume.Slice](x, f)
 		if s.Len < n {
-			panic(runtimeErrorf("runtime error: cannot convert slice with length %d to array or pointer to array with length %d", s.Len, n))
+			panic(runtimeErrorf("runtime error: "+
+				"cannot convert slice with length %d to array or pointer to array with length %d", s.Len, n))
 		}
 		*at[unsafe.Pointer](dst, f) = s.Data
 	}
@@ -103,7 +106,8 @@ func mover(t *Type) func(dst, src unsafe.Pointer, n int) {
 			elem.copy(dst, src)
 			return
 		}
-		reflect.Copy(t.View(unsafe.Pointer(&assume.Slice{Data: dst, Len: n, Cap: n})), t.View(unsafe.Pointer(&assume.Slice{Data: src, Len: n, Cap: n})))
+		reflect.Copy(t.View(unsafe.Pointer(&assume.Slice{Data: dst, Len: n, Cap: n})),
+			t.View(unsafe.Pointer(&assume.Slice{Data: src, Len: n, Cap: n})))
 	}
 }
 

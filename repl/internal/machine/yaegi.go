@@ -33,7 +33,9 @@ type frameHandle struct{ Frame *Frame }
 
 // markerType is convertible from a frameHandle, and differs for each name.
 func markerType(name string) reflect.Type {
-	return reflect.StructOf([]reflect.StructField{{Name: "Frame", Type: reflect.TypeFor[*Frame](), Tag: reflect.StructTag(name)}})
+	return reflect.StructOf([]reflect.StructField{{
+		Name: "Frame", Type: reflect.TypeFor[*Frame](), Tag: reflect.StructTag(name),
+	}})
 }
 
 func variableKind(v Operand) reflect.Kind {

@@ -57,8 +57,8 @@ type Program struct {
 	Alerts *atomic.Int32 // is not zero while some goroutine should stop
 	Poll   func()        // stops the calling goroutine if it should; it must have a frame, and so a place to yield
 
-	mu      sync.RWMutex
-	code    []*Code // by address
+	mu   sync.RWMutex
+	code []*Code // by address
 }
 
 // Compile optimizes and assembles the pieces, and puts them in pages that are never again writable.

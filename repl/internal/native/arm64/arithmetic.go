@@ -7,8 +7,9 @@ import (
 
 var (
 	intOpcodes = map[ir.Op]uint32{
-		ir.Add: add, ir.Sub: sub, ir.Mul: mul, ir.MulHigh: smulh, ir.Div: sdiv, ir.Rem: sdiv, ir.UDiv: udiv, ir.URem: udiv,
-		ir.And: and, ir.Or: orr, ir.Xor: eor, ir.Shl: lslv, ir.Shr: lsrv, ir.Sar: asrv,
+		ir.Add: add, ir.Sub: sub, ir.Mul: mul, ir.MulHigh: smulh, ir.Div: sdiv, ir.Rem: sdiv, ir.UDiv: udiv,
+		ir.URem: udiv,
+		ir.And:  and, ir.Or: orr, ir.Xor: eor, ir.Shl: lslv, ir.Shr: lsrv, ir.Sar: asrv,
 	}
 	floatOpcodes = map[ir.Op]uint32{
 		ir.Add: fadd, ir.Sub: fsub, ir.Mul: fmul, ir.Div: fdiv, ir.Min: fmin, ir.Max: fmax,

@@ -9,7 +9,8 @@ import (
 func (s *simplifier) foldAddress(v *Value) {
 	base, index := v.Addressing()
 	stored := v.Args[1+count(index != nil):]
-	if index != nil && index.Op == Const && 0 <= index.Int && index.Int < maxOffset && v.Int+index.Int<<v.Scale < maxOffset {
+	if index != nil && index.Op == Const && 0 <= index.Int && index.Int < maxOffset &&
+		v.Int+index.Int<<v.Scale < maxOffset {
 		v.Int, v.Scale, index = v.Int+index.Int<<v.Scale, 0, nil
 	}
 	if base.Op == Address && v.Int+base.Int < maxOffset {
@@ -30,7 +31,8 @@ func (s *simplifier) foldAddress(v *Value) {
 func (s *simplifier) fold(v *Value) *Value {
 	a := v.Args[0]
 	switch {
-	case v.Op == Address && len(v.Args) == 1 && v.Int == 0, v.Op == Extend && (a.Kind == v.Kind && a.Op == Load || !v.Kind.IsNarrow()):
+	case v.Op == Address && len(v.Args) == 1 && v.Int == 0, v.Op == Extend &&
+		(a.Kind == v.Kind && a.Op == Load || !v.Kind.IsNarrow()):
 		return a
 	case v.Op == Extend && a.Op == Const:
 		return s.Int(v.Kind.Wrap(a.Int))

@@ -146,7 +146,8 @@ func (s *simplifier) holds(a *Value, cond Cond, b *Value) bool {
 	return s.known[fact(a, cond, b)] != nil
 }
 
-// isCounter reports whether v is never negative, since it rises by ones from a small start, and no run lasts 2⁶² steps.
+// isCounter reports whether v is never negative, since it rises by ones from a small start. No run is long enough
+// for it to overflow.
 func isCounter(v *Value) bool {
 	successor := func(v *Value) *Value {
 		if v.Op == Add && v.Args[1].resolved().Is(1) {

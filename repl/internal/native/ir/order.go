@@ -106,7 +106,9 @@ func (f *Func) findLoops() {
 		b.Loop = nil
 	}
 	for _, header := range slices.Backward(f.Blocks) {
-		work := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *Block) bool { return pred.Index < header.Index })
+		work := slices.DeleteFunc(slices.Clone(header.Preds), func(pred *Block) bool {
+			return pred.Index < header.Index
+		})
 		if len(work) == 0 {
 			continue
 		}
@@ -161,7 +163,9 @@ func (f *Func) Arrange() {
 	f.findLoops()
 	f.sort()
 	for _, b := range f.Blocks[1:] { // with goto, the new order may have other edges leading forward
-		b.Cold = b.Cold || !slices.ContainsFunc(b.Preds, func(pred *Block) bool { return pred.Index < b.Index && !pred.Cold })
+		b.Cold = b.Cold || !slices.ContainsFunc(b.Preds, func(pred *Block) bool {
+			return pred.Index < b.Index && !pred.Cold
+		})
 	}
 	f.findLoops()
 	var warm, cold []*Block

@@ -8,8 +8,9 @@ import (
 
 // lives says where each value is still needed. A position counts instructions in the order of the blocks.
 type lives struct {
-	entering, leaving [][]*ir.Value // by block; its own phis do not enter it, but their arguments leave its predecessors
-	first             []int         // by block, the position before its first instruction
+	// by block; its own phis do not enter it, but their arguments leave its predecessors
+	entering, leaving [][]*ir.Value
+	first             []int // by block, the position before its first instruction
 	loopEnds          map[*ir.Loop]int
 	uses              [][]int // by value, the positions in order, leaving out cold blocks
 	needed            []int   // by value, scratch for deaths

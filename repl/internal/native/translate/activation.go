@@ -178,7 +178,8 @@ func (a *activation) errand(instr ssa.Instruction) []value {
 	self := a.Pointer(unsafe.Pointer(e.Errand))
 	registers := callHelper(a.translator, (*machine.Errand).Prepare, value{self, a.thread()}, ir.Pointer)[0]
 	for _, operand := range e.Operands {
-		a.store(a.shapes.ofLayout(operand.Type.Layout), registers, operand.Offset, a.values[operand.Value][operand.Index])
+		a.store(a.shapes.ofLayout(operand.Type.Layout), registers, operand.Offset,
+			a.values[operand.Value][operand.Index])
 	}
 	callHelper(a.translator, (*machine.Errand).Run, value{self, a.thread(), a.Plus(a.depth, int64(a.level))})
 	results := make([]value, len(e.Results))

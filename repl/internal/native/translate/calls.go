@@ -114,7 +114,8 @@ func (a *activation) callValue(v *ssa.Call, params, results []*shape) {
 		a.Require(fn, ir.NotEqual, a.Int(0), errand)
 		a.Require(a.Load(ir.Int64, fn, 0), ir.Equal, a.Int(int64(native.ClosureCode())), compiled)
 		slot, context := a.Load(ir.Pointer, fn, machine.FuncSlot), a.Load(ir.Pointer, fn, machine.FuncContext)
-		done.reach(a.callSlot(slot, machine.FunctionDynamic, append(slices.Clip(args), value{context}), results, errand)...)
+		done.reach(a.callSlot(slot, machine.FunctionDynamic, append(slices.Clip(args), value{context}),
+			results, errand)...)
 		if c != nil {
 			a.Block = compiled
 			done.reach(a.callCompiled(fn, c, args, params, results)...)
@@ -211,7 +212,8 @@ func (a *activation) makeClosure(v *ssa.MakeClosure) bool {
 			a.store(field, captured, layout.Runtime.Field(i).Offset, known.captured[i])
 		}
 		a.Store(ir.Int64, made, unsafe.Offsetof(native.Closure{}.Code), a.Int(int64(native.ClosureCode())))
-		a.Store(ir.Pointer, made, unsafe.Offsetof(native.Closure{}.Receiver), a.Pointer(unsafe.Pointer(signature.Receiver())))
+		a.Store(ir.Pointer, made, unsafe.Offsetof(native.Closure{}.Receiver),
+			a.Pointer(unsafe.Pointer(signature.Receiver())))
 		a.Store(ir.Pointer, made, machine.FuncSignature, a.Pointer(unsafe.Pointer(signature)))
 		a.Store(ir.Pointer, made, machine.FuncSlot, a.Pointer(unsafe.Pointer(known.slot)))
 		a.Store(ir.Pointer, made, machine.FuncContext, captured)

@@ -31,7 +31,9 @@ func HasPlainDefers(fn *ssa.Function, linker Linker) bool {
 	return len(defers) <= most && !slices.ContainsFunc(defers, func(d *ssa.Defer) bool {
 		callee, later := d.Call.StaticCallee(), reachable(d.Block())
 		return d.DeferStack != nil || callee == nil || later[d.Block()] || mayRecover(callee, linker) ||
-			slices.ContainsFunc(returns, func(r *ssa.RunDefers) bool { return later[r.Block()] && !d.Block().Dominates(r.Block()) })
+			slices.ContainsFunc(returns, func(r *ssa.RunDefers) bool {
+				return later[r.Block()] && !d.Block().Dominates(r.Block())
+			})
 	})
 }
 
@@ -74,7 +76,9 @@ func (a *activation) deferCall(v *ssa.Defer) {
 	for _, arg := range v.Call.Args {
 		argTypes = append(argTypes, a.shape(arg).Runtime)
 	}
-	site := &machine.Deferral{Owner: a.Lowered, Callee: a.Callee(fn), Record: machine.RecordOf(captures.Runtime, argTypes)}
+	site := &machine.Deferral{
+		Owner: a.Lowered, Callee: a.Callee(fn), Record: machine.RecordOf(captures.Runtime, argTypes),
+	}
 	for _, result := range a.shapes.ofTuple(fn.Signature.Results()) {
 		site.Results = append(site.Results, result.Layout)
 	}

@@ -102,11 +102,13 @@ func (a *activation) invoke(v *ssa.Call, params, results []*shape) {
 			box = a.Load(ir.Pointer, box, dataWord)
 		}
 		table := a.present(a.Load(ir.Pointer, box, machine.BoxType), machine.TypeTable, unknown)
-		a.Require(a.Load(ir.Int64, table, unsafe.Offsetof(assume.Slice{}.Len)), ir.Above, a.Int(int64(site.Number)), unknown)
+		a.Require(a.Load(ir.Int64, table, unsafe.Offsetof(assume.Slice{}.Len)), ir.Above,
+			a.Int(int64(site.Number)), unknown)
 		row := a.Offset(a.Load(ir.Pointer, table, 0), int64(site.Number)*int64(machine.DispatchSize))
 		slot, data := a.present(row, machine.DispatchSlot, unknown), a.present(box, machine.BoxValue+dataWord, errand)
 		receiver := a.Element(data, a.Load(ir.Int64, row, machine.DispatchOffset), 1)
-		done.reach(a.callSlot(slot, machine.FunctionDynamic, append(slices.Clip(args), value{receiver}), results, errand)...)
+		done.reach(a.callSlot(slot, machine.FunctionDynamic, append(slices.Clip(args), value{receiver}),
+			results, errand)...)
 
 		a.Block = unboxed
 		signature, params := id.Signature.Runtime, append([]*shape{pointerShape}, params...)

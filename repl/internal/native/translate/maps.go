@@ -22,7 +22,9 @@ func holdsInterface(t reflect.Type) bool {
 	case reflect.Array:
 		return holdsInterface(t.Elem())
 	case reflect.Struct:
-		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool { return holdsInterface(f.Type) })
+		return slices.ContainsFunc(slices.Collect(t.Fields()), func(f reflect.StructField) bool {
+			return holdsInterface(f.Type)
+		})
 	}
 	return t.Kind() == reflect.Interface
 }

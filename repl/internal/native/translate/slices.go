@@ -107,7 +107,8 @@ func (a *activation) append(v *ssa.Call) bool {
 		a.store(elem, a.Element(grown[0], x[1], elem.size), uintptr(int64(i)*elem.size), added)
 	}
 	if values == nil { // with nothing to add, the end may be past the array
-		a.move(elem, a.Element(grown[0], a.Select(count, ir.NotEqual, a.Int(0), x[1], a.Int(0)), elem.size), more[0], count)
+		a.move(elem, a.Element(grown[0], a.Select(count, ir.NotEqual, a.Int(0), x[1], a.Int(0)), elem.size),
+			more[0], count)
 	}
 	a.define(v, value{grown[0], length, grown[2]})
 	return true
@@ -158,7 +159,8 @@ func (a *activation) builtin(v *ssa.Call, name string) bool {
 	case name == "copy":
 		a.copy(v)
 	case name == "clear" && isSlice && !a.elem(v.Call.Args[0]).HasPointers():
-		callHelper(a.translator, assume.Runtime.Clear, value{x[0], a.Binary(ir.Mul, x[1], a.Int(a.elem(v.Call.Args[0]).size))})
+		callHelper(a.translator, assume.Runtime.Clear,
+			value{x[0], a.Binary(ir.Mul, x[1], a.Int(a.elem(v.Call.Args[0]).size))})
 	case (name == "min" || name == "max") && !is(t, types.IsString):
 		a.extreme(v, name == "max")
 	case name == "real":

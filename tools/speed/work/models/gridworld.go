@@ -62,7 +62,10 @@ func work() (steps float64) {
 				action = slices.Index(here[:], best)
 			}
 			step := [...]cell{{0, 1}, {1, 0}, {0, -1}, {-1, 0}}[action]
-			m := move{from: at, to: cell{min(7, max(0, at.row+step.row)), min(7, max(0, at.column+step.column))}, action: action}
+			m := move{
+				from: at, to: cell{min(7, max(0, at.row+step.row)), min(7, max(0, at.column+step.column))},
+				action: action,
+			}
 			switch maze[m.to].(type) {
 			case wall:
 				m.to = at

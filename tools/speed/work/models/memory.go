@@ -39,7 +39,9 @@ func work() (total float64) {
 		}
 		c.uses = append(c.uses, now)
 		if recent = append(recent, c); len(recent) == 8 {
-			slices.SortFunc(recent, func(a, b *chunk) int { return cmp.Compare(b.activation(now+1), a.activation(now+1)) })
+			slices.SortFunc(recent, func(a, b *chunk) int {
+				return cmp.Compare(b.activation(now+1), a.activation(now+1))
+			})
 			total += recent[0].activation(now + 1)
 			recent = nil
 		}
