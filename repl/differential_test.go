@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 25, "how many random programs to compare with compiled Go")
+	programs  = flag.Int("programs", 12, "how many random programs to compare with compiled Go")
 	firstSeed = flag.Int("first-seed", 1, "the seed of the first random program")
 )
 

@@ -64,7 +64,8 @@ func TestFloatsAgreeToTheBit(t *testing.T) {
 			func show(xs ...floatW) { for _, x := range xs { fmt.Printf("%x ", math.FloatWbits(x)) }; fmt.Println() }
 			for _, x := range edges {
 				wide := float64(x)
-				show(-x, x*0.1, 0.1-x, 3/x, max(0, x), floatW(math.Sqrt(wide)), floatW(math.Abs(wide)))
+				show(-x, x*0.1, 0.1-x, 3/x, max(0, x), max(x, 0), floatW(math.Sqrt(wide)))
+				show(floatW(math.Abs(wide)))
 				show(floatW(math.Floor(wide)), floatW(math.Ceil(wide)), floatW(math.Trunc(wide)))
 				show(floatW(float32(x)), math.FloatWfrombits(math.FloatWbits(x)+1))
 				fmt.Println(int8(x), int16(x), int32(x), int(x), uint8(x), uint16(x), uint32(x), uint(x))

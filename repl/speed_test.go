@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
 	"cogpad/repl"
+	"cogpad/repl/internal/machine"
 )
 
 // BenchmarkScript times one turn of a loop, for each kind of work that scripts do.
@@ -39,28 +41,28 @@ func BenchmarkScript(b *testing.B) {
 	}
 }
 
-// BenchmarkWalk times a step of a script's own model, run by a compiled package.
-func BenchmarkWalk(b *testing.B) {
-	s := newBench(b)
-	s.must(`total := 0.0
-		type walk struct{ bound float64 }
-		func (w walk) Respond(pair compare.Pair, rng *rand.Rand) compare.Response {
-			var evidence, steps float64
-			for math.Abs(evidence) < w.bound {
-				evidence += math.Log(pair.Right/pair.Left) + rng.NormFloat64()
-				steps++
-			}
-			total += steps
-			return compare.Response{Choice: compare.Right, RT: steps}
-		}`)
-	for b.Loop() {
-		s.must("_ = Must(compare.Run(ctx, walk{5}, compare.Design{Pairs: compare.Pairs(1, 9), Trials: 1000}))")
-	}
-	var steps float64
-	if _, err := fmt.Sscan(s.must("fmt.Println(total)"), &steps); err != nil {
+// BenchmarkAccumulator runs a script's own model through a compiled package, for profiles.
+func BenchmarkAccumulator(b *testing.B) {
+	source, err := os.ReadFile("../tools/speed/work/lca.cog")
+	if err != nil {
 		b.Fatal(err)
 	}
-	b.ReportMetric(float64(b.Elapsed())/steps, "ns/step")
+	for b.Loop() {
+		newBench(b).must(strings.Replace(string(source), `Param("trials", 200)`, "2000", 1))
+	}
+}
+
+// BenchmarkFirstTurn times an entry whose loop is too short to repay compiling it, in each engine.
+func BenchmarkFirstTurn(b *testing.B) {
+	for name, policy := range map[string]machine.Policy{"interpreted": machine.CompileNone, "compiled": machine.CompileHot} {
+		b.Run(name, func(b *testing.B) {
+			s := newBenchFor(b, policy)
+			s.must("xs, total := []float64{1, 2, 3}, 0.0")
+			for b.Loop() {
+				s.must("for i, x := range xs { total += x; fmt.Println(i, total) }")
+			}
+		})
+	}
 }
 
 // BenchmarkLongSession compares the cost of an entry early and late in a session.

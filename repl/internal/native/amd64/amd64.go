@@ -53,6 +53,8 @@ func isImmediate(v *ir.Value, i int) bool {
 		return i == 1 && (c.Kind.IsFloat() || fits32(c.Int))
 	case ir.Div, ir.Rem, ir.UDiv, ir.URem, ir.MulHigh:
 		return i == 1
+	case ir.Max:
+		return i == 1 && c.Int == 0
 	case ir.Select:
 		return i == 1 && fits32(c.Int) || i == 3
 	case ir.Store:

@@ -163,6 +163,13 @@ func (a *assembler) float(in regalloc.Instruction) {
 		a.op(prefix66|escape3A|0x0b, dst, reg(dst))
 		a.bytes(roundingModes[v.Op])
 	case ir.Min, ir.Max:
+		if in.Args[1].Where == regalloc.Constant { // max(x, 0), which has the bits of |x| unless x is below zero
+			a.op(xorFloat, floatScratch, reg(floatScratch))
+			a.op(precision(v.Kind)|maxFloat, floatScratch, reg(x))
+			a.op(double|loadFloat, dst, a.literal(sign-1))
+			a.op(andFloat, dst, reg(floatScratch))
+			return
+		}
 		a.extreme(v, dst, x, in.Args[1].Register, sign)
 	default:
 		a.twoAddress(precision(v.Kind)|escape|floatOpcodes[v.Op], dst, x, in.Args[1], floatScratch)

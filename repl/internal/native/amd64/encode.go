@@ -63,6 +63,7 @@ const (
 	orFloat     = escape | 0x56
 	xorFloat    = escape | 0x57
 	minFloat    = escape | 0x5d
+	maxFloat    = escape | 0x5f
 	indirect    = 0xff
 )
 

@@ -36,6 +36,8 @@ func (s *simplifier) fold(v *Value) *Value {
 		return a
 	case v.Op == Extend && a.Op == Const:
 		return s.Int(v.Kind.Wrap(a.Int))
+	case v.Op == Max && a.Is(0):
+		v.Args[0], v.Args[1] = v.Args[1], a
 	case v.Op < Add || v.Op > Sar:
 		return nil
 	case a.Op == Const && slices.Contains([]Op{Add, Mul, And, Or, Xor}, v.Op) && !isNaN(a):
