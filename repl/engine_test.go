@@ -177,6 +177,19 @@ func TestCompiledCodeSeesWhatIsDeclaredAgain(t *testing.T) {
 	}
 }
 
+func TestMapsRangeInOrderAsTheyChange(t *testing.T) {
+	got := entriesAgree(t, `func list[K comparable, V any](m map[K]V) { for k, v := range m { fmt.Print(k, "=", v, " ") } }
+		a, b := map[string][40]int{"y": {}, "x": {}}, map[int]string{3: "c", -1: "a", 2: "b"}
+		for k, v := range a { v[0]++; a["y"] = v; fmt.Print(k, v[0], " ") }
+		list(b); list(b)
+		delete(b, 2); b[0] = "z"; list(b)
+		list(map[int]string{7: "p", 5: "q", 6: "r"}); list(map[int]string(nil))
+		for k := range b { delete(b, 0); b[9] = ""; fmt.Print(k, " ") }`)
+	if expected := "x1 y2 -1=a 2=b 3=c -1=a 2=b 3=c -1=a 0=z 3=c 5=q 6=r 7=p -1 3 "; got != expected {
+		t.Errorf("got %q; expected %q", got, expected)
+	}
+}
+
 // interruptOnOutput runs an entry, and interrupts it once it has printed something.
 func (b *bench) interruptOnOutput(source string) error {
 	ctx, cancel := context.WithCancel(context.Background())

@@ -4,6 +4,9 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"unsafe"
+
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // random has the top-level functions of math/rand/v2 draw from the session's seed.
@@ -18,7 +21,28 @@ func (l *Library) random() map[string]any {
 	} {
 		all["math/rand/v2."+name] = fn
 	}
+	source := l.host.Source()
+	for _, fn := range []any{
+		drawing[distuv.Bernoulli](source), drawing[distuv.Beta](source), drawing[distuv.Binomial](source),
+		drawing[distuv.Exponential](source), drawing[distuv.Gamma](source), drawing[distuv.LogNormal](source),
+		drawing[distuv.Normal](source), drawing[distuv.Poisson](source), drawing[distuv.StudentsT](source),
+		drawing[distuv.Uniform](source), drawing[distuv.Weibull](source),
+	} {
+		receiver := reflect.TypeOf(fn).In(0)
+		all["("+receiver.PkgPath()+"."+receiver.Name()+").Rand"] = fn
+	}
 	return all
+}
+
+// drawing does what seeded does, without reflection, for the distributions that models draw from at every step.
+func drawing[D distuv.Rander](source rand.Source) func(D) float64 {
+	field, _ := reflect.TypeFor[D]().FieldByName("Src")
+	return func(d D) float64 {
+		if src := (*rand.Source)(unsafe.Add(unsafe.Pointer(&d), field.Offset)); *src == nil {
+			*src = source
+		}
+		return d.Rand()
+	}
 }
 
 var sourceType = reflect.TypeFor[rand.Source]()

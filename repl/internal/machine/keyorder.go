@@ -130,15 +130,21 @@ type mapCursor struct {
 	sorted []mirror.Entry // those still to come, if there is no tree
 	tree   *keyTree
 	last   mirror.Value // the latest key from the tree
+
+	plain  *plainKeys // in place of sorted, if the type has them
+	passed int
+	word   unsafe.Pointer // of the type
 }
 
-func (all *keyOrders) cursor(m mirror.Value) *mapCursor {
-	c := &mapCursor{m: m}
+func (all *keyOrders) cursor(t *Type, m mirror.Value) *mapCursor {
+	c := &mapCursor{m: m, word: t.word}
 	if m.Data.Len() > fewKeys {
 		c.order = all.byMap.Ensure(m.Data.UnsafePointer(), func() *keyOrder { return &keyOrder{all: all} })
 		c.tree = c.order.begin(m)
 	}
-	if c.tree == nil {
+	if c.tree == nil && t.HasPlainKeys() {
+		c.plain = t.keysInOrder(m.Data)
+	} else if c.tree == nil {
 		c.sorted = m.Entries()
 	}
 	return c

@@ -112,7 +112,7 @@ func Range(dst Loc, x Operand) Op {
 	}
 	return func(f *Frame) {
 		m := mirror.Value{Type: x.Type.Mirror(), Data: reflect.ValueOf(x.Type.pack(x.at(f)))}
-		*at[*mapCursor](dst, f) = x.Type.machine.orders.cursor(m)
+		*at[*mapCursor](dst, f) = x.Type.machine.orders.cursor(x.Type, m)
 	}
 }
 
@@ -131,6 +131,14 @@ func NextEntry(state, ok, key, elem Loc, t *Type) Op {
 	keys, elems := LayoutOf(t.Runtime.Key()), LayoutOf(t.Runtime.Elem())
 	return func(f *Frame) {
 		cursor := *at[*mapCursor](state, f)
+		if cursor.plain != nil {
+			k, e := Advance(unsafe.Pointer(cursor))
+			if *at[bool](ok, f) = k != nil; k != nil {
+				keys.copy(key.at(f), k)
+				elems.copy(elem.at(f), e)
+			}
+			return
+		}
 		for entry, more := cursor.next(); more; entry, more = cursor.next() {
 			LayoutOf(entry.Key.Data.Type()).View(key.at(f)).Set(entry.Key.Data)
 			k := keys.View(key.at(f))

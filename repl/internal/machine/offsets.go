@@ -31,6 +31,8 @@ const (
 	FuncSlot      = unsafe.Offsetof(funcValue{}.slot)
 	FuncContext   = unsafe.Offsetof(funcValue{}.context)
 
+	CursorKeys = unsafe.Offsetof(mapCursor{}.plain)
+
 	BoxType  = unsafe.Offsetof(Box{}.t)
 	BoxValue = unsafe.Offsetof(Box{}.value)
 
@@ -52,6 +54,19 @@ var (
 
 // Word is the layout's type as the runtime takes it, and as an interface holds it.
 func (l *Layout) Word() unsafe.Pointer { return l.word }
+
+// WordFor is the first word of the interface t when it holds a value of the given type. It is nil if that
+// takes an adapter.
+func (t *Type) WordFor(held *Type) unsafe.Pointer {
+	if t.Runtime == anyType && !held.Native {
+		return BoxLayout.word
+	} else if !held.Native || !held.Runtime.Implements(t.Runtime) {
+		return nil
+	}
+	var words assume.Interface
+	t.View(unsafe.Pointer(&words)).Set(reflect.Zero(held.Runtime))
+	return words.Type
+}
 
 // IsDirect reports whether an interface holds such a value itself, and not its address.
 func (l *Layout) IsDirect() bool { return l.direct }

@@ -22,6 +22,7 @@ type Type struct {
 	named     atomic.Pointer[[]*lookup] // the methods that have been asked for by name alone
 
 	adapter    atomic.Pointer[func(binding.Adapter) any] // of a compiled interface, if it is the same for every value
+	keys       atomic.Pointer[plainKeys]                 // of the map that was last ranged over
 	conversion atomic.Pointer[conversion]
 }
 

@@ -24,8 +24,9 @@ func (a *activation) isEmptyInterface(v ssa.Value) bool {
 func (a *activation) interfaces(instr ssa.Instruction) bool {
 	switch v := instr.(type) {
 	case *ssa.MakeInterface:
-		if a.isEmptyInterface(v) {
-			a.define(v, a.box(a.Type(v.X.Type()), a.value(v.X)))
+		held := a.Type(v.X.Type())
+		if word := a.Type(v.Type()).WordFor(held); word != nil {
+			a.define(v, value{a.Pointer(word), a.box(held, a.value(v.X))})
 			return true
 		}
 	case *ssa.TypeAssert:
@@ -37,7 +38,8 @@ func (a *activation) interfaces(instr ssa.Instruction) bool {
 	return false
 }
 
-func (t *translator) box(of *machine.Type, v value) value {
+// box returns the data word of an interface.
+func (t *translator) box(of *machine.Type, v value) *ir.Value {
 	var fields []reflect.Type // of the one object that holds both the box and the value, or whichever is needed
 	if !of.Native {
 		fields = append(fields, machine.BoxLayout.Runtime)
@@ -53,12 +55,12 @@ func (t *translator) box(of *machine.Type, v value) value {
 		v = value{t.Offset(box, int64(offset))}
 	}
 	if of.Native {
-		return value{t.Pointer(of.Word()), v[0]}
+		return v[0]
 	}
 	t.Store(ir.Pointer, box, machine.BoxType, t.Pointer(unsafe.Pointer(of)))
 	t.Store(ir.Pointer, box, machine.BoxValue, t.Pointer(of.Word()))
 	t.Store(ir.Pointer, box, machine.BoxValue+dataWord, v[0])
-	return value{t.Pointer(machine.BoxLayout.Word()), box}
+	return box
 }
 
 func (a *activation) assert(v *ssa.TypeAssert) {

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/ssa"
 
 	"cogpad/repl/internal/assume"
+	"cogpad/repl/internal/machine"
 	"cogpad/repl/internal/native"
 	"cogpad/repl/internal/native/ir"
 )
@@ -75,5 +76,24 @@ func (a *activation) update(v *ssa.MapUpdate) bool {
 	a.Require(a.Load(ir.Int64, a.Pointer(guard), 0), ir.Equal, a.Int(0), errand)
 	a.store(elem, access(a, v.Map, v.Key, r.AssignWord, r.AssignString, r.Assign, ir.Pointer)[0], 0, a.value(v.Value))
 	a.Rejoin(errand, func() { a.errand(v) })
+	return true
+}
+
+func (a *activation) nextEntry(v *ssa.Next) bool {
+	m := v.Iter.(*ssa.Range).X.Type()
+	if !a.Type(m).HasPlainKeys() {
+		return false
+	}
+	key, elem := a.shapes.of(m.Underlying().(*types.Map).Key()), a.shapes.of(m.Underlying().(*types.Map).Elem())
+	done, errand, end := a.junction(intShape, key, elem), a.ColdBlock(), a.NewBlock()
+	a.present(a.word(v.Iter), machine.CursorKeys, errand)
+	entry := callHelper(a.translator, machine.Advance, a.value(v.Iter), ir.Pointer, ir.Pointer)
+	a.Require(entry[0], ir.NotEqual, a.Int(0), end)
+	done.reach(value{a.Int(1)}, a.load(key, entry[0], 0), a.load(elem, entry[1], 0))
+	a.Block = end
+	done.reach(value{a.Int(0)}, a.zero(key), a.zero(elem))
+	a.Block = errand
+	done.reach(a.errand(v)...)
+	a.define(v, done.enter()...)
 	return true
 }

@@ -31,7 +31,7 @@ func (a *activation) collection(instr ssa.Instruction) bool {
 		a.define(v, value{a.object(intShape.Layout, true)}) // how far it has come
 	case *ssa.Next:
 		if !v.IsString {
-			return false
+			return a.nextEntry(v)
 		}
 		a.nextRune(v)
 	default:
