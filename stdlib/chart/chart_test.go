@@ -54,7 +54,8 @@ func TestMeansAndErrorBars(t *testing.T) {
 	} {
 		plot, _ := built(t, test.chart)
 		p := plot.Panels[0].Series[0].Points[0]
-		if !near(p.Y, test.mean) || !near(p.High-p.Y, test.half) || !near(p.Y-p.Low, test.half) || plot.Notes[0] != test.note {
+		if !near(p.Y, test.mean) || !near(p.High-p.Y, test.half) || !near(p.Y-p.Low, test.half) ||
+			plot.Notes[0] != test.note {
 			t.Errorf("%s: got %+v and %q", name, p, plot.Notes)
 		}
 	}
@@ -62,7 +63,8 @@ func TestMeansAndErrorBars(t *testing.T) {
 
 func TestGivenErrorBars(t *testing.T) {
 	data := map[string][]float64{"x": {1, 2}, "y": {10, 20}, "se": {1, 2}, "lo": {5, 6}, "hi": {11, 30}}
-	for expected, c := range map[[2]float64]Chart{{18, 22}: Bar(data, "x", "y").PlusMinus("se"), {6, 30}: Scatter(data, "x", "y").Between("lo", "hi")} {
+	for expected, c := range map[[2]float64]Chart{{18, 22}: Bar(data, "x", "y").PlusMinus("se"),
+		{6, 30}: Scatter(data, "x", "y").Between("lo", "hi")} {
 		plot, _ := built(t, c)
 		if p := plot.Panels[0].Series[0].Points[1]; [2]float64{p.Low, p.High} != expected {
 			t.Errorf("got %+v, expected %v", p, expected)
@@ -84,7 +86,8 @@ func TestGroupsKeepTheirLookAcrossLayersAndPanels(t *testing.T) {
 	}
 	model := map[string][]float64{"Size": {1, 2}, "RT": {1, 2}}
 	plot, _ = built(t, Points(trials, "Size", "RT").Add(Line(model, "Size", "RT")).Split("Who"))
-	if len(plot.Panels) != 2 || plot.Panels[1].Title != "Who = 2" || len(plot.Panels[1].Series) != 2 || plot.Panels[1].Series[0].Points[0].Y != 900 {
+	if len(plot.Panels) != 2 || plot.Panels[1].Title != "Who = 2" || len(plot.Panels[1].Series) != 2 ||
+		plot.Panels[1].Series[0].Points[0].Y != 900 {
 		t.Errorf("panels %+v", plot.Panels)
 	}
 }
@@ -109,12 +112,14 @@ func TestTrendFollowsTheAxes(t *testing.T) {
 
 func TestHeatMaps(t *testing.T) {
 	plot, _ := built(t, Heat(trials, "Size", "Group", "RT"))
-	expected := []figure.Cell{{X: 0, Y: 0, Value: 500}, {X: 1, Y: 0, Value: 450}, {X: 0, Y: 1, Value: 900}, {X: 1, Y: 1, Value: 850}}
+	expected := []figure.Cell{{X: 0, Y: 0, Value: 500}, {X: 1, Y: 0, Value: 450}, {X: 0, Y: 1, Value: 900},
+		{X: 1, Y: 1, Value: 850}}
 	if !slices.Equal(plot.Panels[0].Cells, expected) {
 		t.Errorf("got %v", plot.Panels[0].Cells)
 	}
 	plot, warnings := built(t, Matrix(mat.NewDense(2, 2, []float64{-1, 3, math.NaN(), 0})))
-	if cells := plot.Panels[0].Cells; len(cells) != 3 || cells[1] != (figure.Cell{X: 1, Value: 3}) || plot.Y.Share(0) < 0.5 || plot.Shades.Min != -3 || warnings != nil {
+	if cells := plot.Panels[0].Cells; len(cells) != 3 || cells[1] != (figure.Cell{X: 1, Value: 3}) ||
+		plot.Y.Share(0) < 0.5 || plot.Shades.Min != -3 || warnings != nil {
 		t.Errorf("got %+v and %q", plot, warnings)
 	}
 }
@@ -158,7 +163,8 @@ func TestNothingIsDroppedSilently(t *testing.T) {
 		"hide or cut off 2 of its values":             Scatter(trials, "Size", "RT").YRange(0, 800),
 		"hide or cut off 4 of its values":             Histogram(trials, "RT").XRange(800, 1000),
 		"outside ColorRange":                          Heat(trials, "Size", "Who", "RT").ColorRange(0, 500),
-		`spaces "x" evenly`:                           Line(map[string][]any{"x": {"1", "2", "3o"}, "y": {1, 2, 3}}, "x", "y"),
+		`spaces "x" evenly`: Line(map[string][]any{"x": {"1", "2", "3o"},
+			"y": {1, 2, 3}}, "x", "y"),
 	} {
 		if _, warnings := built(t, c); len(warnings) != 1 || !strings.Contains(warnings[0], expected) {
 			t.Errorf("got %q, expected %q", warnings, expected)

@@ -111,7 +111,8 @@ func TestFontFiles(t *testing.T) {
 	os.WriteFile(filepath.Join(dir, "cut.ttf"), goregular.TTF[:500], 0o666)
 	h := newHost(t, host.Config{Dir: dir, Stderr: &warnings})
 	c := Line(trials, "Size", "RT").Title("反応")
-	if err := c.FontFile(h, "go.ttf").Encode(h, io.Discard, "pdf"); err != nil || !strings.Contains(warnings.String(), `has no "反応"`) {
+	if err := c.FontFile(h, "go.ttf").Encode(h, io.Discard, "pdf"); err != nil ||
+		!strings.Contains(warnings.String(), `has no "反応"`) {
 		t.Errorf("got %v and %q", err, &warnings)
 	}
 	if svg := encoded(t, c.FontFile(h, "go.ttf"), "svg"); !bytes.Contains(svg, []byte("font-family:'Go',sans-serif")) {
@@ -150,14 +151,18 @@ func TestBarsInText(t *testing.T) {
 
 // Any data either gets a message, or gives a well-formed picture and text within the terminal.
 func TestAnyDataIsDrawnOrRefused(t *testing.T) {
-	number := rapid.OneOf(rapid.Float64Range(0.1, 10), rapid.Float64(), rapid.SampledFrom([]float64{0, 1, 2, -1, math.NaN(), math.Inf(1), 1 + 1e-12, 1e308, 5e-324}))
+	number := rapid.OneOf(rapid.Float64Range(0.1, 10), rapid.Float64(),
+		rapid.SampledFrom([]float64{0, 1, 2, -1, math.NaN(), math.Inf(1), 1 + 1e-12, 1e308, 5e-324}))
 	row := rapid.Custom(func(t *rapid.T) trial {
-		return trial{rapid.IntRange(0, 11).Draw(t, "who"), rapid.StringN(0, 20, -1).Draw(t, "group"), number.Draw(t, "size"), number.Draw(t, "rt")}
+		return trial{rapid.IntRange(0, 11).Draw(t, "who"), rapid.StringN(0, 20, -1).Draw(t, "group"),
+			number.Draw(t, "size"), number.Draw(t, "rt")}
 	})
 	h := newHost(t, host.Config{})
 	rapid.Check(t, func(r *rapid.T) {
-		rows, x := rapid.SliceOfN(row, 1, 12).Draw(r, "rows"), rapid.SampledFrom([]string{"Size", "Who", "Group"}).Draw(r, "x")
-		pick := rapid.SampledFrom([]Chart{Line(rows, x, "RT"), Bar(rows, x, "RT"), Scatter(rows, x, "RT"), Points(rows, x, "RT"), Histogram(rows, "RT"), Heat(rows, x, "Who", "RT")})
+		rows, x := rapid.SliceOfN(row, 1, 12).Draw(r, "rows"),
+			rapid.SampledFrom([]string{"Size", "Who", "Group"}).Draw(r, "x")
+		pick := rapid.SampledFrom([]Chart{Line(rows, x, "RT"), Bar(rows, x, "RT"), Scatter(rows, x, "RT"),
+			Points(rows, x, "RT"), Histogram(rows, "RT"), Heat(rows, x, "Who", "RT")})
 		c := pick.Draw(r, "chart")
 		for _, change := range rapid.SliceOfN(rapid.SampledFrom([]func(Chart) Chart{
 			Chart.LogX, Chart.LogY, Chart.Grey, Chart.Trend,
@@ -185,7 +190,8 @@ func TestAnyDataIsDrawnOrRefused(t *testing.T) {
 			}
 			return
 		}
-		if _, err := svgTexts(svg.Bytes()); err != nil || regexp.MustCompile(`(d|x|y)="[^"]*(NaN|Inf)`).Match(svg.Bytes()) {
+		if _, err := svgTexts(svg.Bytes()); err != nil ||
+			regexp.MustCompile(`(d|x|y)="[^"]*(NaN|Inf)`).Match(svg.Bytes()) {
 			r.Fatalf("%v in\n%s", err, &svg)
 		}
 	})

@@ -94,7 +94,8 @@ b     3`},
 0  "NA"      NA
 1  NA    512.25`},
 	} {
-		if got, expected := (Options{}).Text(test.value), strings.TrimPrefix(test.expected, "\n")+"\n"; got != expected {
+		if got, expected := (Options{}).Text(test.value),
+			strings.TrimPrefix(test.expected, "\n")+"\n"; got != expected {
 			t.Errorf("got\n%sexpected\n%s", got, expected)
 		}
 	}
@@ -102,8 +103,10 @@ b     3`},
 
 func TestRoundingDoesNotMislead(t *testing.T) {
 	for x, expected := range map[float64]string{
-		math.Pi: "3.14159", 0.30000000000000004: "0.3", 0.9999999: "1.000000", 0.04999999: "0.0500000", 1234567.89: "1234567.9",
-		1e6 + 0.04: "1000000.0", 123456789012345: "123456789012345", 1.5e-7: "1.5e-07", 1e21: "1e+21", math.Inf(-1): "-Inf",
+		math.Pi: "3.14159", 0.30000000000000004: "0.3", 0.9999999: "1.000000", 0.04999999: "0.0500000",
+		1234567.89: "1234567.9",
+		1e6 + 0.04: "1000000.0", 123456789012345: "123456789012345", 1.5e-7: "1.5e-07", 1e21: "1e+21",
+		math.Inf(-1): "-Inf",
 	} {
 		if got := lone(x); got != expected {
 			t.Errorf("%v is shown as %s, expected %s", x, got, expected)
@@ -129,7 +132,8 @@ func TestShownNumbersAreClose(t *testing.T) {
 			mantissa, exponent, _ := strings.Cut(text, "e")
 			_, fraction, _ := strings.Cut(mantissa, ".")
 			power, _ := strconv.Atoi(exponent)
-			if math.Abs(got-x) > 0.5*math.Pow10(power-len(fraction))+1e-11*math.Abs(x)+5e-324 || (got == 0) != (x == 0) {
+			if math.Abs(got-x) > 0.5*math.Pow10(power-len(fraction))+1e-11*math.Abs(x)+5e-324 ||
+				(got == 0) != (x == 0) {
 				t.Fatalf("%v is shown as %s", x, text)
 			}
 			if got, _ = strconv.ParseFloat(lone(x), 64); math.Abs(got-x) > 5.1e-6*math.Abs(x) {
@@ -195,7 +199,8 @@ func TestDeepAndSharedValuesEnd(t *testing.T) {
 }
 
 func TestBrief(t *testing.T) {
-	for expected, value := range map[string]any{"[1 1 1 1 … 96 more]": slices.Repeat([]int{1}, 100), "show.broken": broken{}, `"a\nb"`: "a\nb"} {
+	for expected, value := range map[string]any{"[1 1 1 1 … 96 more]": slices.Repeat([]int{1}, 100),
+		"show.broken": broken{}, `"a\nb"`: "a\nb"} {
 		if got := Brief(value, 20); got != expected {
 			t.Errorf("got %s, expected %s", got, expected)
 		}
@@ -227,7 +232,8 @@ func TestAnyValueFitsAndIsHarmless(t *testing.T) {
 				t.Fatalf("%q is wider than %d in\n%s", line, width, text)
 			}
 		}
-		if colored := ansi.Strip(Options{width, true}.Text(value)); !slices.Equal(strings.Fields(colored), strings.Fields(text)) {
+		if colored := ansi.Strip(Options{width, true}.Text(value)); !slices.Equal(strings.Fields(colored),
+			strings.Fields(text)) {
 			t.Fatalf("colour changed\n%sto\n%s", text, colored)
 		}
 	})

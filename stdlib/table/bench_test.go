@@ -18,7 +18,8 @@ func BenchmarkGrowth(b *testing.B) {
 		rng := rand.New(rand.NewPCG(1, 2))
 		trials := make([]trial, rows)
 		for i := range trials {
-			trials[i] = trial{i / 1000, 1 + rng.IntN(8), []string{"valid", "invalid"}[rng.IntN(2)], float64(3000+rng.IntN(9000)) / 10}
+			trials[i] = trial{i / 1000, 1 + rng.IntN(8), []string{"valid", "invalid"}[rng.IntN(2)],
+				float64(3000+rng.IntN(9000)) / 10}
 		}
 		t := must(From(trials))
 		people := must(t.Count("who"))

@@ -43,9 +43,13 @@ func TestFrom(t *testing.T) {
 		expected string
 	}{
 		{[]record{
-			{Pair: compare.Pair{Left: 1, Right: 2}, Side: 1, Split: estimate{0.123456789, math.NaN()}, Conditions: map[string]string{"load": "high"}, Age: &age, Seed: 1<<63 + 1},
+			{
+				Pair: compare.Pair{Left: 1, Right: 2}, Side: 1, Split: estimate{0.123456789, math.NaN()},
+				Conditions: map[string]string{"load": "high"}, Age: &age, Seed: 1<<63 + 1,
+			},
 			{Conditions: map[string]string{"cue": "none", "Left": "x"}, Quantiles: []float64{5, 6}, Renamed: true},
-		}, "Pair.Left,Right,Side,Split.Slope,Split.SE,cue,Conditions.Left,load,Quantiles.1,Quantiles.2,Age,Seed,is ok; " +
+		}, "Pair.Left,Right,Side,Split.Slope,Split.SE,cue,Conditions.Left,load," +
+			"Quantiles.1,Quantiles.2,Age,Seed,is ok; " +
 			"1,2,right,0.123456789,,,,high,,,20,9223372036854775809,false; 0,0,left,0,0,none,x,,5,6,,0,true"},
 		{[]compare.Pair{}, "Left,Right"},
 		{[]*compare.Pair{{Left: 1, Right: 2}, nil}, "Left,Right; 1,2; ,"},
@@ -78,14 +82,15 @@ func TestIntoUndoesFrom(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		expected := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) record {
 			return record{
-				Pair:       compare.Pair{Left: number.Draw(t, "left"), Right: number.Draw(t, "right")},
-				Side:       side(rapid.IntRange(0, 1).Draw(t, "side")),
-				Split:      estimate{number.Draw(t, "slope"), 1},
-				Conditions: rapid.MapOf(rapid.SampledFrom([]string{"cue", "load", "Left"}), rapid.StringN(1, 5, -1)).Draw(t, "conditions"),
-				Quantiles:  rapid.SliceOfN(number, 1, 3).Draw(t, "quantiles"),
-				Age:        rapid.Ptr(rapid.Int(), true).Draw(t, "age"),
-				Seed:       rapid.Uint64().Draw(t, "seed"),
-				Renamed:    rapid.Bool().Draw(t, "ok"),
+				Pair:  compare.Pair{Left: number.Draw(t, "left"), Right: number.Draw(t, "right")},
+				Side:  side(rapid.IntRange(0, 1).Draw(t, "side")),
+				Split: estimate{number.Draw(t, "slope"), 1},
+				Conditions: rapid.MapOf(rapid.SampledFrom([]string{"cue", "load", "Left"}),
+					rapid.StringN(1, 5, -1)).Draw(t, "conditions"),
+				Quantiles: rapid.SliceOfN(number, 1, 3).Draw(t, "quantiles"),
+				Age:       rapid.Ptr(rapid.Int(), true).Draw(t, "age"),
+				Seed:      rapid.Uint64().Draw(t, "seed"),
+				Renamed:   rapid.Bool().Draw(t, "ok"),
 			}
 		}), 1, 5).Draw(t, "records")
 		var got []record
@@ -106,14 +111,16 @@ func TestInto(t *testing.T) {
 	expect(t, parse("num_distance,rt,day; 1,,2024-01-31").Into(s.Host, &rows), "<nil>")
 	expect(t, rows, "[{1 NaN 2024-01-31 00:00:00 +0000 UTC }]")
 	expect(t, s.warned(), `Into found no column for "Note"`)
-	expect(t, parse("num_distance,rt; 1.5,2").Into(s.Host, &rows), `f:2: column "num_distance" holds "1.5", expected a whole number`)
+	expect(t, parse("num_distance,rt; 1.5,2").Into(s.Host, &rows),
+		`f:2: column "num_distance" holds "1.5", expected a whole number`)
 	expect(t, parse("num_distance,rt; ,2").Into(s.Host, &rows), `f:2: column "num_distance" has a missing value…`)
 	expect(t, parse("num_distance,rts; 1,2").Into(s.Host, &rows), `field RT: no column "RT"; did you mean "rts"?…`)
 	expect(t, parse("a; 1").Into(s.Host, rows), "expected a pointer to a slice of structs…")
 	expect(t, len(rows), "1")
 
 	var responses []compare.Response
-	expect(t, parse("choice,rt; LEFT,1; 2,1").Into(s.Host, &responses), `f:3: column "choice" holds "2", expected a compare.Choice: "none", "left", "right"`)
+	expect(t, parse("choice,rt; LEFT,1; 2,1").Into(s.Host, &responses),
+		`f:3: column "choice" holds "2", expected a compare.Choice: "none", "left", "right"`)
 	var small []struct{ A int8 }
 	expect(t, parse("a; 300").Into(s.Host, &small), `f:2: column "a" holds "300", expected a number that fits in int8`)
 }

@@ -52,7 +52,9 @@ func parse(text string) *Table {
 		for _, line := range lines[1:] {
 			cells.Add(strings.Split(line, ",")[j])
 		}
-		columns = append(columns, column.Infer(name, cells.Texts(), column.Source{Place: func(row int) string { return fmt.Sprint("f:", row+2) }}))
+		columns = append(columns, column.Infer(name, cells.Texts(), column.Source{Place: func(row int) string {
+			return fmt.Sprint("f:", row+2)
+		}}))
 	}
 	return must(From(columns))
 }
@@ -77,7 +79,8 @@ func result(t *Table, err error) string {
 // expect compares whole results, and the starts of errors.
 func expect(t *testing.T, got any, want string) {
 	t.Helper()
-	if text := fmt.Sprint(got); text != want && !(strings.HasSuffix(want, "…") && strings.HasPrefix(text, strings.TrimSuffix(want, "…"))) {
+	if text := fmt.Sprint(got); text != want &&
+		!(strings.HasSuffix(want, "…") && strings.HasPrefix(text, strings.TrimSuffix(want, "…"))) {
 		t.Errorf("\n got %v\nwant %s", got, want)
 	}
 }

@@ -27,7 +27,8 @@ import (
 // nil pointer; for an int or a bool it is an error.
 func (t *Table) Into(h *host.Host, slice any) error {
 	target := mirror.Of(slice)
-	if target.Kind() != reflect.Pointer || target.Data.IsNil() || target.Elem().Kind() != reflect.Slice || target.Elem().Type.Elem().Kind() != reflect.Struct {
+	if target.Kind() != reflect.Pointer || target.Data.IsNil() || target.Elem().Kind() != reflect.Slice ||
+		target.Elem().Type.Elem().Kind() != reflect.Struct {
 		return fmt.Errorf("expected a pointer to a slice of structs, as in Into(&rows), not %s", typeOf(target))
 	}
 	target = target.Elem()
@@ -67,11 +68,13 @@ type binder struct {
 
 func (b *binder) find(names ...string) (column.Column, error) {
 	squeeze := func(name string) string {
-		return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
+		separates := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		return strings.ToLower(strings.Join(strings.FieldsFunc(name, separates), ""))
 	}
 	var err error
 	for _, name := range names {
-		if same := Filter(b.table.Columns(), func(other string) bool { return squeeze(other) == squeeze(name) }); len(same) == 1 && !b.table.Has(name) {
+		same := Filter(b.table.Columns(), func(other string) bool { return squeeze(other) == squeeze(name) })
+		if len(same) == 1 && !b.table.Has(name) {
 			name = same[0]
 		}
 		var c column.Column

@@ -37,11 +37,13 @@ func (t *Table) Join(h *host.Host, other *Table, on ...string) (*Table, error) {
 	matches := slices.Repeat([]int32{-1}, t.Len())
 	for _, rows := range groupRows(t.Len()+other.Len(), keys) {
 		split, _ := slices.BinarySearch(rows, n)
-		if split == 0 || split == len(rows) || slices.ContainsFunc(keys, func(c column.Column) bool { return c.Missing(int(rows[0])) }) {
+		isMissing := func(c column.Column) bool { return c.Missing(int(rows[0])) }
+		if split == 0 || split == len(rows) || slices.ContainsFunc(keys, isMissing) {
 			continue
 		}
 		if len(rows)-split > 1 {
-			return nil, fmt.Errorf("the table to add has %d rows with %s; expected one: match on more columns, or join the other way round", len(rows)-split, describeKey(keys, rows[0]))
+			return nil, fmt.Errorf("the table to add has %d rows with %s; expected one: match on more columns, "+
+				"or join the other way round", len(rows)-split, describeKey(keys, rows[0]))
 		}
 		for _, row := range rows[:split] {
 			matches[row] = rows[split] - n
@@ -49,7 +51,8 @@ func (t *Table) Join(h *host.Host, other *Table, on ...string) (*Table, error) {
 	}
 	if first := slices.Index(matches, -1); first >= 0 {
 		unmatched := len(slices.DeleteFunc(slices.Clone(matches), func(match int32) bool { return match >= 0 }))
-		report.Warnf(h.Context(), "Join found no match for %s, the first with %s", column.Counted(unmatched, "row"), describeKey(mine, int32(first)))
+		report.Warnf(h.Context(), "Join found no match for %s, the first with %s",
+			column.Counted(unmatched, "row"), describeKey(mine, int32(first)))
 	}
 	added := column.Take(other.except(theirs), matches)
 	for j, c := range added {
@@ -102,7 +105,8 @@ func (t *Table) Wider(names, values string, by ...string) (*Table, error) {
 		for _, row := range rows {
 			if picks[target[row]] >= 0 {
 				keys, _ := t.named(append(slices.Clone(by), names))
-				return nil, fmt.Errorf("more than one row has %s; Summarize first, or name more columns to keep", describeKey(keys, row))
+				return nil, fmt.Errorf("more than one row has %s; Summarize first, or name more columns to keep",
+					describeKey(keys, row))
 			}
 			picks[target[row]] = row
 		}
@@ -121,7 +125,8 @@ func (t *Table) Wider(names, values string, by ...string) (*Table, error) {
 //	wide.Longer("congruency", "rt", "congruent", "neutral", "incongruent")
 func (t *Table) Longer(names, values string, columns ...string) (*Table, error) {
 	if len(columns) == 0 {
-		return nil, errors.New(`expected two new names and then the columns to gather, as in Longer("condition", "rt", "near", "far")`)
+		return nil, errors.New(`expected two new names and then the columns to gather, ` +
+			`as in Longer("condition", "rt", "near", "far")`)
 	}
 	gathered, err := t.named(columns)
 	if err != nil {
@@ -146,7 +151,8 @@ func (t *Table) Longer(names, values string, columns ...string) (*Table, error) 
 
 func checkSize(rows, columns int) error {
 	if columns > mostColumns || rows*columns > mostCells {
-		return fmt.Errorf("a table of %d rows and %d columns is too large; the limits are %d columns and %d million cells", rows, columns, mostColumns, mostCells/1_000_000)
+		return fmt.Errorf("a table of %d rows and %d columns is too large; "+
+			"the limits are %d columns and %d million cells", rows, columns, mostColumns, mostCells/1_000_000)
 	}
 	return nil
 }

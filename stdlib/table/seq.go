@@ -13,7 +13,8 @@ const longestSeq = 100_000_000
 func Seq(from, to, step float64) []float64 {
 	steps := (to - from) / step
 	if !(steps >= 0 && steps < longestSeq) || math.IsInf(step, 0) {
-		panic(fmt.Errorf("cannot count from %v to %v in steps of %v; expected a step that gets there, within %d million numbers", from, to, step, longestSeq/1_000_000))
+		panic(fmt.Errorf("cannot count from %v to %v in steps of %v; expected a step that gets there, "+
+			"within %d million numbers", from, to, step, longestSeq/1_000_000))
 	}
 	scale, decimal := decimalScale(from, to, step)
 	if decimal {

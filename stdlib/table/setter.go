@@ -110,7 +110,9 @@ func setByName(t mirror.Type) setter {
 			n = slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, text) })
 		}
 		if _, number := c.Number(row); n < 0 || text == "" || number && text == strconv.Itoa(n) {
-			known := Filter(names, func(name string) bool { return name != "" && !strings.ContainsAny(name, "0123456789") })
+			known := Filter(names, func(name string) bool {
+				return name != "" && !strings.ContainsAny(name, "0123456789")
+			})
 			return c.Unexpected(row, fmt.Sprintf("a %s: %s", t, listed(slices.Compact(known))))
 		}
 		v.Data.Set(reflect.ValueOf(n).Convert(t.Runtime))

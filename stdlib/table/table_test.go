@@ -29,7 +29,8 @@ func TestColumns(t *testing.T) {
 	expect(t, result(must(first.With("rt", []int{1})).With("seed", 7)), "who,cond,rt,ok,seed; p10,far,1,true,7")
 	expect(t, result(first.With("x", []int{1, 2})), `error: column "x" has 2 values, but the table has 1 row`)
 	expect(t, result(parse("p; 2 | 7; ; 1|x").Split("p", "|", "a", "b")), "p,a,b; 2 | 7,2,7; ,,; 1|x,1,x")
-	expect(t, result(parse("p; 2|7; 3").Split("p", "|", "a", "b")), `error: f:3: column "p" holds "3", expected 2 parts with "|" between them`)
+	expect(t, result(parse("p; 2|7; 3").Split("p", "|", "a", "b")),
+		`error: f:3: column "p" holds "3", expected 2 parts with "|" between them`)
 	expect(t, result(parse("a,b; 2.675,x; -0.001,y").Round(2)), "a,b; 2.67,x; 0,y")
 	expect(t, new(Table).Head(3), "table of 0 rows and 0 columns")
 }
@@ -38,13 +39,18 @@ func TestFilterCountsWhatMissingValuesDrop(t *testing.T) {
 	s := newSession(t)
 	expect(t, must(trials.Filter(s.Host, func(r Row) bool { return r.Float("rt") < 650 && r.Bool("ok") })).Len(), "3")
 	expect(t, s.warned(), `Filter dropped 1 row with no value for "rt"`)
-	expect(t, must(trials.Filter(s.Host, func(r Row) bool { return !r.Missing("rt") && r.Float("rt") < 650 })).Len(), "3")
+	expect(t, must(trials.Filter(s.Host,
+		func(r Row) bool { return !r.Missing("rt") && r.Float("rt") < 650 })).Len(), "3")
 	expect(t, s.warned(), "")
-	expect(t, result(trials.Filter(s.Host, func(r Row) bool { return r.Bool("who") })), `error: f:2: column "who" holds "p10", expected a number`)
-	expect(t, result(trials.Filter(s.Host, func(r Row) bool { return r.Text("whom") == "" })), `error: no column "whom"…`)
+	expect(t, result(trials.Filter(s.Host, func(r Row) bool { return r.Bool("who") })),
+		`error: f:2: column "who" holds "p10", expected a number`)
+	expect(t, result(trials.Filter(s.Host, func(r Row) bool { return r.Text("whom") == "" })),
+		`error: no column "whom"…`)
 	expect(t, must(trials.Complete()).Len(), "3")
-	expect(t, must(must(trials.Derive("s", func(r Row) float64 { return r.Float("rt") / 1000 })).Floats("s")), "[0.5 NaN 0.4 0.7 0.6]")
-	expect(t, must(must(trials.Head(2).DeriveText("n", func(r Row) string { return fmt.Sprint(r.Text("who"), "/", r.Index()) })).Strings("n")), "[p10/0 p2/1]")
+	expect(t, must(must(trials.Derive("s", func(r Row) float64 { return r.Float("rt") / 1000 })).Floats("s")),
+		"[0.5 NaN 0.4 0.7 0.6]")
+	expect(t, must(must(trials.Head(2).DeriveText("n",
+		func(r Row) string { return fmt.Sprint(r.Text("who"), "/", r.Index()) })).Strings("n")), "[p10/0 p2/1]")
 }
 
 func TestWhere(t *testing.T) {
@@ -64,11 +70,15 @@ func TestWhere(t *testing.T) {
 func TestGroups(t *testing.T) {
 	expect(t, result(trials.Count("cond")), "cond,N; far,2; near,2; ,1")
 	expect(t, result(trials.Count()), "N; 5")
-	expect(t, result(trials.Aggregate("rt", floats.Sum, "who", "ok")), "who,ok,N,Missing,rt; p2,false,0,1,; p2,true,2,0,1000; p10,true,2,0,1200")
-	expect(t, result(trials.Head(1).Summarize("rt")), "N,Missing,Mean,SD,SE,Low,High,Median,Min,Max; 1,0,500,,,,,500,500,500")
+	expect(t, result(trials.Aggregate("rt", floats.Sum, "who", "ok")),
+		"who,ok,N,Missing,rt; p2,false,0,1,; p2,true,2,0,1000; p10,true,2,0,1200")
+	expect(t, result(trials.Head(1).Summarize("rt")),
+		"N,Missing,Mean,SD,SE,Low,High,Median,Min,Max; 1,0,500,,,,,500,500,500")
 	expect(t, result(trials.Head(0).Summarize("rt")), "N,Missing,Mean,SD,SE,Low,High,Median,Min,Max; 0,0,,,,,,,,")
-	expect(t, must(trials.Groups("who")), "[{[p2] table of 3 rows and 4 columns} {[p10] table of 2 rows and 4 columns}]")
-	expect(t, parse("a,b; 1,x; 3,x; ,; 5,y").Describe(), "[{a number 3 1 3 3 2 1 3 5} {b text 3 1 2 NaN NaN NaN NaN NaN}]")
+	expect(t, must(trials.Groups("who")),
+		"[{[p2] table of 3 rows and 4 columns} {[p10] table of 2 rows and 4 columns}]")
+	expect(t, parse("a,b; 1,x; 3,x; ,; 5,y").Describe(),
+		"[{a number 3 1 3 3 2 1 3 5} {b text 3 1 2 NaN NaN NaN NaN NaN}]")
 	expect(t, result(parse("rt; 10; 9; x").Sort("rt")), `error: f:4: column "rt" holds "x"…`)
 }
 
@@ -85,7 +95,9 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 		}
 		got := must(must(must(From(rows)).Sort("A", "-B")).Ints("Index"))
 		// cmp.Compare puts NaN first, so both comparisons are turned round.
-		slices.SortStableFunc(rows, func(x, y row) int { return cmp.Or(cmp.Compare(-y.A, -x.A), cmp.Compare(y.B, x.B)) })
+		slices.SortStableFunc(rows, func(x, y row) int {
+			return cmp.Or(cmp.Compare(-y.A, -x.A), cmp.Compare(y.B, x.B))
+		})
 		if expected := Map(rows, func(r row) int { return r.Index }); !slices.Equal(got, expected) {
 			t.Fatalf("got %v, expected %v", got, expected)
 		}
@@ -95,14 +107,16 @@ func TestSortAgreesWithAStableSort(t *testing.T) {
 func TestJoin(t *testing.T) {
 	s := newSession(t)
 	left := parse("id,rt; 02,5; 1,6; 3,7; ,8; 02,9")
-	expect(t, result(left.Join(s.Host, parse("ID,rt,age; 1,a,20; 2.0,b,30; ,c,40"), "id")), "id,rt,rt.2,age; 02,5,b,30; 1,6,a,20; 3,7,,; ,8,,; 02,9,b,30")
+	expect(t, result(left.Join(s.Host, parse("ID,rt,age; 1,a,20; 2.0,b,30; ,c,40"), "id")),
+		"id,rt,rt.2,age; 02,5,b,30; 1,6,a,20; 3,7,,; ,8,,; 02,9,b,30")
 	expect(t, s.warned(), `Join found no match for 2 rows, the first with id "3"`)
 	expect(t, result(left.Join(s.Host, parse("id; 1; 1"), "id")), `error: the table to add has 2 rows with id "1"…`)
 }
 
 func TestStack(t *testing.T) {
 	s := newSession(t)
-	stacked := must(Stack(s.Host, parse("a,ok; 1,True"), must(New([]string{"b", "A"}, []string{"x"}, []float64{0.5})), parse("a,ok; 2,")))
+	stacked := must(Stack(s.Host, parse("a,ok; 1,True"), must(New([]string{"b", "A"}, []string{"x"}, []float64{0.5})),
+		parse("a,ok; 2,")))
 	expect(t, spell(stacked), "a,ok,b; 1,true,; 0.5,,x; 2,,")
 	expect(t, Map(stacked.Describe(), func(d Description) Kind { return d.Kind }), "[number bool text]")
 	expect(t, s.warned(), `not all the stacked tables have "ok", "b"; the values are missing there`)
@@ -111,7 +125,8 @@ func TestStack(t *testing.T) {
 func TestPivots(t *testing.T) {
 	wide := must(trials.Wider("cond", "rt", "who"))
 	expect(t, spell(wide), "who,far,near,NA; p2,400,,600; p10,500,700,")
-	expect(t, result(must(wide.Drop("NA")).Longer("cond", "rt", "far", "near")), "who,cond,rt; p2,far,400; p2,near,; p10,far,500; p10,near,700")
+	expect(t, result(must(wide.Drop("NA")).Longer("cond", "rt", "far", "near")),
+		"who,cond,rt; p2,far,400; p2,near,; p10,far,500; p10,near,700")
 	expect(t, result(trials.Wider("ok", "rt", "who")), `error: more than one row has who "p10" and ok "true"…`)
 }
 

@@ -34,7 +34,10 @@ func TestTicks(t *testing.T) {
 func TestEveryLabelSpellsItsValue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		low := rapid.Float64Range(1e-20, 1e20).Draw(t, "low")
-		a := Axis{Min: low, Max: low * (1 + rapid.Float64Range(1e-9, 1e9).Draw(t, "growth")), Log: rapid.Bool().Draw(t, "log")}
+		a := Axis{
+			Min: low, Max: low * (1 + rapid.Float64Range(1e-9, 1e9).Draw(t, "growth")),
+			Log: rapid.Bool().Draw(t, "log"),
+		}
 		ticks := a.Ticks(rapid.IntRange(0, 9).Draw(t, "most"))
 		if len(ticks) == 0 {
 			t.Fatal("no ticks")
