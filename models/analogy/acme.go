@@ -50,6 +50,9 @@ type ACME struct {
 	// Tolerance is the movement below which the network has settled: 0.001.
 	Tolerance float64
 
+	// Commutative lists the symmetric relations, whose arguments pair in every order. That is our
+	// reading. There are none at first: as published, even the parts of and(…) pair in order.
+	Commutative []string
 	// Similar lists relations that are alike by degree.
 	Similar []Likeness
 	// Presume lists pairs to favour, and Forbid pairs that get no unit. Besides entities and
@@ -154,7 +157,7 @@ func (a ACME) run(ctx context.Context, base, target []relation.Fact, record bool
 				cmp.Compare(v.Activation, u.Activation), cmp.Compare(u.Base, v.Base), cmp.Compare(u.Target, v.Target))
 		})
 	}
-	return s, s.Mapping.spellOut(ctx, base, target)
+	return s, s.Mapping.spellOut(ctx, base, target, a.Commutative)
 }
 
 var kindNames = []string{acme.Entity: "entity", acme.Relation: "relation", acme.Proposition: "proposition"}
@@ -170,10 +173,11 @@ func (a ACME) build(ctx context.Context, base, target []relation.Fact) (*acme.Ne
 	if err := a.validate(); err != nil {
 		return nil, nil, err
 	}
-	sides, err := mapping.Outlines(ctx, base, target)
+	sides, err := mapping.Outlines(ctx, base, target, a.Commutative)
 	if err != nil {
 		return nil, nil, err
 	}
+	warnOfMisspellings(ctx, "ACME.Commutative", a.Commutative, slices.Concat(sides[0].Relations, sides[1].Relations))
 	var names elementNames
 	var all [2][]string
 	for side, o := range sides {
@@ -184,6 +188,9 @@ func (a ACME) build(ctx context.Context, base, target []relation.Fact) (*acme.Ne
 		all[side] = slices.Concat(names[side][:]...)
 	}
 	h, err := newHints(ctx, all, a.Similar, respellPairs(a.Presume), respellPairs(a.Forbid))
+	if err == nil {
+		err = h.checkRelations(sides)
+	}
 	if err != nil {
 		return nil, nil, err
 	}

@@ -11,12 +11,14 @@ import (
 	"cogpad/internal/report"
 	"cogpad/models/internal/ranking"
 	"cogpad/models/relation"
+	"cogpad/models/rolefiller"
 )
 
 // A Batch says how to put a list of questions to a model.
 type Batch struct {
 	// HoldOut takes every fact that links C to D out of the memory while that
-	// question is asked. Without it, a right answer may be mere retrieval.
+	// question is asked. Without it, a right answer may be mere retrieval. It needs an undamaged
+	// memory from package relation or rolefiller, or word vectors, which hold no facts.
 	HoldOut bool
 	// ExcludeCues bars A, B and C as answers. Offset always does.
 	ExcludeCues bool
@@ -32,7 +34,7 @@ func Solve(ctx context.Context, model relation.Reasoner, questions []Question) (
 // Solve answers each question by Proportion. The model is left unchanged.
 func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Question) ([]Outcome, error) {
 	whole := model
-	var mem *relation.Memory // a copy, from which facts can be held out
+	var solveWithout func(link []relation.Fact, o *Outcome) error
 	var facts []relation.Fact
 	switch m := model.(type) {
 	case nil:
@@ -43,15 +45,33 @@ func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Q
 			return b.Offset(ctx, m.Vectors, questions)
 		}
 	case *relation.Memory:
-		if mem = m.Clone(); mem == nil {
+		mem := m.Clone()
+		if mem == nil {
 			return nil, errors.New("the memory is nil or empty; make one with relation.Store")
 		}
 		if model, facts = mem, mem.Facts(); b.HoldOut && mem.Add() != nil {
 			return nil, fmt.Errorf("cannot hold facts out: %w", mem.Add())
 		}
+		solveWithout = func(link []relation.Fact, o *Outcome) error {
+			return errors.Join(mem.Remove(link...), b.solve(mem, whole, o), mem.Set(link...))
+		}
+	case *rolefiller.Memory:
+		if facts = m.Facts(); b.HoldOut {
+			if _, err := m.Without(); err != nil {
+				return nil, fmt.Errorf("cannot hold facts out: %w", err)
+			}
+		}
+		solveWithout = func(link []relation.Fact, o *Outcome) error {
+			less, err := m.Without(link...)
+			if err != nil {
+				return err
+			}
+			return b.solve(less, whole, o)
+		}
 	default:
 		if b.HoldOut {
-			return nil, errors.New("HoldOut needs a memory from relation.Store; store any other without the answers")
+			return nil, errors.New("HoldOut cannot take facts out of a model of your own; " +
+				"make the model without the answers, and leave HoldOut unset")
 		}
 		if m, ok := m.(interface{ Facts() []relation.Fact }); ok {
 			facts = m.Facts()
@@ -75,7 +95,7 @@ func (b Batch) Solve(ctx context.Context, model relation.Reasoner, questions []Q
 		}
 		o, err := &outcomes[i], error(nil)
 		if link := links[[2]string{o.C, o.D}]; o.Covered && b.HoldOut && len(link) > 0 {
-			err = errors.Join(mem.Remove(link...), b.solve(model, whole, o), mem.Set(link...))
+			err = solveWithout(link, o)
 		} else if o.Covered {
 			o.Stored = slices.ContainsFunc(link, func(f relation.Fact) bool { return f.Weight() > 0 })
 			err = b.solve(model, whole, o)

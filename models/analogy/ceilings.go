@@ -24,11 +24,11 @@ type Ceiling struct {
 	// HeldOut is the accuracy on each item of the places and the rule that are best for the other
 	// items. An item whose values on those places no other item has is guessed, at Chance.
 	// Leaving an item out tips a balanced design against it, so a figure below Chance is given as Chance.
-	HeldOut float64
+	HeldOut float64 `recorded:"-"`
 	// Chance is the accuracy of always giving the commonest response.
-	Chance float64
+	Chance float64 `recorded:"-"`
 	// Tied says that other places are as useful as these, which are the earliest.
-	Tied bool
+	Tied bool `recorded:"-"`
 }
 
 // Ceilings measures a task's complexity from its items, for which each fact's

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"cogpad/internal/lexicon"
 	"cogpad/internal/report"
 	"cogpad/internal/suggest"
+	"cogpad/models/internal/mapping"
 )
 
 // A Pair names an entity or a relation of the base, and one of the target.
@@ -34,6 +36,11 @@ func newHints(ctx context.Context, names [2][]string, similar []Likeness, presum
 		if !(l.Degree >= 0 && l.Degree <= 1) {
 			return h, fmt.Errorf("the Similar relations %s and %s have a degree of %v; expected 0 to 1", l.A, l.B,
 				l.Degree)
+		}
+		l.A, l.B = lexicon.Spelling(l.A), lexicon.Spelling(l.B)
+		if degree, given := h.similar[[2]string{l.A, l.B}]; given && degree != l.Degree {
+			return h, fmt.Errorf("the Similar relations %s and %s have the degrees %v and %v; expected one degree, "+
+				"which serves both ways", l.A, l.B, degree, l.Degree)
 		}
 		h.similar[[2]string{l.A, l.B}], h.similar[[2]string{l.B, l.A}] = l.Degree, l.Degree
 		listed = append(listed, l.A, l.B)
@@ -70,6 +77,28 @@ func newHints(ctx context.Context, names [2][]string, similar []Likeness, presum
 	return h, nil
 }
 
+// checkRelations refuses a Similar pair that names only entities, which no model would heed.
+func (h hints) checkRelations(sides [2]mapping.Outline) error {
+	isEntity := func(name string) bool {
+		return slices.Contains(sides[0].Entities, name) || slices.Contains(sides[1].Entities, name)
+	}
+	isRelation := func(name string) bool {
+		return slices.Contains(sides[0].Relations, name) || slices.Contains(sides[1].Relations, name)
+	}
+	var refused [][2]string
+	for pair := range h.similar {
+		if isEntity(pair[0]) && isEntity(pair[1]) && !isRelation(pair[0]) && !isRelation(pair[1]) {
+			refused = append(refused, pair)
+		}
+	}
+	if len(refused) == 0 {
+		return nil
+	}
+	pair := slices.MinFunc(refused, func(a, b [2]string) int { return slices.Compare(a[:], b[:]) })
+	return fmt.Errorf("the Similar list has the entities %s and %s; expected relations, so give the two "+
+		"a shared attribute, or Presume the pair", pair[0], pair[1])
+}
+
 // warnOfMisspellings lets a list name relations that these analogs lack, as a
 // whole vocabulary would, unless one looks like a relation that it leaves out.
 func warnOfMisspellings(ctx context.Context, field string, listed, used []string) {
@@ -78,7 +107,10 @@ func warnOfMisspellings(ctx context.Context, field string, listed, used []string
 	}
 	unlisted := slices.DeleteFunc(slices.Clone(used), func(name string) bool { return slices.Contains(listed, name) })
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(listed))) {
-		if advice := suggest.Clause(name, unlisted); advice != "" && !slices.Contains(used, name) {
+		if slices.Contains(used, name) || slices.Contains(used, lexicon.Spelling(name)) {
+			continue
+		}
+		if advice := suggest.Clause(name, unlisted); advice != "" {
 			report.Warnf(ctx, "%s has %q, which neither analog uses%s", field, name, advice)
 		}
 	}

@@ -69,15 +69,29 @@ func NewLibrary(ctx context.Context, cases map[string][]relation.Fact) (*Library
 		return nil, errors.New("there are no cases; expected a map from each case's name to its facts")
 	}
 	l := &Library{Matcher: Mapper{}, Called: 0.9, Chosen: 0.9, users: map[string][]use{}}
-	for number, name := range slices.Sorted(maps.Keys(cases)) {
-		summary, err := mapping.Summarize(ctx, cases[name], mapping.Rules{})
-		if err != nil {
-			return nil, fmt.Errorf("in the case %q, %w", name, err)
+	names := slices.Sorted(maps.Keys(cases))
+	l.cases = make([]storedCase, len(names))
+	failures := make([]error, len(names))
+	var group sync.WaitGroup
+	for worker, workers := 0, runtime.GOMAXPROCS(0); worker < workers; worker++ {
+		group.Go(func() {
+			for i := worker; i < len(names) && ctx.Err() == nil; i += workers {
+				c := &l.cases[i]
+				c.name, c.facts = names[i], slices.Clone(cases[names[i]])
+				c.summary, failures[i] = mapping.Summarize(ctx, c.facts, mapping.Rules{})
+			}
+		})
+	}
+	if group.Wait(); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	for number, c := range l.cases {
+		if failures[number] != nil {
+			return nil, fmt.Errorf("in the case %q, %w", c.name, failures[number])
 		}
-		for i, amount := range direction(summary.Counts) {
-			l.users[summary.Relations[i]] = append(l.users[summary.Relations[i]], use{number, amount})
+		for i, amount := range direction(c.summary.Counts) {
+			l.users[c.summary.Relations[i]] = append(l.users[c.summary.Relations[i]], use{number, amount})
 		}
-		l.cases = append(l.cases, storedCase{name, slices.Clone(cases[name]), summary})
 	}
 	return l, nil
 }
@@ -119,7 +133,7 @@ func (l *Library) Retrieve(ctx context.Context, probe []relation.Fact) ([]Remind
 			called = append(called, candidate{Reminding{Name: c.name, Content: min(1, content)}, c, bound})
 		}
 	}
-	best, err := l.compare(ctx, called, probe)
+	best, err := l.compare(ctx, called, storedCase{facts: probe, summary: summary})
 	if err != nil {
 		return nil, err
 	}
@@ -145,8 +159,9 @@ type candidate struct {
 }
 
 // compare fills in the score and similarity of each case that could be chosen, and returns the best similarity.
-func (l *Library) compare(ctx context.Context, called []candidate, probe []relation.Fact) (best float64, err error) {
-	probeScore, err := selfScore(ctx, l.Matcher, probe)
+func (l *Library) compare(ctx context.Context, called []candidate, probe storedCase) (best float64, err error) {
+	model := byValue(l.Matcher)
+	probeScore, err := selfScore(ctx, model, probe.facts)
 	if err != nil {
 		return 0, fmt.Errorf("in mapping the probe onto itself: %w", err)
 	}
@@ -154,9 +169,9 @@ func (l *Library) compare(ctx context.Context, called []candidate, probe []relat
 	slices.SortStableFunc(called, func(a, b candidate) int { return cmp.Compare(b.bound, a.bound) })
 	var mutex sync.Mutex
 	work := func(ctx context.Context, first, step int) error {
-		least := 0.0
+		least, r := 0.0, rater{model: model, probe: probe, probeScore: probeScore}
 		for i := first; i < len(called); i += step {
-			if err := l.rate(ctx, &called[i], probe, probeScore, least); err != nil {
+			if err := r.rate(ctx, &called[i], least); err != nil {
 				return fmt.Errorf("in mapping the case %q: %w", called[i].Name, err)
 			}
 			mutex.Lock()
@@ -167,7 +182,7 @@ func (l *Library) compare(ctx context.Context, called []candidate, probe []relat
 		}
 		return nil
 	}
-	switch l.Matcher.(type) {
+	switch model.(type) {
 	case Mapper, ACME:
 		group, ctx := errgroup.WithContext(ctx)
 		workers := runtime.GOMAXPROCS(0)
@@ -181,18 +196,26 @@ func (l *Library) compare(ctx context.Context, called []candidate, probe []relat
 	return best, cmp.Or(ctx.Err(), err)
 }
 
+// A rater compares cases with one probe, on one goroutine.
+type rater struct {
+	model      Matcher
+	probe      storedCase
+	probeScore float64 // of the probe on itself
+	screen     mapping.Screen
+}
+
 // rate may leave a case's similarity too low if that is below least.
-func (l *Library) rate(ctx context.Context, c *candidate, probe []relation.Fact, probeScore, least float64,
-) (err error) {
+func (r *rater) rate(ctx context.Context, c *candidate, least float64) (err error) {
 	ownScore := c.stored.summary.SelfScore
-	if m, ok := l.Matcher.(Mapper); !ok || !m.isUsual() {
-		ownScore, err = selfScore(ctx, l.Matcher, c.stored.facts)
-	} else if c.bound < least {
-		return nil
+	floor := func() float64 { return least * (ownScore + r.probeScore) / 2 }
+	if m, ok := r.model.(Mapper); !ok || !m.isUsual() {
+		ownScore, err = selfScore(ctx, r.model, c.stored.facts)
+	} else if c.bound < least || !r.screen.MayReach(c.stored.summary, r.probe.summary, floor()) {
+		return ctx.Err()
 	}
 	if err == nil {
-		c.Score, err = bestScore(ctx, l.Matcher, c.stored.facts, probe, least*(ownScore+probeScore)/2)
+		c.Score, err = bestScore(ctx, r.model, c.stored.facts, r.probe.facts, floor())
 	}
-	c.Similarity = normalised(c.Score, ownScore+probeScore)
+	c.Similarity = normalised(c.Score, ownScore+r.probeScore)
 	return cmp.Or(err, ctx.Err())
 }

@@ -150,7 +150,7 @@ func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*map
 	rules := mapping.Rules{Capacity: m.Capacity, Commutative: m.Commutative, Functions: m.Functions,
 		AnyRelation: m.AnyRelation, Seed: m.Seed}
 	if len(m.Commutative)+len(m.Functions)+len(m.Similar)+len(m.Presume)+len(m.Forbid) > 0 {
-		sides, err := mapping.Outlines(ctx, base, target)
+		sides, err := mapping.Outlines(ctx, base, target, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -158,6 +158,9 @@ func (m Mapper) problem(ctx context.Context, base, target []relation.Fact) (*map
 		warnOfMisspellings(ctx, "Mapper.Commutative", m.Commutative, relations)
 		warnOfMisspellings(ctx, "Mapper.Functions", m.Functions, relations)
 		h, err := newHints(ctx, [2][]string{sides[0].Names(), sides[1].Names()}, m.Similar, m.Presume, m.Forbid)
+		if err == nil {
+			err = h.checkRelations(sides)
+		}
 		if err != nil {
 			return nil, err
 		}

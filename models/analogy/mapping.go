@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 
 	"cogpad/models/internal/mapping"
@@ -77,13 +78,13 @@ type Correspondence struct {
 // of one of the base's entities: the greatest under any of the mappings. A
 // mapping without Strengths gives each of its pairs its share of the best score.
 func Support(mappings []Mapping, entity string, candidates []string) []float64 {
-	support := make([]float64, len(candidates))
+	support, top := make([]float64, len(candidates)), topScoreOf(mappings)
 	for _, m := range mappings {
 		strengths := m.Strengths
 		if strengths == nil {
 			strengths = m.pairs(1)
-			if mappings[0].Score > 0 {
-				strengths = m.pairs(m.Score / mappings[0].Score)
+			if top > 0 {
+				strengths = m.pairs(m.Score / top)
 			}
 		}
 		for _, c := range strengths {
@@ -95,6 +96,15 @@ func Support(mappings []Mapping, entity string, candidates []string) []float64 {
 		}
 	}
 	return support
+}
+
+// topScoreOf does not trust a researcher's own model to have put its best mapping first.
+func topScoreOf(mappings []Mapping) float64 {
+	top := math.Inf(-1)
+	for i := range mappings {
+		top = max(top, mappings[i].Score)
+	}
+	return top
 }
 
 func (m Mapping) pairs(strength float64) (pairs []Correspondence) {
@@ -136,8 +146,8 @@ func describe(ctx context.Context, problem *mapping.Problem, solution mapping.So
 
 // spellOut adds the steps and inferences that follow from the pairs which
 // another model found. Pairs that share a target are left out of that.
-func (m *Mapping) spellOut(ctx context.Context, base, target []relation.Fact) error {
-	rules := mapping.Rules{Functions: []string{},
+func (m *Mapping) spellOut(ctx context.Context, base, target []relation.Fact, commutative []string) error {
+	rules := mapping.Rules{Functions: []string{}, Commutative: commutative,
 		Given: [2]map[string]string{oneToOne(m.Entities), oneToOne(m.Relations)}}
 	problem, err := mapping.NewProblem(ctx, base, target, rules)
 	if err != nil {

@@ -38,6 +38,9 @@ type PAM struct {
 	Alpha float64
 	// Iterations is the number of steps by which the mapping hardens: 500.
 	Iterations int
+	// Commutative lists the symmetric relations, and Similar those that are alike by degree. Only Map takes them.
+	Commutative []string
+	Similar     []Likeness
 	// Presume lists pairs of entities that the mapping must have, and Forbid pairs that it may not.
 	Presume, Forbid []Pair
 }
@@ -47,9 +50,14 @@ func NewPAM(vectors tensor.Vectors) PAM { return PAM{Vectors: vectors, Alpha: 1,
 
 // MapWords maps one list of words onto another. The product of their lengths is at most 2,500.
 //
-// A word maps to its likeliest counterpart. Every word of the target claims one of the base, so with a longer
-// target several can be equally likely. In our reading the one that adds most to the score is then taken.
+// A word maps to its likeliest counterpart. As published, every word of the target claims an equal share of the
+// base, which would leave a distractor as likely as the right word. So in our reading a longer target's words may
+// go unused, and the score is multiplied by the base's length over the target's.
 func (p PAM) MapWords(ctx context.Context, base, target []string) (Mapping, error) {
+	if len(p.Commutative)+len(p.Similar) > 0 {
+		return Mapping{}, errors.New("a list of words has no relations for PAM.Commutative or PAM.Similar to name; " +
+			"use Map on facts, or leave them unset")
+	}
 	for side, words := range [][]string{base, target} {
 		if len(slices.Compact(slices.Sorted(slices.Values(words)))) < len(words) {
 			return Mapping{}, fmt.Errorf("the %s lists a word twice; expected each once",
@@ -59,16 +67,17 @@ func (p PAM) MapWords(ctx context.Context, base, target []string) (Mapping, erro
 	return p.match(ctx, [2]mapping.Outline{{Entities: base}, {Entities: target}})
 }
 
-// Map maps the entities of facts. In our reading, the relations that the facts affirm between two entities
-// are a second part of that edge's vector, as long as the first, with a unit for each relation and pair of places.
+// Map maps the entities of facts. In our reading, what the facts state of an entity, or of two, is a second part
+// of that node's or edge's vector, with a unit for each relation and its places. That part is at most as long as
+// the first, and shorter for facts that weigh less than the analog's heaviest. Relations between facts play no part.
 func (p PAM) Map(ctx context.Context, base, target []relation.Fact) ([]Mapping, error) {
-	sides, err := mapping.Outlines(ctx, base, target)
+	sides, err := mapping.Outlines(ctx, base, target, p.Commutative)
 	if err != nil {
 		return nil, err
 	}
 	m, err := p.match(ctx, sides)
 	if err == nil {
-		err = m.spellOut(ctx, base, target)
+		err = m.spellOut(ctx, base, target, p.Commutative)
 	}
 	if err != nil {
 		return nil, err
@@ -93,11 +102,16 @@ func (p PAM) match(ctx context.Context, sides [2]mapping.Outline) (Mapping, erro
 	if err != nil {
 		return Mapping{}, err
 	}
+	alike, err := newHints(ctx, [2][]string{sides[0].Relations, sides[1].Relations}, p.Similar, nil, nil)
+	if err := errors.Join(err, alike.checkRelations(sides)); err != nil {
+		return Mapping{}, err
+	}
+	warnOfMisspellings(ctx, "PAM.Commutative", p.Commutative, slices.Concat(sides[0].Relations, sides[1].Relations))
 	problem := pam.Problem{Alpha: p.Alpha, Iterations: p.Iterations, Barred: func(i, a int) bool {
 		return slices.Contains(h.forbid, [2]string{base[i], target[a]}) || slices.ContainsFunc(h.presume,
 			func(pair [2]string) bool { return (pair[0] == base[i]) != (pair[1] == target[a]) })
 	}}
-	if problem.Nodes, problem.Edges, err = p.similarities(sides); err != nil {
+	if problem.Nodes, problem.Edges, err = p.similarities(sides, alike.similar); err != nil {
 		return Mapping{}, err
 	}
 	m := Mapping{Entities: map[string]string{}, Relations: map[string]string{}}
@@ -130,20 +144,22 @@ func (p PAM) match(ctx context.Context, sides [2]mapping.Outline) (Mapping, erro
 			m.Entities[word] = best[0]
 		}
 	}
+	m.Relations = pam.Renamings(sides, m.Entities, alike.similar)
 	return m, nil
 }
 
 // similarities gives 1 + the cosine of every two nodes, and of every two edges.
-func (p PAM) similarities(sides [2]mapping.Outline) (nodes, edges *mat.Dense, err error) {
+func (p PAM) similarities(sides [2]mapping.Outline, similar map[[2]string]float64,
+) (nodes, edges *mat.Dense, err error) {
 	if _, err := tensor.Lookup(p.Vectors).Vectors(slices.Concat(sides[0].Entities, sides[1].Entities)...); err != nil {
 		return nil, nil, err
 	}
-	var words, links [2][][]float64
-	stated := statedRelations(sides)
+	var words, links [2][]pam.Part
 	length := -1
 	for side, o := range sides {
+		stated := pam.Statements(o)
 		for i, from := range o.Entities {
-			words[side] = append(words[side], direction(p.Vectors[from]))
+			words[side] = append(words[side], pam.NewPart(direction(p.Vectors[from]), stated[[2]int{i, i}]))
 			for j, to := range o.Entities {
 				if i == j {
 					continue
@@ -159,51 +175,11 @@ func (p PAM) similarities(sides [2]mapping.Outline) (nodes, edges *mat.Dense, er
 					return nil, nil, fmt.Errorf("PAM.Edge gave %d numbers for %s and %s; expected finite numbers, "+
 						"as many for every pair", len(edge), from, to)
 				}
-				joined := slices.Concat(direction(edge), direction(stated[side][pam.Edge(i, j, len(o.Entities))]))
-				links[side] = append(links[side], direction(joined))
+				links[side] = append(links[side], pam.NewPart(direction(edge), stated[[2]int{i, j}]))
 			}
 		}
 	}
-	return onePlusCosines(words), onePlusCosines(links), nil
-}
-
-// statedRelations gives each edge of each side a vector of what the facts affirm about its pair.
-func statedRelations(sides [2]mapping.Outline) (vectors [2][][]float64) {
-	type feature struct {
-		relation string
-		from, to int
-	}
-	units := map[feature]int{}
-	for side, o := range sides {
-		n := len(o.Entities)
-		vectors[side] = make([][]float64, n*(n-1))
-		for _, p := range o.Propositions {
-			for from, a := range p.Args {
-				for to, b := range p.Args {
-					if a.Nested || b.Nested || a == b || p.Denied() {
-						continue
-					}
-					f := feature{o.Relations[p.Relation], from, to}
-					if _, known := units[f]; !known {
-						units[f] = len(units)
-					}
-					vector := &vectors[side][pam.Edge(a.Number, b.Number, n)]
-					*vector = padded(*vector, units[f]+1)
-					(*vector)[units[f]] += p.Weight
-				}
-			}
-		}
-	}
-	for _, edges := range vectors {
-		for i := range edges {
-			edges[i] = padded(edges[i], len(units))
-		}
-	}
-	return vectors
-}
-
-func padded(vector []float64, length int) []float64 {
-	return append(vector, make([]float64, max(0, length-len(vector)))...)
+	return pam.Similarities(words, similar), pam.Similarities(links, similar), nil
 }
 
 // direction returns a copy of a vector scaled to length 1. One of all zeros stays so.
@@ -213,14 +189,4 @@ func direction(vector []float64) []float64 {
 		floats.Scale(1/size, vector)
 	}
 	return vector
-}
-
-// onePlusCosines takes unit vectors, and returns nil if either side has none.
-func onePlusCosines(vectors [2][][]float64) *mat.Dense {
-	if len(vectors[0]) == 0 || len(vectors[1]) == 0 {
-		return nil
-	}
-	m := mat.NewDense(len(vectors[0]), len(vectors[1]), nil)
-	m.Apply(func(i, a int, _ float64) float64 { return max(0, 1+floats.Dot(vectors[0][i], vectors[1][a])) }, m)
-	return m
 }

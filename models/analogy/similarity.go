@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 
 	"cogpad/models/internal/mapping"
 	"cogpad/models/relation"
@@ -17,6 +18,7 @@ import (
 //
 // That can pass 1 where the base nests what the target leaves flat, and is then taken as 1.
 func Similarity(ctx context.Context, model Matcher, base, target []relation.Fact) (float64, error) {
+	model = byValue(model)
 	score, err := bestScore(ctx, model, base, target, 0)
 	if err != nil || score == 0 {
 		return 0, err
@@ -24,6 +26,18 @@ func Similarity(ctx context.Context, model Matcher, base, target []relation.Fact
 	baseScore, baseErr := selfScore(ctx, model, base)
 	targetScore, targetErr := selfScore(ctx, model, target)
 	return normalised(score, baseScore+targetScore), errors.Join(baseErr, targetErr)
+}
+
+// byValue lets a pointer to one of our models be treated as the model is.
+func byValue(model Matcher) Matcher {
+	switch model.(type) {
+	case *Mapper, *ACME, *PAM:
+		if value := reflect.ValueOf(model); !value.IsNil() {
+			return value.Elem().Interface().(Matcher)
+		}
+		return nil
+	}
+	return model
 }
 
 func normalised(score, selfScores float64) float64 {
@@ -60,7 +74,7 @@ func bestScore(ctx context.Context, model Matcher, base, target []relation.Fact,
 	default:
 		var mappings []Mapping
 		if mappings, err = m.Map(ctx, base, target); len(mappings) > 0 {
-			score = mappings[0].Score
+			score = topScoreOf(mappings)
 		}
 	}
 	if errors.Is(err, ErrNoMatch) {

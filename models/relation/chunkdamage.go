@@ -77,12 +77,12 @@ func (m *Memory) errorsOfDamage(ctx context.Context, t *factored) ([]float64, er
 	for i, d := range stages {
 		if d.Kept != nil { // those are positions in the facts' own tensor
 			kept := len(slices.Compact(slices.Sorted(slices.Values(d.Kept))))
-			size := dense.Cells(m.sides(m.byArity()[0].rank, lengthOf))
-			stages[i].Kept, stages[i].Deleted = nil, 1-float64(kept)/size
+			p := m.padding(m.byArity()[0].rank)
+			stages[i].Kept, stages[i].Deleted = nil, max(0, 1-p.worth(float64(kept))/p.needs)
 		}
 	}
 	units := slices.Clone(whole)
-	if _, err := harm(ctx, stages, units, b.scale, "nested ", t.rank); err != nil {
+	if _, err := harm(ctx, stages, units, m.padding(t.rank), b.scale, "nested ", t.rank); err != nil {
 		return nil, err
 	}
 	floats.AddScaled(units, -b.scale, whole)

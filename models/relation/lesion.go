@@ -8,11 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"cogpad/internal/report"
-	"cogpad/models/internal/dense"
 	"cogpad/models/internal/stream"
 	"cogpad/models/internal/unitset"
-	"cogpad/models/internal/vocab"
 )
 
 // A Pattern says where a lesion falls.
@@ -37,6 +37,9 @@ func (p Pattern) String() string {
 // tensor of each arity and on the nested facts, and spares the vectors of symbols.
 // Scores are divided by the share of units that survive, so that a fact still
 // scores its weight on average.
+//
+// Hadamard vectors that are left to fit are rounded up to a power of two. The spare units give no protection from
+// a scattered lesion, which deletes enough more to make the scores as noisy as in a tensor with none to spare.
 type Damage struct {
 	// Deleted is the fraction of the units to delete, from 0 to 1. In a memory
 	// that is already damaged it is a fraction of those that are left.
@@ -90,31 +93,10 @@ func (d Damage) Apply(ctx context.Context, original *Memory) (*Memory, error) {
 	if err := m.damageChunks(ctx); err != nil {
 		return nil, err
 	}
-	if d.Deleted > 0 && len(original.damage) == 0 {
-		m.warnOfSpareUnits(ctx)
+	if d.Deleted > 0 && d.Pattern == Contiguous {
+		m.warnOfPadding(ctx)
 	}
 	return m, nil
-}
-
-// warnOfSpareUnits points out when rounding up to a power of two has made the
-// tensors so much larger that a fraction deleted leaves far more units.
-func (m *Memory) warnOfSpareUnits(ctx context.Context) {
-	const notable = 1.3
-	needed := func(v *vocab.Vocabulary) int {
-		if v.Code().Fits() {
-			return v.Count()
-		}
-		return v.Length()
-	}
-	if len(m.tensors) == 0 {
-		return
-	}
-	rank := m.byArity()[len(m.tensors)-1].rank
-	if has, needs := m.sides(rank, lengthOf), m.sides(rank, needed); dense.Cells(has) >= notable*dense.Cells(needs) {
-		report.Warnf(ctx, "Hadamard vectors round this tensor's size up from %s to %s units, which softens a lesion; "+
-			"to compare memories, give them one length, as in relation.Options{Code: tensor.Hadamard(%d)}",
-			dense.Describe(needs), dense.Describe(has), slices.Max(has))
-	}
 }
 
 // Units returns a damaged copy of any model's units: those that are deleted are
@@ -124,7 +106,7 @@ func (d Damage) Units(ctx context.Context, units []float64) ([]float64, error) {
 		return nil, err
 	}
 	units = slices.Clone(units)
-	if _, err := harm(ctx, []Damage{d}, units, 1, "", 0); err != nil {
+	if _, err := harm(ctx, []Damage{d}, units, padding{}, 1, "", 0); err != nil {
 		return nil, err
 	}
 	return units, nil
@@ -148,23 +130,33 @@ func (d Damage) validate() error {
 func (m *Memory) units(ctx context.Context, t *factored, b basis, scale float64) (_ []float64, survivors int, _ error) {
 	units, err := b.units(ctx, t)
 	if err == nil {
-		survivors, err = harm(ctx, m.damage, units, scale, "", t.rank)
+		survivors, err = harm(ctx, m.damage, units, m.padding(t.rank), scale, "", t.rank)
 	}
 	return units, survivors, err
 }
 
 // harm does each stage of damage to units, and multiplies them by scale. The table and rank name its random streams.
-func harm(ctx context.Context, stages []Damage, units []float64, scale float64, table string, rank int,
+func harm(ctx context.Context, stages []Damage, units []float64, p padding, scale float64, table string, rank int,
 ) (survivors int, err error) {
 	alive := unitset.First(len(units), len(units))
+	left, noise := make([]unitset.Set, len(stages)), make([]float64, len(stages))
 	for stage, d := range stages {
-		if alive, err = d.spare(ctx, alive, len(units), stream.New(d.Seed, table+"lesion", stage, rank)); err != nil {
+		before := float64(alive.Count())
+		if alive, err = d.spare(ctx, alive, len(units), p,
+			stream.New(d.Seed, table+"lesion", stage, rank)); err != nil {
 			return 0, err
 		}
+		left[stage], noise[stage] = alive, d.Noise
+		if after := float64(alive.Count()); p.has != p.needs && !d.choosesUnits() && after > 0 {
+			// Deletion magnifies noise by 1/√share, which the extra deletions must not add to.
+			floats.Scale(math.Sqrt(after/before*(p.worth(before)/p.worth(after))), noise[:stage+1])
+		}
+	}
+	for stage, d := range stages {
 		if d.Noise > 0 {
 			rng := stream.New(d.Seed, table+"noise", stage, rank)
-			for unit := range alive.Members(ctx) {
-				units[unit] += d.Noise * rng.NormFloat64()
+			for unit := range left[stage].Members(ctx) {
+				units[unit] += noise[stage] * rng.NormFloat64()
 			}
 		}
 	}
@@ -174,7 +166,8 @@ func harm(ctx context.Context, stages []Damage, units []float64, scale float64, 
 }
 
 // spare returns those of the living units that the damage leaves.
-func (d Damage) spare(ctx context.Context, alive unitset.Set, size int, rng *rand.Rand) (unitset.Set, error) {
+func (d Damage) spare(ctx context.Context, alive unitset.Set, size int, p padding, rng *rand.Rand,
+) (unitset.Set, error) {
 	if d.Kept != nil {
 		spared := unitset.First(0, size)
 		for _, unit := range d.Kept {
@@ -188,7 +181,10 @@ func (d Damage) spare(ctx context.Context, alive unitset.Set, size int, rng *ran
 		return spared, nil
 	}
 	living := alive.Count()
-	keep := int(math.Round((1 - d.Deleted) * float64(living)))
+	if d.choosesUnits() {
+		p = padding{}
+	}
+	keep := int(math.Round(p.units((1 - d.Deleted) * p.worth(float64(living)))))
 	chosen := unitset.First(keep, living)
 	if d.Pattern == Scattered {
 		chosen = unitset.Random(ctx, keep, living, rng)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -138,14 +139,18 @@ func (m *Memory) Facts() []Fact {
 	return facts
 }
 
-// Units is the number of binding units that the facts have, less those deleted.
+// Units is the number of binding units that the facts have, less those deleted. It leaves out the spare units
+// of Hadamard vectors that were left to fit, which give no protection from a scattered lesion. See Damage.
 func (m *Memory) Units() float64 {
 	units := 0.0
 	for _, t := range m.byArity() {
-		if t.scores != nil {
+		switch p := m.padding(t.rank); {
+		case t.scores == nil:
+			units += p.needs
+		case slices.ContainsFunc(m.damage, Damage.choosesUnits):
 			units += float64(t.survivors)
-		} else {
-			units += dense.Cells(m.sides(t.rank, lengthOf))
+		default:
+			units += math.Round(p.worth(float64(t.survivors)))
 		}
 	}
 	return units
@@ -156,7 +161,7 @@ func (m *Memory) String() string {
 	if m.ready() != nil {
 		return "no memory"
 	}
-	count := 0
+	count, survivors, needed := 0, 0, 0.0
 	var shapes []string
 	for _, t := range m.byArity() {
 		for _, weight := range t.weights {
@@ -164,14 +169,17 @@ func (m *Memory) String() string {
 				count++
 			}
 		}
+		survivors, needed = survivors+t.survivors, needed+m.padding(t.rank).needs
 		shapes = append(shapes, dense.Describe(m.sides(t.rank, lengthOf)))
 	}
 	text := fmt.Sprintf("memory of %s on %v", counted(count, "fact"), m.symbols.Code())
 	if len(shapes) > 0 {
 		text += ", in " + strings.Join(shapes, " and ") + " units"
 	}
-	if len(m.damage) > 0 {
-		text += fmt.Sprintf(" (damaged, %.0f left)", m.Units())
+	if len(m.damage) > 0 && float64(survivors) == m.Units() {
+		text += fmt.Sprintf(" (damaged, %d left)", survivors)
+	} else if len(m.damage) > 0 {
+		text += fmt.Sprintf(" (damaged, %d left, which act as %.0f of the %.0f needed)", survivors, m.Units(), needed)
 	}
 	return text
 }

@@ -127,7 +127,7 @@ func TestYesToEverythingScoresNothing(t *testing.T) {
 	near(t, "that of yes to everything", must(Accuracy(t.Context(), must(Store(everything)), larger)), 0, 0)
 }
 
-func TestALesionOwnsUpToSpareUnits(t *testing.T) {
+func TestAContiguousLesionOwnsUpToSpareUnits(t *testing.T) {
 	for _, c := range []struct {
 		code              tensor.Code
 		symbols, warnings int
@@ -137,7 +137,9 @@ func TestALesionOwnsUpToSpareUnits(t *testing.T) {
 			ring = append(ring, New("next", strconv.Itoa(i), strconv.Itoa((i+1)%c.symbols)))
 		}
 		var heard warnings
-		must(Damage{Deleted: 0.5}.Apply(report.With(t.Context(), &heard), must(Options{Code: c.code}.Store(ring))))
+		ctx, mem := report.With(t.Context(), &heard), must(Options{Code: c.code}.Store(ring))
+		must(Damage{Deleted: 0.5}.Apply(ctx, mem))
+		must(Damage{Deleted: 0.5, Pattern: Contiguous}.Apply(ctx, mem))
 		if len(heard) != c.warnings {
 			t.Errorf("%d symbols on %v: warned %q", c.symbols, c.code, heard)
 		}

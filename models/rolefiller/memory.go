@@ -138,7 +138,6 @@ func (o Options) Store(facts []relation.Fact) (*Memory, error) {
 	for _, symbol := range checked.Symbols() {
 		m.fillers[fillerName(relation.Term{Symbol: symbol})] = relation.Term{Symbol: symbol}
 	}
-	widest := 0
 	for _, fact := range facts {
 		if len(fact.Args) == 0 {
 			return nil, fmt.Errorf("%v has no argument to bind to a role", fact)
@@ -149,20 +148,27 @@ func (o Options) Store(facts []relation.Fact) (*Memory, error) {
 		for _, arg := range fact.Args {
 			m.fillers[fillerName(arg)] = arg
 		}
-		widest = max(widest, len(fact.Args))
 	}
-	if m.trace, err = m.newTrace(ctx, widest); err != nil {
+	if err := m.build(ctx); err != nil {
 		return nil, err
-	}
-	for _, fact := range m.facts {
-		if err := m.trace.add(tupleOf(fact), fact.Weight()); err != nil || ctx.Err() != nil {
-			return nil, cmp.Or(err, ctx.Err())
-		}
 	}
 	if err := m.chooseCutoff(ctx); err != nil {
 		return nil, err
 	}
 	return m, nil
+}
+
+// build makes the vectors, and superposes the facts.
+func (m *Memory) build(ctx context.Context) (err error) {
+	if m.trace, err = m.newTrace(ctx); err != nil {
+		return err
+	}
+	for _, fact := range m.facts {
+		if err := m.trace.add(tupleOf(fact), fact.Weight()); err != nil || ctx.Err() != nil {
+			return cmp.Or(err, ctx.Err())
+		}
+	}
+	return nil
 }
 
 func (o *Options) validate() error {
@@ -180,11 +186,13 @@ func (o *Options) validate() error {
 	return nil
 }
 
-func (m *Memory) newTrace(ctx context.Context, widest int) (trace, error) {
+func (m *Memory) newTrace(ctx context.Context) (trace, error) {
 	o, fillers := m.options, slices.Sorted(maps.Keys(m.fillers))
 	var roles []role
+	widest := 0
 	for _, name := range slices.Sorted(maps.Keys(m.relations)) {
 		for _, arity := range slices.Sorted(slices.Values(m.relations[name])) {
+			widest = max(widest, arity)
 			for place := range arity {
 				roles = append(roles, role{name, arity, place})
 			}
@@ -250,4 +258,32 @@ func (m *Memory) Facts() []relation.Fact {
 		return nil
 	}
 	return slices.Clone(m.facts)
+}
+
+// Without returns a copy in which some facts were never stored. It keeps every symbol, vector and cut-off.
+func (m *Memory) Without(facts ...relation.Fact) (*Memory, error) {
+	if err := m.ready(); err != nil {
+		return nil, err
+	}
+	if m.living != nil {
+		return nil, errors.New("a damaged memory cannot be changed; take the facts out before the damage")
+	}
+	// The tensor memory refuses a fact that was not stored.
+	record, err := relation.Store(m.facts)
+	if err == nil {
+		err = record.Remove(facts...)
+	}
+	if err != nil {
+		return nil, err
+	}
+	kept := map[string]bool{}
+	for _, fact := range record.Facts() {
+		kept[tupleOf(fact).key()] = true
+	}
+	less := *m
+	less.facts = slices.DeleteFunc(slices.Clone(m.facts), func(f relation.Fact) bool { return !kept[tupleOf(f).key()] })
+	if err := less.build(report.Caller()); err != nil {
+		return nil, err
+	}
+	return &less, nil
 }

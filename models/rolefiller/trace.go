@@ -138,7 +138,7 @@ func (s *superposed[V]) add(t tuple, weight float64) error {
 
 func (s *superposed[V]) score(t tuple) (float64, error) {
 	bindings, err := s.bindings(t)
-	if err != nil {
+	if err != nil || len(s.vectors) == 0 {
 		return 0, err
 	}
 	best := math.Inf(-1)

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"cogpad/models/internal/mapping"
 )
 
@@ -46,13 +48,15 @@ type link struct {
 
 // Limits on a network. The first also keeps the sums of a pool within 64 bits.
 const (
-	maxUnits = 1 << 20
-	maxLinks = 1 << 23
+	maxUnits     = 1 << 20
+	maxLinks     = 1 << 23
+	maxUnordered = 6 // arguments of a commutative relation, whose orders are all tried
 )
 
 // Build makes a group of units for every two propositions that may pair, unless one of those units
 // is forbidden. Each two units of a group gain a link of excitation × the two propositions' weights,
 // and the sum over groups is at most limit. A denied proposition and an affirmed one make no links.
+// If either is commutative, the group has the pairs of arguments of every order that is not forbidden.
 func Build(ctx context.Context, sides [2]mapping.Outline, excitation, limit float64, forbidden func(Unit) bool,
 ) (*Network, error) {
 	n, numbers := &Network{}, map[Unit]int32{}
@@ -60,23 +64,28 @@ func Build(ctx context.Context, sides [2]mapping.Outline, excitation, limit floa
 	var members []int32
 	for b, p := range sides[0].Propositions {
 		for t, q := range sides[1].Propositions {
-			if !mayPair(p, q) {
+			if len(p.Args) != len(q.Args) {
 				continue
 			}
 			group = append(group[:0], Unit{Proposition, b, t}, Unit{Relation, p.Relation, q.Relation})
-			for place, arg := range p.Args {
-				kind := Entity
-				if arg.Nested {
-					kind = Proposition
-				}
-				group = append(group, Unit{kind, arg.Number, q.Args[place].Number})
+			if slices.ContainsFunc(group, forbidden) {
+				continue
+			}
+			fits := false
+			if !p.Unordered && !q.Unordered {
+				group, fits = appendArguments(group, p.Args, q.Args, forbidden)
+			} else if len(p.Args) > maxUnordered {
+				return nil, fmt.Errorf("a commutative relation has %d arguments; ACME allows at most %d",
+					len(p.Args), maxUnordered)
+			} else {
+				group, fits = appendEveryOrder(group, p.Args, q.Args, forbidden)
+			}
+			if !fits {
+				continue
 			}
 			if len(n.Units)+len(group) > maxUnits || len(n.links)+len(group)*len(group)/2 > maxLinks {
 				return nil, fmt.Errorf("ACME would need more than %d units or %d links, which are the limits; "+
 					"analogy.Map takes larger analogs", maxUnits, maxLinks)
-			}
-			if slices.ContainsFunc(group, forbidden) {
-				continue
 			}
 			members = members[:0]
 			for _, unit := range group {
@@ -102,8 +111,33 @@ func Build(ctx context.Context, sides [2]mapping.Outline, excitation, limit floa
 	return n, nil
 }
 
-func mayPair(p, q mapping.Proposition) bool {
-	return slices.EqualFunc(p.Args, q.Args, func(a, b mapping.Argument) bool { return a.Nested == b.Nested })
+// appendArguments adds a unit for each place, or none unless all the places can pair.
+func appendArguments(group []Unit, base, target []mapping.Argument, forbidden func(Unit) bool) (_ []Unit, fits bool) {
+	before := len(group)
+	for place, arg := range base {
+		unit := Unit{Entity, arg.Number, target[place].Number}
+		if arg.Nested {
+			unit.Kind = Proposition
+		}
+		if arg.Nested != target[place].Nested || forbidden(unit) {
+			return group[:before], false
+		}
+		group = append(group, unit)
+	}
+	return group, true
+}
+
+func appendEveryOrder(group []Unit, base, target []mapping.Argument, forbidden func(Unit) bool) (_ []Unit, fits bool) {
+	reordered := make([]mapping.Argument, len(target))
+	for _, order := range combin.Permutations(len(target), len(target)) {
+		for place, from := range order {
+			reordered[place] = target[from]
+		}
+		units, ok := appendArguments(nil, base, reordered, forbidden)
+		fits = fits || ok
+		group = append(group, slices.DeleteFunc(units, func(u Unit) bool { return slices.Contains(group, u) })...)
+	}
+	return group, fits
 }
 
 // join links the units of a group, apart from rivals, which only inhibit.

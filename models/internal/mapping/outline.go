@@ -22,7 +22,9 @@ type Proposition struct {
 	Args     []Argument
 	// Weight is the greatest of its own and of the facts that contain it.
 	Weight float64
-	stance stance
+	// Unordered says that the relation is commutative.
+	Unordered bool
+	stance    stance
 }
 
 // An Argument is an entity or, if Nested, a proposition.
@@ -40,9 +42,9 @@ func (p Proposition) Denied() bool { return p.stance == denied }
 // Names lists the entities and the relations.
 func (o Outline) Names() []string { return slices.Concat(o.Entities, o.Relations) }
 
-// NewOutline reads facts as written: the order of arguments always counts.
-func NewOutline(ctx context.Context, facts []relation.Fact) (o Outline, err error) {
-	a, err := newAnalog(ctx, facts, func(string) bool { return false })
+// newOutline reads facts as written: the order of arguments counts in all but the commutative relations.
+func newOutline(ctx context.Context, facts []relation.Fact, commutative []string) (o Outline, err error) {
+	a, err := newAnalog(ctx, facts, func(relation string) bool { return lists(commutative, relation) })
 	if err != nil {
 		return o, err
 	}
@@ -65,17 +67,18 @@ func NewOutline(ctx context.Context, facts []relation.Fact) (o Outline, err erro
 				args[place] = Argument{numbers[arg.entity()], false}
 			}
 		}
-		o.Propositions[id] = Proposition{p.fact, numbers[p.relation], args, p.weight, p.stance}
+		o.Propositions[id] = Proposition{p.fact, numbers[p.relation], args, p.weight, p.unordered, p.stance}
 	}
 	return o, nil
 }
 
 // Outlines reads a base and a target.
-func Outlines(ctx context.Context, baseFacts, targetFacts []relation.Fact) (sides [2]Outline, err error) {
-	if sides[base], err = NewOutline(ctx, baseFacts); err != nil {
+func Outlines(ctx context.Context, baseFacts, targetFacts []relation.Fact, commutative []string,
+) (sides [2]Outline, err error) {
+	if sides[base], err = newOutline(ctx, baseFacts, commutative); err != nil {
 		return sides, fmt.Errorf("in the base, %w", err)
 	}
-	if sides[target], err = NewOutline(ctx, targetFacts); err != nil {
+	if sides[target], err = newOutline(ctx, targetFacts, commutative); err != nil {
 		return sides, fmt.Errorf("in the target, %w", err)
 	}
 	return sides, nil

@@ -24,8 +24,14 @@ type Rules struct {
 // extends reports whether a list adds to the defaults, which only an empty one that is not nil turns off.
 func extends(list []string) bool { return list == nil || len(list) > 0 }
 
+func lists(relations []string, relation string) bool {
+	return slices.ContainsFunc(relations, func(r string) bool {
+		return lexicon.Spelling(r) == lexicon.Spelling(relation)
+	})
+}
+
 func (r Rules) unordered(relation string) bool {
-	return slices.Contains(r.Commutative, relation) || extends(r.Commutative) && lexicon.Unordered(relation)
+	return lists(r.Commutative, relation) || extends(r.Commutative) && lexicon.Unordered(relation)
 }
 
 // applyRules finds the symbols whose partners must be chosen, and the pairs that the rules name.

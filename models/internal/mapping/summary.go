@@ -15,6 +15,8 @@ type Summary struct {
 	SelfScore float64
 	forms     []form
 	positions map[uint64]int
+	sketches  []sketch // nil if the analog is too large to screen
+	entities  int
 }
 
 // A form gathers the propositions that could match one another under the default rules.
@@ -49,6 +51,7 @@ func Summarize(ctx context.Context, facts []relation.Fact, rules Rules) (s Summa
 			s.add(keys[i], p)
 		}
 	}
+	s.sketch(a, keys)
 	return s, ctx.Err()
 }
 

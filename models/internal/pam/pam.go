@@ -5,6 +5,7 @@ package pam
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -43,42 +44,75 @@ type Problem struct {
 //	M = exp(β·Q), with its columns and then its rows scaled to sum to 1
 //
 // and adds 0.1 to β.
+//
+// Scaling the columns would make a longer target use all its nodes alike. There, N and E are scaled by rows alone,
+// to the same mean, the columns of M sum to at most 1, and the score is multiplied by rows over columns.
 func (p Problem) Solve(ctx context.Context, watch func(m *mat.Dense)) (m, q *mat.Dense, score float64, err error) {
+	rows, columns := p.Nodes.Dims()
 	for _, similarities := range []*mat.Dense{p.Nodes, p.Edges} {
-		for i := 0; i < balancings && similarities != nil && ctx.Err() == nil; i++ {
-			scaleRows(similarities)
-			scaleColumns(similarities)
+		if similarities != nil {
+			balance(ctx, similarities)
 		}
 	}
 	p.Nodes.Scale(p.Alpha*p.Alpha, p.Nodes)
-	rows, columns := p.Nodes.Dims()
 	m, q = mat.NewDense(rows, columns, nil), mat.NewDense(rows, columns, nil)
 	m.Apply(func(int, int, float64) float64 { return 1 }, m)
 	support := p.support()
 	for iteration := 0; iteration < p.Iterations && ctx.Err() == nil; iteration++ {
 		compatibility(q, support, m)
-		beta := 1 + betaStep*float64(iteration)
-		for a := range columns {
-			largest := math.Inf(-1) // subtracting it keeps exp finite, and cancels when the column is scaled
-			for i := range rows {
-				if p.Barred(i, a) {
-					q.Set(i, a, math.Inf(-1))
-				}
-				largest = max(largest, q.At(i, a))
-			}
-			for i := range rows {
-				if m.Set(i, a, 0); !math.IsInf(q.At(i, a), -1) {
-					// The floor keeps a node that loses everywhere from having a row of zeros.
-					m.Set(i, a, math.Exp(max(-700, beta*(q.At(i, a)-largest))))
-				}
-			}
-		}
-		scaleColumns(m)
-		scaleRows(m)
+		p.assign(m, q, 1+betaStep*float64(iteration))
 		watch(m)
 	}
 	compatibility(q, support, m)
-	return m, q, floats.Dot(q.RawMatrix().Data, m.RawMatrix().Data) / 2, ctx.Err()
+	used := min(1, float64(rows)/float64(columns))
+	return m, q, used * floats.Dot(q.RawMatrix().Data, m.RawMatrix().Data) / 2, ctx.Err()
+}
+
+func balance(ctx context.Context, similarities *mat.Dense) {
+	if rows, columns := similarities.Dims(); rows < columns {
+		scaleRows(similarities)
+		similarities.Scale(float64(columns)/float64(rows), similarities)
+		return
+	}
+	for i := 0; i < balancings && ctx.Err() == nil; i++ {
+		scaleRows(similarities)
+		scaleColumns(similarities, 0)
+	}
+}
+
+// assign sets M to exp(β·Q), and scales it.
+func (p Problem) assign(m, q *mat.Dense, beta float64) {
+	rows, columns := m.Dims()
+	// Subtracting the largest of a line keeps exp finite, and cancels when that line is scaled.
+	largest, line := slices.Repeat([]float64{math.Inf(-1)}, max(rows, columns)), func(_, a int) int { return a }
+	if rows < columns {
+		line = func(i, _ int) int { return i }
+	}
+	for i := range rows {
+		for a := range columns {
+			if p.Barred(i, a) {
+				q.Set(i, a, math.Inf(-1))
+			}
+			largest[line(i, a)] = max(largest[line(i, a)], q.At(i, a))
+		}
+	}
+	m.Apply(func(i, a int, compatibility float64) float64 {
+		if math.IsInf(compatibility, -1) {
+			return 0
+		}
+		// The floor keeps a node that loses everywhere from having only zeros.
+		return math.Exp(max(-700, beta*(compatibility-largest[line(i, a)])))
+	}, q)
+	if rows >= columns {
+		scaleColumns(m, 0)
+	}
+	scaleRows(m)
+	for i := 0; rows < columns && i < balancings && scaleColumns(m, 1) > 1+1e-9; i++ {
+		scaleRows(m)
+	}
+	if rows < columns {
+		scaleRows(m)
+	}
 }
 
 // support has a row for each pair (i, a), with the factor of each M[j, b] in Q[i, a].
@@ -112,18 +146,21 @@ func scaleRows(m *mat.Dense) {
 	}
 }
 
-func scaleColumns(m *mat.Dense) {
+// scaleColumns makes each column whose sum is above a threshold sum to 1, and returns the greatest sum.
+func scaleColumns(m *mat.Dense, threshold float64) (greatest float64) {
 	rows, columns := m.Dims()
 	sums := make([]float64, columns)
 	for i := range rows {
 		floats.Add(sums, m.RawRowView(i))
 	}
+	greatest = floats.Max(sums)
 	for a, sum := range sums {
-		if sum == 0 {
+		if sum <= threshold {
 			sums[a] = 1
 		}
 	}
 	for i := range rows {
 		floats.Div(m.RawRowView(i), sums)
 	}
+	return greatest
 }
