@@ -33,13 +33,16 @@ func TestChunksKeepOrderAndDepth(t *testing.T) {
 
 func TestInfer(t *testing.T) {
 	for text, expected := range map[string]string{
-		"implies(greater(?a, ?b), less(?b, ?a)) greater(whale, dolphin) greater(x, y) less(y, x)": "less(dolphin, whale)",
+		"implies(greater(?a, ?b), less(?b, ?a)) greater(whale, dolphin) greater(x, y) less(y, x)": "" +
+			"less(dolphin, whale)",
 		"implies(and(symmetric(?r), ?r(?a, ?b)), ?r(?b, ?a)) symmetric(near) near(x, y) on(x, y)": "near(y, x)",
-		"implies(knows(?who, ?fact), and(true(?fact), wise(?who))) knows(x, red(y))":              "true(red(y)) wise(x)",
-		"implies(rains(), wet(grass)) implies(wet(?x), shiny(?x)) implies(a(), b()) rains()":      "wet(grass) shiny(grass)",
-		"IMPLIES(>(?a, ?b), <(?b, ?a)) >(whale, dolphin)":                                         "<(dolphin, whale)",
-		"implies(and(or(p(?x), q(?x)), OR(r(?x), s(?x))), t(?x)) p(a) s(a) q(b) r(b) p(c) q(c)":   "t(a) t(b)",
-		"implies(and(bird(?x), not(big(?x))), flies(?x)) bird(wren) bird(emu) not(big(wren))":     "flies(wren)",
+		"implies(knows(?who, ?fact), and(true(?fact), wise(?who))) knows(x, red(y))": "" +
+			"true(red(y)) wise(x)",
+		"implies(rains(), wet(grass)) implies(wet(?x), shiny(?x)) implies(a(), b()) rains()": "" +
+			"wet(grass) shiny(grass)",
+		"IMPLIES(>(?a, ?b), <(?b, ?a)) >(whale, dolphin)":                                       "<(dolphin, whale)",
+		"implies(and(or(p(?x), q(?x)), OR(r(?x), s(?x))), t(?x)) p(a) s(a) q(b) r(b) p(c) q(c)": "t(a) t(b)",
+		"implies(and(bird(?x), not(big(?x))), flies(?x)) bird(wren) bird(emu) not(big(wren))":   "flies(wren)",
 	} {
 		expectFacts(t, must(stored(t, text).Infer(t.Context())), expected)
 	}

@@ -55,7 +55,8 @@ func TestParseReadsNestingWeightsAndOddSymbols(t *testing.T) {
 
 func TestParseSaysWhereAndWhy(t *testing.T) {
 	for text, expected := range map[string]string{
-		"a(b)\r\nloves(John Mary)":          `line 2, column 12: expected "," or ")", found "Mary"; a symbol with spaces`,
+		"a(b)\r\nloves(John Mary)": `line 2, column 12: expected "," or ")", found "Mary"; ` +
+			"a symbol with spaces",
 		"loves(John, Mary\nloves(Tom, Sue)": `line 1, column 6: this "(" is not closed`,
 		"\uFEFFé(a,,b)":                     `line 1, column 5: expected an argument, found ","`,
 		"John loves Mary":                   `column 6: expected "(" after "John"`,
