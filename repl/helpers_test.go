@@ -3,6 +3,7 @@ package repl_test
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -45,7 +46,12 @@ type bench struct {
 func newBench(tb testing.TB) *bench { return newBenchWith(tb, repl.Options{}) }
 
 func newBenchWith(tb testing.TB, options repl.Options) *bench {
-	b := &bench{tb: tb, dir: tb.TempDir()}
+	dir, err := os.MkdirTemp("", "session")
+	if err != nil {
+		tb.Fatal(err)
+	}
+	tb.Cleanup(func() { os.RemoveAll(dir) }) // TempDir would fail the test under Wine, where RemoveAll does not work
+	b := &bench{tb: tb, dir: dir}
 	h, err := host.New(host.Config{Dir: b.dir, Stdout: &b.stdout, Stderr: &b.stderr, Seed: 1})
 	if err != nil {
 		tb.Fatal(err)

@@ -1,4 +1,4 @@
-//go:build linux && !go1.27
+//go:build (linux || windows) && !go1.27
 
 package native
 

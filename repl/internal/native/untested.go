@@ -1,4 +1,4 @@
-//go:build !(linux && (amd64 || arm64) && !go1.27)
+//go:build !(((linux && (amd64 || arm64)) || (windows && amd64)) && !go1.27)
 
 package native
 
@@ -15,6 +15,4 @@ var (
 
 const stackWords = 0
 
-func enter(*Thread, uintptr)         { panic(errors.ErrUnsupported) }
-func mapCode([]byte) ([]byte, error) { return nil, errors.ErrUnsupported }
-func unmapCode([]byte)               {}
+func enter(*Thread, uintptr) { panic(errors.ErrUnsupported) }
