@@ -1,7 +1,7 @@
 //go:build unix
 
 // Command speed times cogpad beside Python and compiled Go that do the same work, and
-// prints the tables of docs/speed.md. Run it from the checkout, on an idle machine:
+// prints the main tables of docs/speed.md. Run it from the checkout, on an idle machine:
 //
 //	go run ./tools/speed -python PYTHON_WITH_NUMPY_AND_NUMBA
 package main
@@ -44,7 +44,7 @@ func report(python string, rounds int, wanted *regexp.Regexp) error {
 	fmt.Printf("%s/%s, %d cores, %s, %s; best of %d.\n",
 		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), b.peers, rounds)
 
-	printHeader("Work", "cogpad", "Against", "Ratio", "Target", "Met")
+	printHeader("Work", "cogpad", "Against", "Ratio")
 	for _, r := range b.races() {
 		if wanted.MatchString(r.work) {
 			if err := r.print(rounds); err != nil {

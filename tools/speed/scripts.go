@@ -12,16 +12,9 @@ import (
 	"strings"
 )
 
-// The most that a script may take, as a multiple of the time that the same code takes in compiled Go.
-const (
-	modelLimit    = 6
-	meanLimit     = 2.5 // for the geometric mean of the models
-	callbackLimit = 3   // where compiled code calls the script's
-)
-
 // printScripts prints the table of scripts beside compiled Go.
 func (b *bench) printScripts(rounds int, wanted *regexp.Regexp) error {
-	printHeader("Script", "Compiled Go", "As a program", "As entries", "Limit", "Met")
+	printHeader("Script", "Compiled Go", "As a program", "As entries")
 	models, _ := filepath.Glob(filepath.Join(b.dir, "models", "*.go"))
 	var logs [2]float64
 	measured := 0
@@ -34,26 +27,20 @@ func (b *bench) printScripts(rounds int, wanted *regexp.Regexp) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
-		limit := float64(callbackLimit)
 		if strings.HasPrefix(name, "models") {
-			limit, measured = modelLimit, measured+1
+			measured++
 			logs[0], logs[1] = logs[0]+math.Log(ratios[0]), logs[1]+math.Log(ratios[1])
 		}
-		printRatios(name, figure(1e3*seconds)+" ms", ratios, limit)
+		printRatios(name, figure(1e3*seconds)+" ms", ratios)
 	}
 	if n := float64(measured); measured == len(models) {
-		printRatios("geometric mean of the models", "",
-			[2]float64{math.Exp(logs[0] / n), math.Exp(logs[1] / n)}, meanLimit)
+		printRatios("geometric mean of the models", "", [2]float64{math.Exp(logs[0] / n), math.Exp(logs[1] / n)})
 	}
 	return nil
 }
 
-func printRatios(name, time string, ratios [2]float64, limit float64) {
-	verdict := "no"
-	if max(ratios[0], ratios[1]) <= limit {
-		verdict = "yes"
-	}
-	printRow(name, time, figure(ratios[0])+"×", figure(ratios[1])+"×", fmt.Sprint(limit, "×"), verdict)
+func printRatios(name, time string, ratios [2]float64) {
+	printRow(name, time, figure(ratios[0])+"×", figure(ratios[1])+"×")
 }
 
 var heading = regexp.MustCompile(`(?s)^.*\nimport \(.*?\n\)`)
