@@ -61,10 +61,3 @@ func (p *Picture) PNG(ctx context.Context, pixelsWide int) ([]byte, error) {
 	err := picture.PNG(ctx, &out, p.figure, page)
 	return out.Bytes(), err
 }
-
-// SVG draws the picture with its words as text.
-func (p *Picture) SVG(ctx context.Context) ([]byte, error) {
-	var out bytes.Buffer
-	err := picture.SVG(ctx, &out, p.figure, p.page)
-	return out.Bytes(), err
-}
