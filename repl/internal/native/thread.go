@@ -20,7 +20,8 @@ const MaxOverflow = 64
 // A Thread is the memory of one entry into generated code, and of the calls that it makes to other generated code.
 // It serves one goroutine, and only one entry at a time.
 type Thread struct {
-	gate   uintptr // on arm64
+	//lint:ignore U1000 the assembly for arm64 uses it
+	gate   uintptr
 	top    uintptr // the innermost frame, while Go runs
 	resume uintptr // where its function goes on
 	Limit  uintptr // the end of the stack
