@@ -85,6 +85,7 @@ func goRun(t *testing.T, sources []string) []string {
 	var stderr strings.Builder
 	command := exec.CommandContext(t.Context(), "go", "run", "-gcflags=batch/...=-N -l", ".")
 	command.Dir, command.Stderr = dir, &stderr
+	command.Env = append(os.Environ(), "GOARCH=") // under an emulator, build for the real processor
 	output, err := command.Output()
 	if err != nil {
 		t.Fatalf("go run: %v\n%s", err, &stderr)

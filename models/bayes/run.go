@@ -47,8 +47,7 @@ func (o Options) Run(ctx context.Context, model fit.Model, trials any) (Result, 
 	o.Chains, o.ESS, o.MaxSteps = cmp.Or(o.Chains, 4), cmp.Or(o.ESS, 400), cmp.Or(o.MaxSteps, 20_000)
 	switch {
 	case o.Chains < 2 || o.Chains > 64:
-		return Result{},
-			fmt.Errorf("Chains is %d; expected 2 to 64, since they are judged by whether they agree", o.Chains)
+		return Result{}, fmt.Errorf("the option Chains is %d; expected 2 to 64, since they must agree", o.Chains)
 	case o.ESS < 100 || o.ESS > mostKept/2*o.Chains:
 		return Result{}, fmt.Errorf("ESS is %d; expected 100 to %d, or more Chains", o.ESS, mostKept/2*o.Chains)
 	case o.MaxSteps < 20:

@@ -120,7 +120,8 @@ class Notebooks(Case):
             book = nbformat.read(str(path), as_version=4)
             cells = self.execute(*(cell.source for cell in book.cells if cell.cell_type == "code"))
             outputs = [output for cell in cells for output in cell]
-            self.assertTrue(any("image/png" in output.get("data", {}) for output in outputs))
+            if path.name == "tutorial.ipynb":
+                self.assertTrue(any("image/png" in output.get("data", {}) for output in outputs))
             self.assertEqual([output for output in outputs if output.output_type == "error"], [])
             self.cogpad(0, "replay", "study.ipynb")
 

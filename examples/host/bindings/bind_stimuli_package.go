@@ -46,6 +46,6 @@ func stimuliSymbols() binding.Symbols {
 type stimuliRuleAdapter struct{ binding.Adapter }
 
 func (a stimuliRuleAdapter) Keep(p0 compare1.Pair) (r0 bool) {
-	a.Script.Call("Keep", &p0, &r0)
+	a.CallScript("Keep", &p0, &r0)
 	return
 }
